@@ -1,0 +1,112 @@
+#include "cupti_collector/injection/context.hpp"
+
+#include <thread>
+
+#include "cupti_collector/injection/device.hpp"
+
+namespace lanescope::collector {
+namespace {
+
+// A teardown or the exit reaches a context from threads on which it is not current.
+class MadeCurrent {
+ public:
+  explicit MadeCurrent(CUcontext context) : pushed_(api.cuCtxPushCurrent(context) == CUDA_SUCCESS) {}
+  MadeCurrent(const MadeCurrent&) = delete;
+  MadeCurrent& operator=(const MadeCurrent&) = delete;
+  ~MadeCurrent() {
+    if (pushed_) api.cuCtxPopCurrent(nullptr);
+  }
+
+ private:
+  bool pushed_;
+};
+
+CUfunction loaded_function(CUfunction handle) {
+  CUfunction function = handle;
+  CUfunctionLoadingState state{};
+  if (api.cuFuncIsLoaded(&state, handle) != CUDA_SUCCESS &&
+      api.cuKernelGetFunction(&function, reinterpret_cast<CUkernel>(handle)) != CUDA_SUCCESS) {
+    return nullptr;
+  }
+  api.cuFuncLoad(function);
+  return function;
+}
+
+}  // namespace
+
+Context::Context(CUcontext handle, Process& process)
+    : measurer(*this, process.tally), handle_(handle), process_(process) {
+  api.cuCtxGetDevice(&device_);
+  uuid_ = uuid_of(device_);
+  process.tally.checkpoint().devices[uuid_].device = describe_device(device_);
+}
+
+KernelPointer Context::kernel(CUfunction handle) {
+  // After an unload, the driver may give the same handle to another kernel.
+  if (const std::uint64_t unloads = process_.modules.unloads(); unloads != unloads_seen_) {
+    unloads_seen_ = unloads;
+    kernels_.clear();
+  }
+  if (const auto known = kernels_.find(handle); known != kernels_.end()) return known->second;
+
+  // Loading waits for running kernels, just as it would inside the launch, and these may need other threads to go on.
+  process_.mutex.unlock();
+  CUfunction function = loaded_function(handle);
+  process_.mutex.lock();
+
+  const char* symbol = nullptr;
+  if (function == nullptr || api.cuFuncGetName(&symbol, function) != CUDA_SUCCESS) return nullptr;
+  KernelPointer& kernel = kernels_[function];
+  if (kernel == nullptr) {
+    CUmodule module = nullptr;
+    if (process_.modules.has_shared_functions(symbol)) api.cuFuncGetModule(&module, function);
+    kernel = std::make_shared<LoadedKernel>(LoadedKernel{uuid_, symbol, resources_of(function), module});
+  }
+  return kernels_[handle] = kernel;
+}
+
+bool Context::is_capturing(CUstream stream) const {
+  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+  return captures > 0 &&
+         (api.cuStreamIsCapturing(stream, &status) != CUDA_SUCCESS || status != CU_STREAM_CAPTURE_STATUS_NONE);
+}
+
+bool Context::wait_until_idle(Seconds patience) {
+  constexpr Seconds longest_nap{0.001};
+  const Seconds start = now();
+  while (captures == 0) {
+    if (calls_in_progress == 0 && streams.all_finished()) return true;
+    const Seconds waited = now() - start;
+    if (waited >= patience) break;
+    process_.mutex.unlock();
+    // Most kernels end sooner than the shortest sleep.
+    if (waited < longest_nap) {
+      std::this_thread::yield();
+    } else {
+      std::this_thread::sleep_for(std::min(waited / 16, longest_nap));
+    }
+    process_.mutex.lock();
+  }
+  return false;
+}
+
+bool Context::enable(Patching patching) {
+  try {
+    const SassMetrics& sass_metrics = process_.sass_metrics.try_emplace(device_, device_).first->second;
+    process_.tally.checkpoint().devices[uuid_].metrics = sass_metrics.collected();
+    SassMetrics::enable(handle_, patching);
+    return true;
+  } catch (const std::runtime_error& error) {
+    if (patching == Patching::lazy) process_.tally.add_problem(error.what());  // lazy is the last resort
+    return false;
+  }
+}
+
+void Context::disable() { SassMetrics::disable(handle_); }
+
+std::optional<Flushed> Context::flush() {
+  const MadeCurrent current(handle_);
+  return process_.sass_metrics.at(device_).flush(handle_);
+}
+
+}  // namespace lanescope::collector

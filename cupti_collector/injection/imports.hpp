@@ -1,0 +1,44 @@
+// The driver and CUPTI are loaded at run time, so that one build serves CUDA 12 and 13, a program's own CUPTI is
+// shared, and a missing library gets a message of ours.
+#pragma once
+
+#include <cupti.h>
+#include <cupti_pcsampling.h>
+#include <cupti_sass_metrics.h>
+#include <cupti_target.h>
+
+#include <stdexcept>
+
+// clang-format off
+#define LANESCOPE_DRIVER_FUNCTIONS(X) \
+  X(cuCtxGetDevice) X(cuCtxPopCurrent) X(cuCtxPushCurrent) X(cuDeviceGetAttribute) X(cuDeviceGetName) \
+  X(cuDeviceGetUuid) X(cuEventCreate) X(cuEventQuery) X(cuEventRecord) X(cuFuncGetAttribute) X(cuFuncGetModule) \
+  X(cuFuncGetName) X(cuFuncIsLoaded) X(cuFuncLoad) X(cuGraphChildGraphNodeGetGraph) X(cuGraphGetNodes) \
+  X(cuGraphKernelNodeGetParams) X(cuGraphNodeGetType) X(cuKernelGetFunction) X(cuStreamGetId) X(cuStreamIsCapturing) \
+  X(cuThreadExchangeStreamCaptureMode)
+
+#define LANESCOPE_CUPTI_FUNCTIONS(X) \
+  X(cuptiDeviceGetChipName) X(cuptiEnableCallback) X(cuptiEnableDomain) X(cuptiGetCallbackName) X(cuptiGetCubinCrc) \
+  X(cuptiGetResultString) X(cuptiGetVersion) X(cuptiProfilerInitialize) X(cuptiSassMetricsDisable) \
+  X(cuptiSassMetricsEnable) X(cuptiSassMetricsFlushData) X(cuptiSassMetricsGetDataProperties) \
+  X(cuptiSassMetricsGetProperties) X(cuptiSassMetricsSetConfig) X(cuptiSubscribe)
+// clang-format on
+
+namespace lanescope::collector {
+
+struct Imports {
+#define LANESCOPE_DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
+  LANESCOPE_DRIVER_FUNCTIONS(LANESCOPE_DECLARE)
+  LANESCOPE_CUPTI_FUNCTIONS(LANESCOPE_DECLARE)
+#undef LANESCOPE_DECLARE
+};
+
+inline Imports api;
+
+// Fills `api`. Throws std::runtime_error with cause and remedy.
+void load_imports();
+
+// Throws likewise, unless the result is a success.
+void check(CUptiResult result, const char* action);
+
+}  // namespace lanescope::collector

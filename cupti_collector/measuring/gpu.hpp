@@ -1,0 +1,36 @@
+#pragma once
+
+#include <chrono>
+
+#include "cupti_collector/measuring/window.hpp"
+
+namespace lanescope::collector {
+
+using Seconds = std::chrono::duration<double>;
+
+enum class Patching : std::uint8_t {
+  off,
+  eager,  // all loaded modules at once; no launch waits afterwards
+  lazy,   // each kernel at its first launch, which waits for all running kernels
+};
+
+// One CUDA context, as far as the decisions need it. docs/collector.md lists how CUPTI behaves behind it.
+class Gpu {
+ public:
+  virtual ~Gpu() = default;
+
+  // True once all work has finished. Never true during a stream capture.
+  virtual bool wait_until_idle(Seconds patience) = 0;
+  [[nodiscard]] virtual bool is_only_busy_stream(std::uint64_t stream) const = 0;
+  [[nodiscard]] virtual std::size_t bytes_ever_loaded() const = 0;
+  [[nodiscard]] virtual Seconds now() const = 0;
+
+  // These three wait for running kernels and break a stream capture: call them only when idle.
+  virtual bool enable(Patching patching) = 0;
+  virtual void disable() = 0;
+  virtual std::optional<Flushed> flush() = 0;  // fails for good once a kernel has faulted
+
+  virtual void save_checkpoint() = 0;
+};
+
+}  // namespace lanescope::collector

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "cupti_collector/measuring/tally.hpp"
+
+namespace lanescope::collector {
+
+// What one flush returns, by the CRC of the cubin.
+using Flushed = std::map<std::uint32_t, spool::CountsByFunction>;
+
+// The launches since the last flush. CUPTI sums counts by function name and cubin only, so it is this list that says
+// which kernel and block shape they belong to.
+class Window {
+ public:
+  // Whether this launch's counts could not be told from those of a launch that is in the window.
+  [[nodiscard]] bool conflicts_with(const Launch& launch) const;
+  [[nodiscard]] bool empty() const { return entries_.empty(); }
+
+  // A launch is announced before the driver sees it, so that other threads notice a conflict, and counted once the
+  // driver has taken it.
+  void announce(const Launch& launch);
+  void count(const Launch& launch);
+
+  // Both empty the window.
+  void settle(Flushed flushed, Tally& tally);
+  void abandon(std::string_view reason, Tally& tally);
+
+ private:
+  struct Entry {
+    KernelPointer kernel;
+    Shape shape;
+    std::uint64_t threads = 0;
+  };
+
+  Entry& entry_for(const Launch& launch);
+
+  std::vector<Entry> entries_;
+};
+
+}  // namespace lanescope::collector

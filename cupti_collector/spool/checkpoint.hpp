@@ -1,0 +1,68 @@
+// The spool is a private folder through which the collector hands its results to `lanescope record`.
+// Each process makes a folder in it, and replaces each file there atomically, so a kill loses only the last moments.
+#pragma once
+
+#include <filesystem>
+
+#include "cupti_collector/spool/records.hpp"
+
+namespace lanescope::spool {
+
+constexpr const char* folder_variable = "LANESCOPE_SPOOL";
+constexpr const char* cupti_variable = "LANESCOPE_CUPTI";
+
+constexpr const char* checkpoint_file = "checkpoint.cbor";
+constexpr const char* launches_file = "launches.txt";  // one number: cheap to poll for progress
+inline std::filesystem::path cubin_file(std::uint32_t crc) { return std::to_string(crc) + ".cubin"; }
+
+// A column ends at its last count that is not zero.
+using CountsByFunction = std::map<std::string, Columns>;
+
+struct ShapeCounts {
+  Shape shape;
+  CountsByFunction functions;  // the kernel itself, and the separately compiled functions that it called
+};
+
+struct Kernel {
+  std::string device;                  // its UUID: ordinals differ between processes
+  std::optional<std::uint32_t> cubin;  // its CRC, known once a launch was measured
+  std::string symbol;
+  Resources resources;
+  std::vector<ShapeCounts> shapes;
+  Unmeasured unmeasured;
+
+  // Adds launches of this kernel. Shapes past the limit share one entry.
+  void add(const ShapeCounts& part) {
+    ShapeCounts& sum = shapes[place_for(part.shape.block)];
+    sum.shape.launches += part.shape.launches;
+    sum.shape.measured_launches += part.shape.measured_launches;
+    for (const Grid& grid : part.shape.grids) sum.shape.add(grid);
+    if (sum.shape.block && !sum.shape.occupancy) sum.shape.occupancy = part.shape.occupancy;
+    for (const auto& [function, columns] : part.functions) add_columns(sum.functions[function], columns);
+  }
+
+ private:
+  std::size_t place_for(const std::optional<Dim3>& block) {
+    for (std::size_t i = 0; i < shapes.size(); ++i) {
+      if (shapes[i].shape.block == block) return i;
+    }
+    if (block && shapes.size() >= max_shapes_per_kernel) return place_for(std::nullopt);
+    shapes.push_back({.shape = {.block = block}});
+    return shapes.size() - 1;
+  }
+};
+
+struct MeasuredDevice {
+  Device device;
+  std::vector<Metric> metrics;  // those that were collected on it
+};
+
+// All that one process has measured so far.
+struct Checkpoint {
+  std::map<std::string, MeasuredDevice> devices;  // by UUID
+  std::vector<Kernel> kernels;
+  std::vector<std::string> problems;  // each with cause and remedy
+  bool complete = false;              // no launch can be missing, and no counts were lost
+};
+
+}  // namespace lanescope::spool

@@ -1,0 +1,38 @@
+// The JSON form of the records, in the spool and in profiles.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "cupti_collector/spool/records.hpp"
+
+template <typename T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(json& out, const std::optional<T>& value) { out = value ? json(*value) : json(); }
+  static void from_json(const json& in, std::optional<T>& value) {
+    value = in.is_null() ? std::nullopt : std::optional(in.get<T>());
+  }
+};
+
+namespace lanescope {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, name, compute_major, compute_minor, limits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Resources, registers, static_shared_bytes, local_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Occupancy, blocks, limits, by_block_size, by_registers, by_dynamic_shared_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Grid, size, dynamic_shared_bytes, launches)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, block, launches, measured_launches, grids, occupancy)
+
+// Columns go by name, and an empty one is left out.
+inline void to_json(nlohmann::json& out, const Columns& columns) {
+  out = nlohmann::json::object();
+  for (const MetricName& name : metrics) {
+    if (!columns[name.metric].empty()) out[name.stored] = columns[name.metric];
+  }
+}
+
+inline void from_json(const nlohmann::json& in, Columns& columns) {
+  for (const MetricName& name : metrics) {
+    if (const auto column = in.find(name.stored); column != in.end()) column->get_to(columns[name.metric]);
+  }
+}
+
+}  // namespace lanescope

@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# What scripts/run, scripts/test and scripts/lint share: install what is missing, then build into build/.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+source "$root/scripts/lib/packages.sh"
+source "$root/scripts/lib/syntax-highlighting.sh"
+
+# Shows a command's output only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1) || {
+    printf '%s\n' "$output" >&2
+    return 1
+  }
+}
+
+# Installs what the product needs, and the packages given as arguments.
+install_dependencies() {
+  if ! command -v apt-get >/dev/null; then
+    [[ -d $root/build ]] || say "there is no apt-get here: install the libraries in docs/building.md yourself"
+    return
+  fi
+  local codename packages=(g++ cmake ninja-build pkgconf qt6-base-dev qt6-qpa-plugins libgl-dev nlohmann-json3-dev
+    libcli11-dev libfmt-dev libzip-dev libelf-dev fonts-dejavu-core "$@")
+  codename=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+  case $codename in
+    bookworm | noble)
+      install_packages "${packages[@]}" dpkg-dev extra-cmake-modules qt6-tools-dev qt6-l10n-tools
+      build_syntax_highlighting "$root/build/deps" "$codename"
+      ;;
+    *) install_packages "${packages[@]}" libkf6syntaxhighlighting-dev ;;
+  esac
+}
+
+test_packages=(libgtest-dev libgmock-dev libbenchmark-dev)
+
+# `build product` builds what a user needs, `build tests` the tests and benchmarks too.
+build() {
+  local options=() target=lanescope-product
+  if [[ $1 == tests ]]; then
+    install_dependencies "${test_packages[@]}"
+    target=all
+    grep -qs '^LANESCOPE_TESTS:BOOL=ON' "$root/build/CMakeCache.txt" || options+=(-DLANESCOPE_TESTS=ON)
+  else
+    install_dependencies
+  fi
+  if [[ ! -e $root/build/build.ninja || ${#options[@]} -gt 0 ]]; then
+    cmake -S "$root" --preset default --log-level=NOTICE "${options[@]}" >&2
+  fi
+  if ! ninja -C "$root/build" -n "$target" | grep -q 'no work to do'; then
+    cmake --build "$root/build" --target "$target" >&2
+  fi
+}

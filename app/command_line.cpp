@@ -1,0 +1,134 @@
+#include "app/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "core/support/text.hpp"
+
+namespace lanescope {
+namespace {
+
+constexpr const char* examples = R"(Examples:
+  lanescope record -- ./spmv matrix.mtx     record a program that was built with -lineinfo
+  lanescope view spmv.lanescope             look at the result
+  lanescope export spmv.lanescope -o spmv.png --lines spmv.cu:10-30)";
+
+constexpr const char* kernel_help = "Only kernels whose name holds this regular expression";
+
+// What follows -- belongs to the user's program, and CLI11 would reinterpret some of it, such as [a,b].
+class Parser {
+ public:
+  Parser(int argc, char** argv) {
+    const auto end = argv + argc;
+    const auto separator = std::find(argv, end, std::string_view("--"));
+    own_.assign(std::reverse_iterator(separator), std::reverse_iterator(argv + 1));
+    program_.assign(std::min(separator + 1, end), end);
+    chosen_ = ViewCommand{program_, !program_.empty()};  // without a command, the window opens
+
+    app_.set_version_flag("--version", "Lanescope " LANESCOPE_VERSION);
+    app_.require_subcommand(0, 1);
+    add_record();
+    add_view();
+    add_report();
+    add_export();
+    add_doctor();
+    app_.footer(examples);
+  }
+
+  // The command, or the exit status if there is nothing more to do.
+  std::variant<AnyCommand, int> parse() {
+    try {
+      app_.parse(own_);
+    } catch (const CLI::ParseError& error) {
+      if (error.get_exit_code() == 0) return app_.exit(error);
+      throw Error("{}. See 'lanescope --help'.", error.what());
+    }
+    return chosen_;
+  }
+
+ private:
+  void add_record() {
+    CLI::App* command =
+        app_.add_subcommand("record", "Run a program and save its profile: record [OPTIONS] -- PROGRAM [ARGS]");
+    command->add_option("-o,--output", record_.request.output, "The profile (default: PROGRAM.lanescope)")
+        ->type_name("FILE");
+    command->add_option("--sources-under", record_.request.sources_under, "Store only the sources in this folder")
+        ->check(CLI::ExistingDirectory.description(""))
+        ->type_name("DIR");
+    command->add_flag("--events", record_.events, "Report progress to the window")->group("");
+    command->allow_extras();
+    command->callback([this, command] {
+      const Command extras = command->remaining();
+      if (!extras.empty() && extras[0].starts_with('-')) throw CLI::ExtrasError(extras);
+      if (!extras.empty() || program_.empty()) {
+        throw Error("Name the program after two dashes: lanescope record -- {}",
+                    extras.empty() ? "PROGRAM [ARGS]" : shell_words(extras));
+      }
+      record_.request.command = program_;
+      chosen_ = record_;
+    });
+  }
+
+  void add_view() {
+    CLI::App* command = app_.add_subcommand("view", "Open the window: view [FILE | -- PROGRAM [ARGS]]");
+    command->add_option("FILE", view_file_, "A profile to show, or a program to record");
+    command->callback([this] {
+      if (!view_file_.empty() && !program_.empty())
+        throw Error("Name either a file or, after --, a program; not both.");
+      if (!view_file_.empty()) chosen_ = ViewCommand{{view_file_}};
+    });
+  }
+
+  void add_report() {
+    CLI::App* command = app_.add_subcommand("report", "Print a profile's counts");
+    command->add_option("FILE", report_.profile, "The profile")->required();
+    command->add_option("--kernel", report_.kernel, kernel_help)->type_name("REGEX");
+    command->add_option("--format", report_.format)->check(CLI::IsMember({"text", "json", "csv"}));
+    command->add_flag("--sass", report_.with_sass, "Give the counts of each instruction");
+    command->callback([this] { chosen_ = report_; });
+  }
+
+  void add_export() {
+    CLI::App* command = app_.add_subcommand("export", "Save a picture of source and SASS; needs no display");
+    command->add_option("FILE", export_.profile, "The profile")->required();
+    command->add_option("-o,--output", export_.output, "The picture")->required()->type_name("OUT.png");
+    command->add_option("--kernel", export_.kernel, kernel_help)->type_name("REGEX");
+    command->add_option("--lines", export_.lines, "The lines to show (default: those around the worst)")
+        ->type_name("SOURCE:FROM-TO");
+    command->callback([this] { chosen_ = export_; });
+  }
+
+  void add_doctor() {
+    CLI::App* command = app_.add_subcommand("doctor", "Check whether this machine can record");
+    command->add_flag("--events", doctor_.events, "Report to the window")->group("");
+    command->callback([this] { chosen_ = doctor_; });
+  }
+
+  CLI::App app_{"Lanescope shows where the threads of CUDA kernels sit idle.", "lanescope"};
+  std::vector<std::string> own_;  // backwards, as CLI11 takes them
+  Command program_;
+  RecordCommand record_;
+  std::string view_file_;
+  ReportCommand report_;
+  ExportCommand export_;
+  DoctorCommand doctor_;
+  AnyCommand chosen_;
+};
+
+}  // namespace
+
+int run_command_line(int argc, char** argv, const std::function<int(const AnyCommand&)>& run) {
+  try {
+    const std::variant<AnyCommand, int> parsed = Parser(argc, argv).parse();
+    const int* status = std::get_if<int>(&parsed);
+    return status != nullptr ? *status : run(std::get<AnyCommand>(parsed));
+  } catch (const std::exception& error) {
+    print_message(error.what());
+    return exit_bad_input;
+  }
+}
+
+void print_message(std::string_view text) {
+  std::fputs(fmt::format("lanescope: {}\n", printable(text)).c_str(), stderr);
+}
+
+}  // namespace lanescope

@@ -1,0 +1,52 @@
+// The program with Qt in it: the window, and exports.
+#include <QApplication>
+#include <QLoggingCategory>
+
+#include "app/command_line.hpp"
+#include "ui/export/framing.hpp"
+#include "ui/main_window.hpp"
+
+namespace lanescope {
+namespace {
+
+// Qt gets only the program's name, as it would take options such as -style from the user's command.
+int only_the_name = 1;
+
+int run(const ViewCommand& command, char** argv) {
+  const auto is_set = [](const char* variable) { return !qEnvironmentVariableIsEmpty(variable); };
+  if (std::ranges::none_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, is_set)) {
+    throw Error("There is no display. Copy the profile to a desktop, or use 'lanescope report' or 'lanescope export'.");
+  }
+  const QApplication application(only_the_name, argv);
+  ui::MainWindow window;
+  window.show();
+  if (command.is_program) {
+    window.record(command.target);
+  } else if (!command.target.empty()) {
+    window.open(ui::qt(command.target.front()));
+  }
+  return QApplication::exec();
+}
+
+int run(const ExportCommand& command, char** argv) {
+  qputenv("QT_QPA_PLATFORM", "offscreen");
+  qunsetenv("QT_QPA_PLATFORMTHEME");                          // a desktop's theme would look for the display
+  QLoggingCategory::setFilterRules("default.warning=false");  // Qt would complain that there is no desktop session
+  const QGuiApplication application(only_the_name, argv);
+  const auto [scene, frame] =
+      ui::frame_scene(ui::open_profile(ui::qt(command.profile.string())), command.kernel, command.lines);
+  ui::save_png(ui::draw_picture(*scene, frame, ui::Theme::light()), command.output);
+  return 0;
+}
+
+}  // namespace
+}  // namespace lanescope
+
+int main(int argc, char** argv) {
+  using namespace lanescope;
+  return run_command_line(argc, argv, [&](const AnyCommand& any) {
+    if (const auto* command = std::get_if<ViewCommand>(&any)) return run(*command, argv);
+    if (const auto* command = std::get_if<ExportCommand>(&any)) return run(*command, argv);
+    throw Error("This program only views and exports. Use 'lanescope' for the other commands.");
+  });
+}

@@ -1,0 +1,107 @@
+// The command-line program. It needs no Qt, so that it runs on a bare GPU node.
+#include <unistd.h>
+
+#include <chrono>
+#include <cstring>
+
+#include "app/command_line.hpp"
+#include "core/analysis/kernel_filter.hpp"
+#include "core/profile/profile_file.hpp"
+#include "core/record/events.hpp"
+#include "core/record/system_check.hpp"
+#include "core/report/report.hpp"
+#include "core/support/text.hpp"
+
+namespace lanescope {
+namespace {
+
+void print_result(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw Error("Cannot write the result: {}. Send it somewhere else.", std::strerror(errno));
+  }
+}
+
+void send_event(const RecordEvent& event) {
+  const std::string bytes = encode_event(event);
+  std::fwrite(bytes.data(), 1, bytes.size(), stderr);
+}
+
+// Rarely, as the lines stand among the program's own output.
+void print_progress(const std::string& text) {
+  using Clock = std::chrono::steady_clock;
+  static Clock::time_point last = Clock::now();
+  if (Clock::now() - last < std::chrono::seconds(5)) return;
+  last = Clock::now();
+  print_message(text);
+}
+
+int run(const RecordCommand& command) {
+  const auto fail = [&](const Error& error, int status) {
+    if (command.events) {
+      send_event({RecordEvent::Kind::failed, error.what()});
+    } else {
+      print_message(error.what());
+    }
+    return status == 0 ? exit_bad_input : status;
+  };
+  try {
+    const auto send_progress = [](const std::string& text) { send_event({RecordEvent::Kind::progress, text}); };
+    const auto [profile, path] = record(command.request, command.events ? +send_progress : print_progress);
+    if (command.events) {
+      send_event({RecordEvent::Kind::saved, fs::absolute(path)});
+    } else {
+      std::fputs(summary({profile, choose_kernels(profile)}).c_str(), stderr);
+      print_message(fmt::format("saved {}. To look at them: lanescope view {}",
+                                counted(profile.kernels.size(), "kernel"), shell_words({path})));
+    }
+    return profile.run.exit_status;
+  } catch (const NothingRecorded& error) {
+    return fail(error, error.program_status);
+  } catch (const Error& error) {
+    return fail(error, exit_bad_input);
+  }
+}
+
+int run(const ReportCommand& command) {
+  const Profile profile = load_profile(command.profile);
+  const std::map<std::string, std::string (*)(const ReportRequest&)> formats{
+      {"text", text_report}, {"json", json_report}, {"csv", csv_report}};
+  print_result(formats.at(command.format)({profile, choose_kernels(profile, command.kernel), command.with_sass}));
+  return 0;
+}
+
+int run(const DoctorCommand& command) {
+  constexpr std::array marks{"ok", "warning", "problem"};
+  int status = 0;
+  for (const SystemCheck& check : check_system()) {
+    const bool blocks = check.result == SystemCheck::Result::blocks_recording;
+    if (blocks) status = exit_bad_input;
+    if (!command.events) {
+      print_result(fmt::format("{:<8} {:<11} {}\n", marks.at(static_cast<std::size_t>(check.result)), check.subject,
+                               printable(check.text)));
+    } else if (check.result != SystemCheck::Result::good) {
+      send_event({blocks ? RecordEvent::Kind::failed : RecordEvent::Kind::progress, check.text});
+    }
+  }
+  return status;
+}
+
+[[noreturn]] void hand_over_to_window(char** argv) {
+  const fs::path gui = program_folder() / "lanescope-gui";
+  execv(gui.c_str(), argv);
+  throw Error("{} did not start: {}. Build it, or copy the profile to a machine that has it.", gui.string(),
+              std::strerror(errno));
+}
+
+}  // namespace
+}  // namespace lanescope
+
+int main(int argc, char** argv) {
+  using namespace lanescope;
+  return run_command_line(argc, argv, [&](const AnyCommand& any) {
+    if (const auto* command = std::get_if<RecordCommand>(&any)) return run(*command);
+    if (const auto* command = std::get_if<ReportCommand>(&any)) return run(*command);
+    if (const auto* command = std::get_if<DoctorCommand>(&any)) return run(*command);
+    hand_over_to_window(argv);
+  });
+}

@@ -1,0 +1,40 @@
+find_package(fmt 9 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
+
+add_library(lanescope-core STATIC
+  analysis/counts.cpp
+  analysis/explanation.cpp
+  analysis/kernel_filter.cpp
+  analysis/lines.cpp
+  analysis/notices.cpp
+  analysis/worst_lines.cpp
+  binary/cubin.cpp
+  binary/elf_file.cpp
+  binary/line_table.cpp
+  binary/listing.cpp
+  binary/symbol_names.cpp
+  profile/profile_file.cpp
+  profile/source_text.cpp
+  profile/zip_archive.cpp
+  record/binaries.cpp
+  record/events.cpp
+  record/profile_builder.cpp
+  record/program_check.cpp
+  record/recorder.cpp
+  record/source_snapshots.cpp
+  record/spool_reader.cpp
+  record/supervisor.cpp
+  record/system_check.cpp
+  record/toolkit.cpp
+  report/csv_report.cpp
+  report/json_report.cpp
+  report/text_report.cpp
+  support/files.cpp
+  support/processes.cpp
+  support/text.cpp)
+target_compile_definitions(lanescope-core PUBLIC LANESCOPE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(lanescope-core
+  PUBLIC lanescope-spool fmt::fmt Threads::Threads
+  PRIVATE PkgConfig::libelf PkgConfig::libzip ${CMAKE_DL_LIBS})

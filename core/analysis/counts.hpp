@@ -1,0 +1,59 @@
+#pragma once
+
+#include <span>
+
+#include "core/profile/profile.hpp"
+
+namespace lanescope {
+
+// Sums over some instructions. Of the 32 thread slots of each warp instruction, each works, is predicated off, or is
+// inactive.
+class Counts {
+ public:
+  [[nodiscard]] std::optional<std::uint64_t> operator[](Metric metric) const;  // none: not measured
+  [[nodiscard]] bool ran() const { return warp_instructions() > 0; }
+  [[nodiscard]] std::uint64_t warp_instructions() const { return sums_[Metric::warp_instructions]; }
+
+  [[nodiscard]] std::uint64_t slots() const { return warp_size * warp_instructions(); }
+  [[nodiscard]] std::uint64_t working() const { return std::min(active(), sums_[Metric::predicated_on]); }
+  [[nodiscard]] std::uint64_t predicated_off() const { return active() - working(); }
+  [[nodiscard]] std::uint64_t inactive() const { return slots() - active(); }
+  // The part of `predicated_off` that only did not take a jump. It is no waste.
+  [[nodiscard]] std::uint64_t jumps_not_taken() const { return jumps_not_taken_; }
+  [[nodiscard]] std::uint64_t lost() const { return inactive() + predicated_off() - jumps_not_taken_; }
+
+  [[nodiscard]] double share_of_slots(std::uint64_t part) const { return ratio(part, slots()); }
+  [[nodiscard]] double threads_per_warp(std::uint64_t part) const { return warp_size * share_of_slots(part); }
+  [[nodiscard]] double share_of(const Counts& whole) const { return whole.share_of_slots(slots()); }
+  [[nodiscard]] double warp_execution_efficiency() const { return share_of_slots(active()); }
+  [[nodiscard]] double warp_nonpred_execution_efficiency() const { return share_of_slots(working()); }
+
+  static double ratio(std::uint64_t part, std::uint64_t whole) {
+    return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+  }
+
+ private:
+  friend class KernelCounts;
+  [[nodiscard]] std::uint64_t active() const { return std::min(slots(), sums_[Metric::thread_instructions]); }
+
+  PerMetric<std::uint64_t> sums_;
+  PerMetric<bool> measured_;
+  std::uint64_t jumps_not_taken_ = 0;
+};
+
+// A kernel's counts, summed over its block shapes. It points into the kernel.
+class KernelCounts {
+ public:
+  explicit KernelCounts(const Kernel& kernel);
+
+  [[nodiscard]] const Kernel& kernel() const { return *kernel_; }
+  [[nodiscard]] const Counts& total() const { return total_; }
+  [[nodiscard]] Counts of(std::uint32_t instruction) const { return of(std::span(&instruction, 1)); }
+  [[nodiscard]] Counts of(std::span<const std::uint32_t> instructions) const;
+
+ private:
+  const Kernel* kernel_;
+  Counts total_;
+};
+
+}  // namespace lanescope

@@ -1,0 +1,86 @@
+#include "core/analysis/lines.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "core/profile/source_text.hpp"
+
+namespace lanescope {
+namespace {
+
+// `choose` gets a location's own place and what was chosen for its call site.
+template <typename Choose>
+std::vector<Line> group_into_lines(const KernelCounts& counts, Choose choose) {
+  const Code& code = counts.kernel().code;
+  std::map<std::optional<Place>, std::vector<std::uint32_t>> groups;
+  std::vector<std::optional<Place>> chosen;
+  std::vector<std::vector<std::uint32_t>*> group_of;
+  for (const Location& location : code.locations) {
+    const std::optional<Place> caller = location.inlined_at == no_location ? std::nullopt : chosen[location.inlined_at];
+    chosen.push_back(choose(Place{location.file, location.line}, caller));
+    group_of.push_back(&groups[chosen.back()]);
+  }
+  std::vector<std::uint32_t>& without_line = groups[std::nullopt];
+  for (std::uint32_t i = 0; i < code.size(); ++i) {
+    (code.location[i] == no_location ? without_line : *group_of[code.location[i]]).push_back(i);
+  }
+
+  std::vector<Line> lines;
+  for (auto& [place, instructions] : groups) {
+    if (instructions.empty()) continue;
+    const Counts sum = counts.of(instructions);
+    lines.push_back({place, std::move(instructions), sum});
+  }
+  return lines;
+}
+
+}  // namespace
+
+std::vector<Place> chain_of(const Code& code, std::uint32_t instruction) {
+  std::vector<Place> chain;
+  for (std::int32_t at = code.location[instruction]; at != no_location; at = code.locations[at].inlined_at) {
+    chain.push_back({code.locations[at].file, code.locations[at].line});
+  }
+  return chain;
+}
+
+std::vector<Line> innermost_lines(const KernelCounts& counts) {
+  return group_into_lines(counts, [](Place own, const std::optional<Place>& /*caller*/) { return std::optional(own); });
+}
+
+std::vector<Line> lines_in_file(const KernelCounts& counts, std::uint32_t file) {
+  return group_into_lines(
+      counts, [&](Place own, const std::optional<Place>& caller) { return own.file == file ? own : caller; });
+}
+
+std::vector<Line> own_lines(const KernelCounts& counts, const Profile& profile) {
+  const auto is_library = [&](Place place) { return is_library_header(profile.sources[place.file].path); };
+  return group_into_lines(counts, [&](Place own, const std::optional<Place>& caller) {
+    return is_library(own) && caller && !is_library(*caller) ? caller : own;
+  });
+}
+
+std::vector<std::uint32_t> files_of(const Kernel& kernel, const Profile& profile) {
+  std::vector<std::uint32_t> files;
+  std::set<std::uint32_t> seen;
+  for (const Location& location : kernel.code.locations) {
+    if (seen.insert(location.file).second) files.push_back(location.file);
+  }
+  std::ranges::stable_partition(files,
+                                [&](std::uint32_t file) { return !is_library_header(profile.sources[file].path); });
+  return files;
+}
+
+bool is_library_header(std::string_view path) {
+  const auto has = [&](std::string_view part) { return path.find(part) != std::string_view::npos; };
+  return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") || has("/include/c++/") ||
+         (has("/include/") && (path.starts_with("/usr/local/cuda") || path.starts_with("/opt/cuda/") ||
+                               has("-linux/include/") || has("/site-packages/")));
+}
+
+std::string describe(const std::optional<Place>& place, const Profile& profile) {
+  return place ? fmt::format("{}:{}", short_path(profile, place->file), place->line) : "code without a line";
+}
+
+}  // namespace lanescope

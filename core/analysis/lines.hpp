@@ -1,0 +1,40 @@
+// Groups instructions into source lines. An inlined instruction belongs to a chain of lines, so there are several ways.
+#pragma once
+
+#include "core/analysis/counts.hpp"
+
+namespace lanescope {
+
+struct Place {
+  std::uint32_t file = 0;
+  std::uint32_t line = 0;
+
+  auto operator<=>(const Place&) const = default;
+};
+
+struct Line {
+  std::optional<Place> place;  // none: the instructions that have no line
+  std::vector<std::uint32_t> instructions;
+  Counts counts;
+};
+
+// An instruction's line, then its call sites, outwards.
+std::vector<Place> chain_of(const Code& code, std::uint32_t instruction);
+
+// Each of these is in the order of files and lines, and holds every instruction once.
+
+// By the line on which each instruction is written.
+std::vector<Line> innermost_lines(const KernelCounts& counts);
+// By the innermost line in this file, so that a line holds what it calls in other files.
+std::vector<Line> lines_in_file(const KernelCounts& counts, std::uint32_t file);
+// By the innermost line that is not in a header of the toolkit or the system: what the user can change.
+std::vector<Line> own_lines(const KernelCounts& counts, const Profile& profile);
+
+// The files that the kernel's code comes from: its own first, the toolkit's last.
+std::vector<std::uint32_t> files_of(const Kernel& kernel, const Profile& profile);
+bool is_library_header(std::string_view path);
+
+// "spmv.cu:41", or "code without a line"
+std::string describe(const std::optional<Place>& place, const Profile& profile);
+
+}  // namespace lanescope

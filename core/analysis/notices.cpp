@@ -1,0 +1,64 @@
+#include "core/analysis/notices.hpp"
+
+#include <fmt/core.h>
+
+#include "core/binary/symbol_names.hpp"
+#include "core/support/text.hpp"
+
+namespace lanescope {
+namespace {
+
+std::string name_some(const std::vector<const Kernel*>& kernels) {
+  std::string first = short_name(kernels.front()->symbol);
+  return kernels.size() == 1 ? first : fmt::format("{} and {}", first, counted(kernels.size() - 1, "more kernel"));
+}
+
+}  // namespace
+
+std::vector<std::string> notices_about(const Profile& profile, std::span<const std::size_t> kernels) {
+  std::vector<const Kernel*> without_lines;
+  std::vector<const Kernel*> debug_builds;
+  std::map<std::string, std::pair<std::uint64_t, std::vector<const Kernel*>>> unmeasured;
+  for (const std::size_t index : kernels) {
+    const Kernel& kernel = profile.kernels[index];
+    if (kernel.code.size() > 0 && kernel.code.locations.empty()) without_lines.push_back(&kernel);
+    if (kernel.debug_build) debug_builds.push_back(&kernel);
+    for (const auto& [reason, launches] : kernel.unmeasured) {
+      unmeasured[reason].first += launches;
+      unmeasured[reason].second.push_back(&kernel);
+    }
+  }
+
+  std::vector<std::string> notices = profile.run.problems;
+  if (profile.run.partial) {
+    notices.emplace_back("The run was cut short, so this profile is partial: its last launches may be missing.");
+  }
+  if (profile.run.exit_status != 0) {
+    notices.push_back(fmt::format("The program ended with status {}.", profile.run.exit_status));
+  }
+  for (const auto& [reason, affected] : unmeasured) {
+    notices.push_back(fmt::format("Not measured: {} of {} ({}).", counted(affected.first, "launch", "launches"),
+                                  name_some(affected.second), reason));
+  }
+  if (!without_lines.empty()) {
+    notices.push_back(fmt::format("No line information for {}. {}", name_some(without_lines), line_info_remedy));
+  }
+  if (!debug_builds.empty()) {
+    notices.push_back(fmt::format("Built with -G: {}. Debug code differs from release code; use -lineinfo instead.",
+                                  name_some(debug_builds)));
+  }
+  return notices;
+}
+
+std::optional<std::string> notice_about(const SourceFile& source) {
+  if (!source.bytes) {
+    return fmt::format(
+        "{} is not in the profile: it could not be read, or was left out. Record with the file in that place.",
+        source.path);
+  }
+  if (!source.changed_since_build) return std::nullopt;
+  return fmt::format("{} changed after the build, so the counts may stand on the wrong lines. Build and record again.",
+                     source.path);
+}
+
+}  // namespace lanescope

@@ -1,0 +1,37 @@
+// Reads a cubin's .debug_line. libdw gets cubins wrong (it applies none of their relocations, and misreads the inline
+// chains), and nvdisasm leaves out the names of inlined functions and some changes of call site.
+#pragma once
+
+#include <optional>
+
+#include "core/binary/elf_file.hpp"
+
+namespace lanescope {
+
+struct LineTable {
+  // A source as the compiler saw it. Size and time are 0 if it did not say.
+  struct File {
+    std::string path;
+    std::uint64_t modified = 0;
+    std::uint64_t size = 0;
+
+    auto operator<=>(const File&) const = default;
+  };
+
+  // Holds from its offset until the next row's.
+  struct Row {
+    std::uint64_t offset = 0;
+    std::size_t file = 0;
+    std::uint32_t line = 0;                 // 0: none
+    std::optional<std::size_t> inlined_at;  // an earlier row
+    std::string_view function;              // the one that was inlined there
+  };
+
+  std::vector<File> files;
+  std::map<std::size_t, std::vector<Row>> rows_by_section;
+};
+
+// Empty for a cubin without line information. Throws if the table is damaged.
+LineTable read_line_table(const ElfFile& cubin);
+
+}  // namespace lanescope

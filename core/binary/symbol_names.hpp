@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+
+namespace lanescope {
+
+std::string demangled(const std::string& symbol);
+// For lists and captions: without return type and parameters, and without template arguments if they are long.
+std::string short_name(const std::string& symbol);
+
+}  // namespace lanescope

@@ -1,0 +1,96 @@
+// The data model: what was measured, and nothing that can be worked out from it.
+#pragma once
+
+#include "cupti_collector/spool/records.hpp"
+
+namespace lanescope {
+
+struct SourceFile {
+  std::string path;
+  std::optional<std::string> bytes;  // none: it could not be read, or was left out
+  bool changed_since_build = false;
+
+  bool operator==(const SourceFile&) const = default;
+};
+
+constexpr std::int32_t no_location = -1;
+
+struct Location {
+  std::uint32_t file = 0;  // in Profile::sources
+  std::uint32_t line = 0;
+  std::int32_t inlined_at = no_location;  // the call site: an earlier location
+  std::string function;                   // the symbol of the function that was inlined there
+
+  auto operator<=>(const Location&) const = default;
+};
+
+struct Function {
+  std::string symbol;
+  std::uint32_t first_instruction = 0;
+
+  bool operator==(const Function&) const = default;
+};
+
+// A kernel's instructions, followed by those of the separately compiled functions that it called.
+struct Code {
+  std::vector<std::uint32_t> offsets;  // they start again at 0 with each such function
+  std::vector<std::string> sass;       // empty strings if it could not be disassembled
+  std::vector<std::int32_t> location;  // in `locations`
+  std::vector<Location> locations;
+  std::vector<Function> functions;
+
+  [[nodiscard]] std::size_t size() const { return offsets.size(); }
+  bool operator==(const Code&) const = default;
+};
+
+struct ShapeCounts {
+  Shape shape;
+  Columns columns;  // as long as the code, or empty: not measured
+
+  bool operator==(const ShapeCounts&) const = default;
+};
+
+struct Kernel {
+  std::string symbol;
+  std::optional<std::uint32_t> cubin;  // its CRC
+  std::uint32_t device = 0;            // in Profile::devices
+  Resources resources;
+  bool debug_build = false;
+  Unmeasured unmeasured;
+  std::vector<ShapeCounts> shapes;
+  Code code;
+
+  [[nodiscard]] std::uint64_t launches() const { return sum_of(&Shape::launches); }
+  [[nodiscard]] std::uint64_t measured_launches() const { return sum_of(&Shape::measured_launches); }
+  bool operator==(const Kernel&) const = default;
+
+ private:
+  [[nodiscard]] std::uint64_t sum_of(std::uint64_t Shape::*field) const {
+    std::uint64_t sum = 0;
+    for (const ShapeCounts& counts : shapes) sum += counts.shape.*field;
+    return sum;
+  }
+};
+
+struct Run {
+  std::vector<std::string> command;
+  std::string folder;
+  std::string date;  // ISO 8601, UTC
+  std::string recorded_by;
+  int exit_status = 0;
+  bool partial = false;               // it was cut short, so the last launches may be missing
+  std::vector<std::string> problems;  // each with cause and remedy
+
+  bool operator==(const Run&) const = default;
+};
+
+struct Profile {
+  Run run;
+  std::vector<Device> devices;
+  std::vector<SourceFile> sources;
+  std::vector<Kernel> kernels;
+
+  bool operator==(const Profile&) const = default;
+};
+
+}  // namespace lanescope

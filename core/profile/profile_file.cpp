@@ -1,0 +1,161 @@
+#include "core/profile/profile_file.hpp"
+
+#include <mutex>
+
+#include "core/profile/zip_archive.hpp"
+#include "core/support/error.hpp"
+#include "core/support/parallel.hpp"
+#include "cupti_collector/spool/records_json.hpp"
+
+namespace lanescope {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, command, folder, date, recorded_by, exit_status, partial, problems)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, file, line, inlined_at, function)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, symbol, first_instruction)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Code, offsets, sass, location, locations, functions)
+// What the index holds of a kernel. Its code and counts are in an entry of their own.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Kernel, symbol, cubin, device, resources, debug_build, unmeasured)
+
+namespace {
+
+using nlohmann::json;
+
+constexpr int format_version = 1;
+constexpr std::uint64_t max_profile_bytes = std::uint64_t{4} << 30;
+constexpr std::string_view zip_signature = "PK\3\4";
+constexpr const char* index_entry = "index.json";
+
+std::string kernel_entry(std::size_t index) { return fmt::format("kernels/{}.json", index); }
+std::string source_entry(std::size_t index) { return fmt::format("sources/{}", index); }
+
+std::string text_of(const json& value) { return value.dump(-1, ' ', false, json::error_handler_t::replace); }
+
+json index_of(const Profile& profile) {
+  json index{{"format", "lanescope"},      {"version", format_version},  {"run", profile.run},
+             {"devices", profile.devices}, {"kernels", profile.kernels}, {"sources", json::array()}};
+  for (std::size_t i = 0; i < profile.kernels.size(); ++i) {
+    json& shapes = index["kernels"][i]["shapes"] = json::array();
+    for (const ShapeCounts& counts : profile.kernels[i].shapes) shapes.push_back(counts.shape);
+  }
+  for (const SourceFile& source : profile.sources) {
+    index["sources"].push_back({{"path", source.path},
+                                {"stored", source.bytes.has_value()},
+                                {"changed_since_build", source.changed_since_build}});
+  }
+  return index;
+}
+
+json body_of(const Kernel& kernel) {
+  json body = kernel.code;
+  body["counts"] = json::array();
+  for (const ShapeCounts& counts : kernel.shapes) body["counts"].push_back(counts.columns);
+  return body;
+}
+
+void require(bool condition, const char* what_is_wrong) {
+  if (!condition) throw std::runtime_error(what_is_wrong);
+}
+
+void check_consistent(const Kernel& kernel, const Profile& profile) {
+  const Code& code = kernel.code;
+  const auto is_location_before = [](std::int32_t location, std::size_t end) {
+    return location >= no_location && location < static_cast<std::int64_t>(end);
+  };
+  require(kernel.device < profile.devices.size(), "a kernel's device is missing");
+  require(code.sass.size() == code.size() && code.location.size() == code.size(), "columns differ in length");
+  for (const std::int32_t location : code.location) {
+    require(is_location_before(location, code.locations.size()), "an instruction's location is missing");
+  }
+  for (std::size_t i = 0; i < code.locations.size(); ++i) {
+    require(code.locations[i].file < profile.sources.size(), "a location's file is missing");
+    require(is_location_before(code.locations[i].inlined_at, i), "a call site is missing");
+  }
+  for (const Function& function : code.functions) {
+    require(function.first_instruction < code.size(), "a function lies outside the code");
+  }
+  for (const ShapeCounts& counts : kernel.shapes) {
+    for (const Column& column : counts.columns.values) {
+      require(column.empty() || column.size() == code.size(), "columns differ in length");
+    }
+  }
+}
+
+Profile read_entries(const json& index, const ZipReader& archive) {
+  Profile profile{index.at("run"), index.at("devices"), {}, index.at("kernels")};
+  for (const json& source : index.at("sources")) {
+    std::optional<std::string> bytes;
+    if (source.at("stored")) bytes = archive.read(source_entry(profile.sources.size()));
+    profile.sources.push_back({source.at("path"), std::move(bytes), source.at("changed_since_build")});
+  }
+
+  std::mutex archive_mutex;
+  const auto read_entry = [&](const std::string& name) {
+    const std::scoped_lock lock(archive_mutex);
+    return archive.read(name);
+  };
+  for_each_index(profile.kernels.size(), [&](std::size_t i) {
+    const json body = json::parse(read_entry(kernel_entry(i)));
+    Kernel& kernel = profile.kernels[i];
+    body.get_to(kernel.code);
+    for (const json& shape : index.at("kernels").at(i).at("shapes")) {
+      kernel.shapes.push_back({shape, body.at("counts").at(kernel.shapes.size())});
+    }
+    check_consistent(kernel, profile);
+  });
+  return profile;
+}
+
+void check_size(std::uint64_t bytes, const std::string& name) {
+  if (bytes > max_profile_bytes) {
+    throw Error("{} holds more than the limit of {} GiB. Record a smaller part of the program.", name,
+                max_profile_bytes >> 30);
+  }
+}
+
+void check_signature(std::string_view bytes, const std::string& name) {
+  if (!bytes.starts_with(zip_signature)) {
+    throw Error("{} is not a Lanescope profile. To make one, run: lanescope record -- PROGRAM", name);
+  }
+}
+
+}  // namespace
+
+std::string encode_profile(const Profile& profile) {
+  std::vector<ZipEntry> entries(1 + profile.kernels.size());
+  entries[0] = {index_entry, text_of(index_of(profile))};
+  for_each_index(profile.kernels.size(), [&](std::size_t i) {
+    entries[1 + i] = {kernel_entry(i), text_of(body_of(profile.kernels[i]))};
+  });
+  for (std::size_t i = 0; i < profile.sources.size(); ++i) {
+    if (const auto& bytes = profile.sources[i].bytes) entries.push_back({source_entry(i), *bytes});
+  }
+  return pack_zip(entries);
+}
+
+Profile decode_profile(std::string_view bytes, const std::string& name) {
+  check_signature(bytes, name);
+  try {
+    const ZipReader archive(bytes);
+    check_size(archive.unpacked_size(), name);
+    const json index = json::parse(archive.read(index_entry));
+    require(index.at("format") == "lanescope", "it is another program's file");
+    if (const int version = index.at("version"); version > format_version) {
+      throw Error("{} was written by a newer Lanescope (format {}; this one reads up to {}). Update Lanescope.", name,
+                  version, format_version);
+    }
+    return read_entries(index, archive);
+  } catch (const Error&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw Error("{} is damaged ({}). Copy it again from where it was made, or record again.", name, error.what());
+  }
+}
+
+Profile load_profile(const fs::path& path) {
+  if (std::error_code ignored; fs::is_regular_file(path, ignored)) check_size(fs::file_size(path), path);
+  return decode_profile(read_file(path), path);
+}
+
+void save_profile(const Profile& profile, const fs::path& path) { replace_file(path, encode_profile(profile)); }
+
+}  // namespace lanescope

@@ -1,0 +1,18 @@
+// The .lanescope file, as docs/file-format.md describes it.
+#pragma once
+
+#include "core/profile/profile.hpp"
+#include "core/support/files.hpp"
+
+namespace lanescope {
+
+constexpr std::string_view profile_extension = ".lanescope";
+
+std::string encode_profile(const Profile& profile);
+// `name` is for messages. A profile that comes back is consistent: every index in it is in range.
+Profile decode_profile(std::string_view bytes, const std::string& name);
+
+Profile load_profile(const fs::path& path);
+void save_profile(const Profile& profile, const fs::path& path);
+
+}  // namespace lanescope

@@ -1,0 +1,42 @@
+#include "core/profile/source_text.hpp"
+
+namespace lanescope {
+
+SourceText::SourceText(const SourceFile& source) {
+  if (!source.bytes) return;
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  std::string_view rest = *source.bytes;
+  if (rest.starts_with(byte_order_mark)) rest.remove_prefix(byte_order_mark.size());
+
+  // The preprocessor ends a line at LF, CR LF or CR, and at nothing else.
+  while (!rest.empty()) {
+    const auto end = std::ranges::find_if(rest, [](char byte) { return byte == '\n' || byte == '\r'; });
+    lines_.emplace_back(rest.begin(), end);
+    rest.remove_prefix(lines_.back().size());
+    rest.remove_prefix(rest.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest.size()));
+  }
+}
+
+std::optional<std::string_view> SourceText::line(std::size_t number) const {
+  if (number == 0 || number > lines_.size()) return std::nullopt;
+  return lines_[number - 1];
+}
+
+std::vector<SourceText> texts_of(const Profile& profile) { return {profile.sources.begin(), profile.sources.end()}; }
+
+bool has_path_tail(std::string_view path, std::string_view tail) {
+  return path == tail || (path.ends_with(tail) && path[path.size() - tail.size() - 1] == '/');
+}
+
+std::string short_path(const Profile& profile, std::uint32_t file) {
+  const std::string& path = profile.sources[file].path;
+  for (std::size_t slash = path.rfind('/'); slash != std::string::npos && slash > 0;
+       slash = path.rfind('/', slash - 1)) {
+    const std::string_view tail = std::string_view(path).substr(slash + 1);
+    const auto clashes = [&](const SourceFile& other) { return other.path != path && has_path_tail(other.path, tail); };
+    if (std::ranges::none_of(profile.sources, clashes)) return std::string(tail);
+  }
+  return path;
+}
+
+}  // namespace lanescope

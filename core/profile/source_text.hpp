@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/profile/profile.hpp"
+
+namespace lanescope {
+
+// The lines of a source snapshot, numbered as the compiler numbers them. It points into the snapshot.
+class SourceText {
+ public:
+  explicit SourceText(const SourceFile& source);
+
+  [[nodiscard]] std::size_t size() const { return lines_.size(); }
+  // From 1. None if the snapshot is missing or shorter.
+  [[nodiscard]] std::optional<std::string_view> line(std::size_t number) const;
+
+ private:
+  std::vector<std::string_view> lines_;
+};
+
+// The text of all sources, by file index.
+std::vector<SourceText> texts_of(const Profile& profile);
+
+// The shortest tail of its path that no other source of the profile has.
+std::string short_path(const Profile& profile, std::uint32_t file);
+bool has_path_tail(std::string_view path, std::string_view tail);
+
+}  // namespace lanescope

@@ -1,0 +1,92 @@
+#include "core/record/binaries.hpp"
+
+#include <mutex>
+
+#include "core/record/toolkit.hpp"
+#include "core/support/error.hpp"
+#include "core/support/parallel.hpp"
+
+namespace lanescope {
+namespace {
+
+// Starting nvdisasm takes as long as disassembling this many.
+constexpr std::size_t instructions_per_batch = 8'000;
+
+struct Batch {
+  std::uint32_t crc = 0;
+  std::vector<std::size_t> symbol_indices;
+  std::size_t instructions = 0;
+};
+
+std::map<std::uint32_t, std::set<std::string>> functions_that_ran(const Spool& spool) {
+  std::map<std::uint32_t, std::set<std::string>> functions;
+  for (const spool::Kernel& kernel : spool.sum.kernels) {
+    for (const spool::ShapeCounts& shape : kernel.shapes) {
+      for (const auto& [symbol, columns] : shape.functions) functions[kernel.cubin.value()].insert(symbol);
+    }
+  }
+  return functions;
+}
+
+void add_batches(std::uint32_t crc, const Cubin& cubin, const std::set<std::string>& symbols,
+                 std::vector<Batch>& batches) {
+  for (const std::string& symbol : symbols) {
+    const Cubin::Section* section = cubin.find(symbol);
+    if (section == nullptr) continue;
+    if (batches.empty() || batches.back().crc != crc || batches.back().instructions >= instructions_per_batch) {
+      batches.push_back({crc});
+    }
+    batches.back().symbol_indices.push_back(section->symbol_index);
+    batches.back().instructions += section->instructions;
+  }
+}
+
+void disassemble_all(std::vector<Batch> batches, const Spool& spool, Binaries& binaries) {
+  const fs::path nvdisasm = find_nvdisasm();
+  std::ranges::sort(batches, std::greater(), &Batch::instructions);  // so that the longest does not start last
+  std::mutex mutex;
+  for_each_index(batches.size(), [&](std::size_t i) {
+    try {
+      Listing listing = disassemble(nvdisasm, spool.cubins.at(batches[i].crc), batches[i].symbol_indices);
+      const std::scoped_lock lock(mutex);
+      binaries.by_crc.at(batches[i].crc).listing.merge(listing);
+    } catch (const Error& error) {
+      const std::scoped_lock lock(mutex);
+      binaries.problems.insert(
+          fmt::format("Some SASS text is missing ({}). Name an nvdisasm that is as new as the program's CUDA in "
+                      "LANESCOPE_NVDISASM.",
+                      error.what()));
+    }
+  });
+}
+
+}  // namespace
+
+Binaries read_binaries(const Spool& spool) {
+  Binaries binaries;
+  std::vector<Batch> batches;
+  for (const auto& [crc, symbols] : functions_that_ran(spool)) {
+    Binary& binary = binaries.by_crc[crc];
+    if (!spool.cubins.contains(crc)) {
+      binaries.problems.insert(
+          "Some GPU code could not be saved. Set TMPDIR to a folder with free space and record again.");
+      continue;
+    }
+    try {
+      const Cubin& cubin = binary.cubin.emplace(spool.cubins.at(crc));
+      add_batches(crc, cubin, symbols, batches);
+      binary.lines = read_line_table(cubin.elf());
+    } catch (const std::exception& error) {
+      binaries.problems.insert(fmt::format(
+          "A cubin could not be read ({}), so some source lines are missing. Please report this.", error.what()));
+    }
+  }
+  try {
+    disassemble_all(std::move(batches), spool, binaries);
+  } catch (const Error& error) {
+    binaries.problems.insert(error.what());
+  }
+  return binaries;
+}
+
+}  // namespace lanescope

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/support/files.hpp"
+#include "cupti_collector/spool/checkpoint.hpp"
+
+namespace lanescope {
+
+// What all processes of a run have left in the spool, summed.
+struct Spool {
+  std::size_t processes = 0;
+  spool::Checkpoint sum;
+  std::map<std::uint32_t, fs::path> cubins;  // by CRC
+};
+
+Spool read_spool(const fs::path& folder);
+std::uint64_t launches_so_far(const fs::path& folder);
+
+}  // namespace lanescope

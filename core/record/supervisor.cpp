@@ -1,0 +1,116 @@
+#include "core/record/supervisor.hpp"
+
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstring>
+#include <set>
+#include <thread>
+
+#include "core/support/error.hpp"
+
+namespace lanescope {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr auto time_to_end_by_itself = 2s;
+
+std::vector<std::string> environment_with(const std::map<std::string, std::string>& variables) {
+  std::vector<std::string> environment;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (!variables.contains(std::string(*entry, std::strcspn(*entry, "=")))) environment.emplace_back(*entry);
+  }
+  for (const auto& [name, value] : variables) environment.push_back(fmt::format("{}={}", name, value));
+  return environment;
+}
+
+std::vector<pid_t> own_children() {
+  const std::string parent_line = fmt::format("\nPPid:\t{}\n", getpid());
+  std::vector<pid_t> children;
+  for (const fs::directory_entry& process : fs::directory_iterator("/proc")) {
+    const pid_t id = std::atoi(process.path().filename().c_str());  // NOLINT(cert-err34-c): 0 for other entries
+    if (id > 0 && read_start_of(process.path() / "status", 512).find(parent_line) != std::string::npos) {
+      children.push_back(id);
+    }
+  }
+  return children;
+}
+
+// A stopped script leaves its children running. They come to us as their parents end.
+void end_orphans() {
+  const Clock::time_point deadline = Clock::now() + time_to_end_by_itself;
+  std::set<pid_t> asked;
+  while (waitpid(-1, nullptr, WNOHANG) >= 0 && Clock::now() < deadline + time_to_end_by_itself) {
+    for (const pid_t orphan : own_children()) {
+      if (asked.insert(orphan).second) kill(orphan, SIGTERM);
+      if (Clock::now() > deadline) kill(orphan, SIGKILL);
+    }
+    std::this_thread::sleep_for(10ms);
+  }
+}
+
+std::optional<Ending> reap(pid_t program) {
+  int status = 0;
+  for (pid_t ended = waitpid(-1, &status, WNOHANG); ended > 0; ended = waitpid(-1, &status, WNOHANG)) {
+    if (ended != program) continue;
+    return WIFSIGNALED(status) ? Ending{128 + WTERMSIG(status), WTERMSIG(status)} : Ending{WEXITSTATUS(status)};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Supervisor::Supervisor() {
+  sigemptyset(&watched_);
+  for (const int number : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2}) sigaddset(&watched_, number);
+  sigset_t blocked = watched_;
+  sigaddset(&blocked, SIGPIPE);
+  sigaddset(&blocked, SIGXFSZ);
+  pthread_sigmask(SIG_BLOCK, &blocked, &original_mask_);
+  std::signal(SIGCHLD, SIG_DFL);  // if it is ignored, there is no exit status to wait for
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+Ending Supervisor::run(const fs::path& program, const Command& command,
+                       const std::map<std::string, std::string>& variables, const std::function<void()>& tick) {
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &original_mask_);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  pid_t child = 0;
+  const int error = posix_spawn(&child, program.c_str(), nullptr, &attributes, as_argv(command).data(),
+                                as_argv(environment_with(variables)).data());
+  posix_spawnattr_destroy(&attributes);
+  if (error != 0) {
+    throw Error(
+        "{} did not start: {}. Check that it is built for this machine; a script needs a #! line that is right.",
+        command[0], std::strerror(error));
+  }
+
+  bool asked_to_stop = false;
+  std::optional<Clock::time_point> first_termination;
+  std::optional<Ending> ending;
+  while (!(ending = reap(child))) {
+    constexpr timespec tick_interval{.tv_sec = 0, .tv_nsec = 200'000'000};
+    siginfo_t sent{};
+    int number = sigtimedwait(&watched_, &sent, &tick_interval);
+    tick();
+    if (number < 0 || number == SIGCHLD) continue;
+    asked_to_stop = asked_to_stop || number == SIGINT || number == SIGTERM;
+    if (number == SIGTERM) {
+      first_termination = first_termination.value_or(Clock::now());
+      if (Clock::now() - *first_termination > time_to_end_by_itself) number = SIGKILL;
+    }
+    // The terminal sends its keys' signals to the program too, but a hang-up only to the session's leader.
+    if (sent.si_code != SI_KERNEL || number == SIGHUP) kill(child, number);
+  }
+  if (asked_to_stop) end_orphans();
+  return *ending;
+}
+
+}  // namespace lanescope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+namespace lanescope {
+
+constexpr int exit_bad_input = 2;
+
+// A failure that the user can act on. Its text names the cause, then the remedy.
+class Error : public std::runtime_error {
+ public:
+  template <typename... Arguments>
+  explicit Error(fmt::format_string<Arguments...> format, Arguments&&... arguments)
+      : std::runtime_error(fmt::format(format, std::forward<Arguments>(arguments)...)) {}
+};
+
+}  // namespace lanescope

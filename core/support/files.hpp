@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace lanescope {
+
+namespace fs = std::filesystem;
+
+std::string read_file(const fs::path& path);
+// Empty if the file cannot be read.
+std::string read_start_of(const fs::path& path, std::size_t bytes);
+
+// Throws if `replace_file` is bound to fail, so that long work need not be done first.
+void check_replaceable(const fs::path& path);
+// Whatever happens, `path` holds either its old content or all of the new.
+void replace_file(const fs::path& path, std::string_view bytes);
+
+// The folder of the running program.
+fs::path program_folder();
+
+// A folder that only this user can enter, removed with all that is in it.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+}  // namespace lanescope

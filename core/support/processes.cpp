@@ -1,0 +1,78 @@
+#include "core/support/processes.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "core/support/error.hpp"
+#include "core/support/text.hpp"
+
+namespace lanescope {
+namespace {
+
+// A file in memory: unlike a pipe it needs no reader while the tool runs, and unlike a disk it is not full.
+class Capture {
+ public:
+  Capture() = default;
+  Capture(const Capture&) = delete;
+  Capture& operator=(const Capture&) = delete;
+  ~Capture() { close(file_); }
+
+  [[nodiscard]] int file() const { return file_; }
+  [[nodiscard]] std::string text() const { return read_file(fmt::format("/proc/self/fd/{}", file_)); }
+
+ private:
+  int file_ = memfd_create("output", MFD_CLOEXEC);
+};
+
+}  // namespace
+
+std::vector<char*> as_argv(const std::vector<std::string>& words) {
+  std::vector<char*> argv;
+  argv.reserve(words.size() + 1);
+  for (const std::string& word : words) argv.push_back(const_cast<char*>(word.c_str()));
+  argv.push_back(nullptr);
+  return argv;
+}
+
+std::vector<fs::path> folders_in(const char* variable) {
+  const char* value = std::getenv(variable);
+  std::vector<fs::path> folders;
+  if (value == nullptr || *value == '\0') return folders;
+  for (const std::string_view folder : split(value, ':')) folders.emplace_back(folder.empty() ? "." : folder);
+  return folders;
+}
+
+std::optional<fs::path> find_executable(const std::string& name, const std::vector<fs::path>& folders) {
+  for (const fs::path& folder : folders) {
+    fs::path path = folder / name;
+    if (access(path.c_str(), X_OK) == 0 && fs::is_regular_file(path)) return path;
+  }
+  return std::nullopt;
+}
+
+std::string output_of(const Command& command) {
+  const Capture output;
+  const Capture messages;
+  posix_spawn_file_actions_t streams;
+  posix_spawn_file_actions_init(&streams);
+  posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&streams, output.file(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&streams, messages.file(), STDERR_FILENO);
+  pid_t tool = 0;
+  const int error = posix_spawn(&tool, command[0].c_str(), &streams, nullptr, as_argv(command).data(), environ);
+  posix_spawn_file_actions_destroy(&streams);
+  if (error != 0) throw Error("{} did not start: {}", command[0], std::strerror(error));
+
+  int status = 0;
+  waitpid(tool, &status, 0);
+  if (status == 0) return output.text();
+  const std::string words = messages.text();
+  throw Error("{} failed: {}", command[0], words.empty() ? "it gave no reason" : split(trimmed(words), '\n').back());
+}
+
+}  // namespace lanescope

@@ -1,0 +1,46 @@
+find_package(KF6SyntaxHighlighting QUIET)
+if(KF6SyntaxHighlighting_FOUND)
+  set(syntax_highlighting KF6::SyntaxHighlighting)
+else()
+  # What scripts/run builds for Qt 6 where no package exists. It keeps the name of the Qt 5 build.
+  find_package(Qt6 REQUIRED COMPONENTS Network)
+  find_package(KF5SyntaxHighlighting REQUIRED)
+  set(syntax_highlighting KF5::SyntaxHighlighting)
+  get_target_property(its_libraries KF5::SyntaxHighlighting INTERFACE_LINK_LIBRARIES)
+  if(NOT "Qt6::Gui" IN_LIST its_libraries)
+    message(FATAL_ERROR "KSyntaxHighlighting is built for Qt 5. Delete build/ and run scripts/run, which builds it for Qt 6.")
+  endif()
+endif()
+
+add_library(lanescope-ui STATIC
+  export/framing.cpp
+  export/picture.cpp
+  main_window.cpp
+  painting/activity_painter.cpp
+  painting/bars.cpp
+  painting/listing_painter.cpp
+  painting/theme.cpp
+  recording/record_dialog.cpp
+  recording/recording_page.cpp
+  recording/subcommand.cpp
+  scene/highlighter.cpp
+  scene/kernel_scene.cpp
+  scene/listings.cpp
+  scene/open_profile.cpp
+  widgets/banner.cpp
+  widgets/bar_list.cpp
+  widgets/kernel_view.cpp
+  widgets/listing_view.cpp
+  widgets/profile_page.cpp
+  widgets/start_page.cpp)
+set_target_properties(lanescope-ui PROPERTIES AUTOMOC ON)
+target_compile_definitions(lanescope-ui PUBLIC QT_NO_KEYWORDS)
+target_link_libraries(lanescope-ui PUBLIC lanescope-core Qt6::Widgets PRIVATE Qt6::Concurrent ${syntax_highlighting})
+
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+qt_add_resources(lanescope-ui resources PREFIX /lanescope BASE ${resources} FILES
+  ${resources}/examples/mandelbrot.lanescope
+  ${resources}/examples/reduction.lanescope
+  ${resources}/examples/spmv.lanescope
+  ${resources}/syntax/cuda.xml
+  ${resources}/syntax/sass.xml)

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <QMainWindow>
+#include <QStackedWidget>
+
+#include "ui/recording/recording_page.hpp"
+#include "ui/widgets/profile_page.hpp"
+#include "ui/widgets/start_page.hpp"
+
+namespace lanescope::ui {
+
+// Holds the three pages and the actions that lead from one to another. Nothing here waits: files are read and written
+// on worker threads, programs run in `lanescope record`, and dialogs have no event loop of their own.
+class MainWindow : public QMainWindow {
+ public:
+  MainWindow();
+
+  // Shows a profile, or offers to record a program.
+  void open(const QString& path);
+  void record(const Command& command);
+
+ protected:
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+  void closeEvent(QCloseEvent* event) override;
+
+ private:
+  void add_actions();
+  void check_system();
+  void choose_file();
+  void load(const QString& path);
+  void start_recording(const RecordSettings& settings);
+  void finish_recording(const QString& profile);
+  void choose_picture_file();
+  void show_page(QWidget* page);
+  void show_error(const QString& message);
+
+  QAction* record_ = new QAction("&Record…", this);
+  QAction* open_ = new QAction("&Open…", this);
+  QAction* export_ = new QAction("&Export…", this);
+  QAction* show_output_ = new QAction("Program o&utput", this);
+  Banner* error_ = new Banner("Error");
+  QStackedWidget* pages_ = new QStackedWidget;
+  StartPage* start_page_ = new StartPage(record_, open_);
+  RecordingPage* recording_page_ = new RecordingPage;
+  ProfilePage* profile_page_ = new ProfilePage;
+  RecordDialog* record_dialog_ = new RecordDialog(this);
+  Subcommand doctor_;
+  QString why_recording_is_off_;
+  int last_load_ = 0;  // a load that a later one has overtaken is dropped
+  bool closing_ = false;
+};
+
+}  // namespace lanescope::ui

@@ -1,0 +1,83 @@
+#include "ui/painting/activity_painter.hpp"
+
+#include "core/support/text.hpp"
+
+namespace lanescope::ui {
+namespace {
+
+constexpr int panel_margin = 12;
+constexpr double headline_scale = 1.2;
+
+struct ActivityLayout {
+  ActivityLayout(const QRect& area, const Activity& activity) {
+    const int line = QFontMetrics(text_font()).height() + 4;
+    const QRect inner = area.adjusted(panel_margin, panel_margin - 2, -panel_margin, -panel_margin);
+    title = {inner.topLeft(), QSize(inner.width(), line)};
+    warp = {inner.left(), title.bottom() + 8, static_cast<int>(warp_size) * (line * 2 / 3), line};
+    numbers = {inner.left(), warp.bottom() + 6, warp.width(), line};
+
+    const int words_left = activity.counts && activity.counts->ran() ? warp.right() + 2 * panel_margin : inner.left();
+    headline = {words_left, warp.top(), inner.right() - words_left, line};
+    details = QFontMetrics(text_font())
+                  .boundingRect({words_left, numbers.top() + 2, headline.width(), 0}, Qt::TextWordWrap,
+                                qt(activity.explanation.details));
+    details.setWidth(headline.width());
+    bottom =
+        std::max(numbers.top() + std::ssize(slot_kinds) * line, std::ptrdiff_t{details.bottom()}) + panel_margin - 2;
+  }
+
+  QRect title;
+  QRect warp;
+  QRect numbers;  // the first of three rows
+  QRect headline;
+  QRect details;
+  std::ptrdiff_t bottom;
+};
+
+// The counts are sums, so this is a bar with 32 marks on it, not a mask: it does not say which threads work.
+void paint_average_warp(QPainter& painter, const QRect& area, const Counts& counts, const Theme& theme) {
+  paint_bar(painter, area, counts, theme);
+  const int cell = area.width() / static_cast<int>(warp_size);
+  for (int x = cell; x < area.width(); x += cell)
+    painter.fillRect(area.left() + x, area.top(), 1, area.height(), theme.panel);
+}
+
+void paint_numbers(QPainter& painter, QRect row, const Counts& counts, const Theme& theme) {
+  for (const SlotKind& kind : slot_kinds) {
+    const std::uint64_t slots = (counts.*kind.slots)();
+    const auto number = [&](double right, const std::string& text, const QColor& color) {
+      paint_text(painter, {row.topLeft(), QSize(qRound(row.width() * right), row.height())}, qt(text), text_font(),
+                 color, Qt::AlignRight);
+    };
+    paint_key(painter, row, kind, theme);
+    number(0.41, describe_threads(counts.threads_per_warp(slots)), theme.text);
+    number(0.57, percent(counts.share_of_slots(slots), 1), theme.text);
+    number(1, counted(slots, "slot"), theme.faint_text);
+    row.translate(0, row.height());
+  }
+}
+
+}  // namespace
+
+int activity_height(const Activity& activity, int width) {
+  return static_cast<int>(ActivityLayout({0, 0, width, 0}, activity).bottom);
+}
+
+void paint_activity(QPainter& painter, const QRect& area, const Activity& activity, const Theme& theme) {
+  const ActivityLayout layout(area, activity);
+  painter.fillRect(area, theme.panel);
+  painter.fillRect(area.left(), area.top(), area.width(), 1, theme.rule);
+
+  paint_text(painter, layout.title, activity.title, heading_font(), theme.text);
+  const int title_width = painter.fontMetrics().horizontalAdvance(activity.title) + panel_margin;
+  paint_text(painter, layout.title.adjusted(title_width, 0, 0, 0), activity.context, text_font(), theme.faint_text);
+  if (activity.counts && activity.counts->ran()) {
+    paint_average_warp(painter, layout.warp, *activity.counts, theme);
+    paint_numbers(painter, layout.numbers, *activity.counts, theme);
+  }
+  paint_text(painter, layout.headline, qt(activity.explanation.headline), heading_font(headline_scale), theme.text);
+  painter.setFont(text_font());
+  painter.drawText(layout.details, Qt::TextWordWrap, qt(activity.explanation.details));
+}
+
+}  // namespace lanescope::ui

@@ -1,0 +1,106 @@
+#include "ui/painting/listing_painter.hpp"
+
+#include "core/support/text.hpp"
+#include "ui/strings.hpp"
+
+namespace lanescope::ui {
+namespace {
+
+constexpr int tab_letters = 4;
+
+}  // namespace
+
+ListingPainter::ListingPainter(const Listing& listing, const Theme& theme)
+    : listing_(listing),
+      theme_(theme),
+      font_(code_font()),
+      letter_width_(QFontMetrics(font_).horizontalAdvance('0')),
+      row_height_(QFontMetrics(font_).height() + 4) {
+  const int gap = letter_width_;
+  const int title_width = QFontMetrics(text_font()).horizontalAdvance(listing.label_title);
+  label_ = {gap, std::max(title_width, std::max(4, listing.label_length) * (letter_width_ + 1)) + 2};
+  share_ = {label_.left + label_.width + gap / 2, 7 * letter_width_};
+  bar_ = {share_.left + share_.width + gap * 3 / 2, static_cast<int>(warp_size) * std::max(3, letter_width_ * 2 / 5)};
+  text_left_ = bar_.left + bar_.width + gap * 3 / 2;
+}
+
+int ListingPainter::width_for(RowRange rows) const {
+  double widest = 0;
+  for (int row = rows.first; row < rows.first + rows.count; ++row) {
+    QTextLayout layout(listing_.text(row), font_);
+    lay_out(layout);
+    widest = std::max(widest, layout.lineAt(0).naturalTextWidth());
+  }
+  return text_left_ + qRound(widest) + 2 * letter_width_;
+}
+
+void ListingPainter::paint(QPainter& painter, const QRect& area, RowRange rows, int scrolled) const {
+  painter.save();
+  painter.setClipRect(area, Qt::IntersectClip);
+  painter.fillRect(area, theme_.background);
+  paint_header(painter, {area.topLeft(), QSize(area.width(), header_height())});
+  QRect row_area(area.left(), area.top() + header_height(), area.width(), row_height_);
+  for (int row = rows.first; row < std::min(rows.first + rows.count, listing_.size()); ++row) {
+    paint_row(painter, row_area, row, scrolled);
+    row_area.translate(0, row_height_);
+  }
+  painter.restore();
+}
+
+void ListingPainter::paint_header(QPainter& painter, const QRect& area) const {
+  painter.fillRect(area, theme_.panel);
+  painter.fillRect(area.left(), area.bottom(), area.width(), 1, theme_.rule);
+  paint_text(painter, label_.in(area), listing_.label_title, text_font(), theme_.faint_text, Qt::AlignRight);
+  paint_text(painter, share_.in(area), "Share", text_font(), theme_.faint_text, Qt::AlignRight);
+  paint_text(painter, bar_.in(area), "Threads", text_font(), theme_.faint_text);
+  paint_text(painter, area.adjusted(text_left_, 0, 0, 0), listing_.text_title, heading_font(), theme_.text);
+}
+
+void ListingPainter::paint_row(QPainter& painter, const QRect& area, int row, int scrolled) const {
+  if (listing_.current == row) {
+    painter.fillRect(area, theme_.current_row);
+  } else if (std::ranges::binary_search(listing_.related, row)) {
+    painter.fillRect(area, theme_.related_row);
+  }
+  paint_text(painter, label_.in(area), listing_.label(row), font_, theme_.faint_text, Qt::AlignRight);
+
+  const std::optional<Counts> counts = listing_.counts(row);
+  const bool never_ran = counts && !counts->ran();
+  if (counts && counts->ran()) {
+    // A cold row's bar is paler, so that it cannot look alarming.
+    const bool cold = counts->share_of(listing_.hottest) < 0.05;
+    QFont share_font = font_;
+    share_font.setBold(!cold);
+    paint_text(painter, share_.in(area), qt(percent(counts->share_of(listing_.total), 1)), share_font,
+               cold ? theme_.faint_text : theme_.text, Qt::AlignRight);
+    const QRect bar = bar_.in(area).adjusted(0, 3, 0, -3);
+    painter.fillRect(bar, theme_.background);
+    painter.setOpacity(cold ? 0.55 : 1);
+    paint_bar(painter, bar, *counts, theme_);
+  }
+
+  QTextLayout layout(listing_.text(row), font_);
+  layout.setFormats(listing_.formats(row, theme_.dark));
+  lay_out(layout);
+  painter.save();
+  painter.setClipRect(area.adjusted(text_left_, 0, 0, 0), Qt::IntersectClip);
+  painter.setOpacity(never_ran ? 0.45 : 1);
+  painter.setPen(theme_.text);
+  layout.draw(&painter, QPointF(area.left() + text_left_ - scrolled,
+                                area.top() + 2 + QFontMetrics(font_).ascent() - layout.lineAt(0).ascent()));
+  painter.restore();
+  painter.setOpacity(1);
+}
+
+void ListingPainter::lay_out(QTextLayout& layout) const {
+  QTextOption option(Qt::AlignLeft | Qt::AlignAbsolute);
+  option.setWrapMode(QTextOption::NoWrap);
+  option.setTextDirection(Qt::LeftToRight);
+  option.setTabStopDistance(tab_letters * QFontMetricsF(font_).horizontalAdvance(' '));
+  layout.setTextOption(option);
+  layout.beginLayout();
+  layout.createLine();
+  layout.endLayout();
+}
+
+}  // namespace lanescope::ui

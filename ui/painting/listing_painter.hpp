@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ui/painting/bars.hpp"
+#include "ui/scene/listings.hpp"
+
+namespace lanescope::ui {
+
+// Draws a listing, on the screen and in exports: a header, then for each row its label, share, bar and text.
+class ListingPainter {
+ public:
+  ListingPainter(const Listing& listing, const Theme& theme);
+
+  [[nodiscard]] int row_height() const { return row_height_; }
+  [[nodiscard]] int header_height() const { return row_height_ + 6; }
+  // The width that shows all of these rows' text.
+  [[nodiscard]] int width_for(RowRange rows) const;
+
+  // Only the text moves with `scrolled`: the bars stay in view.
+  void paint(QPainter& painter, const QRect& area, RowRange rows, int scrolled = 0) const;
+
+ private:
+  struct Column {
+    int left;
+    int width;
+
+    [[nodiscard]] QRect in(const QRect& row) const { return {row.left() + left, row.top(), width, row.height()}; }
+  };
+
+  void paint_header(QPainter& painter, const QRect& area) const;
+  void paint_row(QPainter& painter, const QRect& area, int row, int scrolled) const;
+  void lay_out(QTextLayout& layout) const;
+
+  const Listing& listing_;
+  Theme theme_;
+  QFont font_;
+  int letter_width_;
+  int row_height_;
+  Column label_{};
+  Column share_{};
+  Column bar_{};
+  int text_left_;
+};
+
+}  // namespace lanescope::ui

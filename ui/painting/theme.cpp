@@ -1,0 +1,59 @@
+#include "ui/painting/theme.hpp"
+
+#include <QFontDatabase>
+#include <QGuiApplication>
+
+namespace lanescope::ui {
+
+// Red and blue mean idle threads and nothing else, so the selection is yellow. The three bar colours also differ in
+// lightness, for grey print.
+Theme Theme::light() {
+  return {.dark = false,
+          .background = 0xffffff,
+          .panel = 0xf5f6f8,
+          .rule = 0xd9dce1,
+          .text = 0x1f2328,
+          .faint_text = 0x656d76,
+          .current_row = 0xffe9a3,
+          .related_row = 0xfff6d6,
+          .working = 0xc3c8cf,
+          .predicated_off = 0x1f5fc4,
+          .inactive = 0xe8504a,
+          .warning = 0xfff3cd,
+          .error = 0xfde3e1};
+}
+
+Theme Theme::matching(const QPalette& palette) {
+  if (palette.color(QPalette::Base).lightness() > 127) return light();
+  return {.dark = true,
+          .background = 0x1e2126,
+          .panel = 0x272b31,
+          .rule = 0x3d434c,
+          .text = 0xe3e6ea,
+          .faint_text = 0x9aa3ad,
+          .current_row = 0x574a1c,
+          .related_row = 0x38341f,
+          .working = 0x5d6570,
+          .predicated_off = 0x74aeff,
+          .inactive = 0xe8504a,
+          .warning = 0x4a3f1a,
+          .error = 0x532826};
+}
+
+QFont text_font() { return QGuiApplication::font(); }
+
+QFont heading_font(double scale) {
+  QFont font = text_font();
+  font.setBold(true);
+  font.setPointSizeF(font.pointSizeF() * scale);
+  return font;
+}
+
+QFont code_font() {
+  QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+  font.setStyleHint(QFont::Monospace);
+  font.setPointSizeF(text_font().pointSizeF());
+  return font;
+}
+
+}  // namespace lanescope::ui

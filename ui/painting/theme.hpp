@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QFont>
+#include <QPalette>
+
+namespace lanescope::ui {
+
+struct Theme {
+  static Theme light();
+  static Theme matching(const QPalette& palette);
+
+  bool dark = false;
+  QColor background;
+  QColor panel;
+  QColor rule;
+  QColor text;
+  QColor faint_text;
+  QColor current_row;
+  QColor related_row;
+  QColor working;
+  QColor predicated_off;
+  QColor inactive;
+  QColor warning;
+  QColor error;
+};
+
+QFont text_font();
+QFont heading_font(double scale = 1);
+QFont code_font();
+
+}  // namespace lanescope::ui

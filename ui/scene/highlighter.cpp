@@ -1,0 +1,87 @@
+#include "ui/scene/highlighter.hpp"
+
+#include <KSyntaxHighlighting/AbstractHighlighter>
+#include <KSyntaxHighlighting/Definition>
+#include <KSyntaxHighlighting/Format>
+#include <KSyntaxHighlighting/Repository>
+#include <KSyntaxHighlighting/State>
+#include <KSyntaxHighlighting/Theme>
+
+namespace lanescope::ui {
+namespace {
+
+namespace syntax = KSyntaxHighlighting;
+
+syntax::Repository& repository() {
+  // Never destroyed: its destructor needs the application, which is gone by the time that statics are.
+  static syntax::Repository* const instance = [] {
+    auto* loaded = new syntax::Repository;
+    loaded->addCustomSearchPath(":/lanescope");
+    return loaded;
+  }();
+  return *instance;
+}
+
+}  // namespace
+
+class Highlighter::Engine : public syntax::AbstractHighlighter {
+ public:
+  // `context` is how many earlier lines are read to find an open comment or string.
+  Engine(const syntax::Definition& language, LineText text, int context) : text_(std::move(text)), context_(context) {
+    AbstractHighlighter::setDefinition(language);
+  }
+
+  QList<QTextLayout::FormatRange> formats(int line, bool dark) {
+    if (line < first_ || line > first_ + std::ssize(states_) + context_) {
+      first_ = std::max(0, line - context_);
+      states_.assign(1, {});
+    }
+    wanted_ = false;
+    for (int next = first_ + static_cast<int>(states_.size()) - 1; next < line; ++next) {
+      states_.push_back(highlightLine(QStringView(text_(next)), states_.back()));
+    }
+
+    wanted_ = true;
+    colors_ = repository().defaultTheme(dark ? syntax::Repository::DarkTheme : syntax::Repository::LightTheme);
+    ranges_.clear();
+    highlightLine(QStringView(text_(line)), states_[line - first_]);
+    return ranges_;
+  }
+
+ protected:
+  void applyFormat(int offset, int length, const syntax::Format& format) override {
+    // Coloured punctuation would compete with the bars.
+    if (!wanted_ || format.isDefaultTextStyle(colors_) || format.textStyle() == syntax::Theme::Operator) return;
+    QTextCharFormat style;
+    style.setForeground(format.textColor(colors_));
+    if (format.isBold(colors_)) style.setFontWeight(QFont::Bold);
+    ranges_.append({offset, length, style});
+  }
+
+ private:
+  LineText text_;
+  int context_;
+  int first_ = 0;
+  std::vector<syntax::State> states_{1};  // at the start of each line, from `first_` on
+  bool wanted_ = false;
+  syntax::Theme colors_;
+  QList<QTextLayout::FormatRange> ranges_;
+};
+
+Highlighter Highlighter::for_source(const QString& path, LineText text) {
+  constexpr int context = 400;
+  const QString language = path.endsWith(".py") ? "Python" : "Lanescope CUDA";
+  return Highlighter(std::make_unique<Engine>(repository().definitionForName(language), std::move(text), context));
+}
+
+Highlighter Highlighter::for_sass(LineText text) {
+  return Highlighter(std::make_unique<Engine>(repository().definitionForName("Lanescope SASS"), std::move(text), 0));
+}
+
+Highlighter::Highlighter(std::unique_ptr<Engine> engine) : engine_(std::move(engine)) {}
+Highlighter::Highlighter(Highlighter&& other) noexcept = default;
+Highlighter::~Highlighter() = default;
+
+QList<QTextLayout::FormatRange> Highlighter::formats(int line, bool dark) { return engine_->formats(line, dark); }
+
+}  // namespace lanescope::ui

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/analysis/explanation.hpp"
+#include "ui/scene/listings.hpp"
+#include "ui/scene/open_profile.hpp"
+
+namespace lanescope::ui {
+
+// What the panel under the panes says about the selection.
+struct Activity {
+  QString title;
+  QString context;               // its share of the kernel, and where it was inlined
+  std::optional<Counts> counts;  // none: there is no code here
+  Explanation explanation;
+};
+
+// One kernel as it is shown: its two listings and what is selected in them. The window and the export both draw this.
+class KernelScene {
+ public:
+  // It starts on the kernel's worst line.
+  KernelScene(std::shared_ptr<const OpenProfile> opened, std::size_t kernel);
+
+  [[nodiscard]] const Profile& profile() const { return opened_->profile; }
+  [[nodiscard]] std::size_t kernel_index() const { return kernel_; }
+  [[nodiscard]] const Kernel& kernel() const { return counts_.kernel(); }
+  [[nodiscard]] QString title() const;
+  [[nodiscard]] QString subtitle() const;
+  [[nodiscard]] QStringList notices() const;
+
+  [[nodiscard]] const std::vector<std::uint32_t>& files() const { return files_; }
+  [[nodiscard]] const SourceListing* source() const { return source_.get(); }  // null without line information
+  [[nodiscard]] const SassListing& sass() const { return sass_; }
+  [[nodiscard]] const Activity& activity() const { return activity_; }
+
+  // Each selects the matching rows on the other side too.
+  void select_source_row(int row);
+  void select_sass_row(int row);
+  void select(const Line& line);
+  // Shows this file, and selects the worst of its lines in the range.
+  void select_worst_in(std::uint32_t file, std::uint32_t from = 0, std::uint32_t to = UINT32_MAX);
+
+ private:
+  void show_file(std::uint32_t file);
+  void mark_line(std::optional<int> source_row);
+  void describe_selection(const QString& title, const std::optional<Counts>& counts, const QString& inlined_at = {});
+
+  std::shared_ptr<const OpenProfile> opened_;
+  std::size_t kernel_;
+  KernelCounts counts_;
+  std::vector<std::uint32_t> files_;
+  std::unique_ptr<SourceListing> source_;
+  SassListing sass_;
+  Activity activity_;
+};
+
+}  // namespace lanescope::ui

@@ -1,0 +1,112 @@
+#include "ui/scene/listings.hpp"
+
+#include <numeric>
+
+#include "core/binary/symbol_names.hpp"
+#include "ui/strings.hpp"
+
+namespace lanescope::ui {
+namespace {
+
+QString one_row(std::string_view text) {
+  constexpr std::size_t max_length = 1000;  // generated code can have lines of megabytes
+  return qt(text.substr(0, max_length)).replace(QChar::LineSeparator, ' ').replace(QChar::ParagraphSeparator, ' ');
+}
+
+}  // namespace
+
+std::optional<int> Listing::focus() const {
+  if (current || related.empty()) return current;
+  return std::ranges::max(related, {}, [this](int row) { return counts(row).value_or(Counts()).slots(); });
+}
+
+RowRange Listing::rows_around_selection(int count) const {
+  count = std::min(count, size());
+  const bool all_fit = !related.empty() && related.back() - related.front() < count;
+  const int middle = all_fit ? (related.front() + related.back() + 1) / 2 : focus().value_or(0);
+  return {std::clamp(middle - count / 2, 0, size() - count), count};
+}
+
+SourceListing::SourceListing(const Profile& profile, const KernelCounts& counts, std::uint32_t file)
+    : Listing(counts, Highlighter::for_source(qt(profile.sources[file].path), [this](int row) { return text(row); })),
+      file_(file),
+      text_(profile.sources[file]),
+      lines_(lines_in_file(counts, file)),
+      numbers_(text_.size()) {
+  std::erase_if(lines_, [](const Line& line) { return !line.place; });
+  std::iota(numbers_.begin(), numbers_.end(), 1);
+  for (const Line& line : lines_) {
+    if (line.place->line > text_.size()) numbers_.push_back(line.place->line);
+    if (line.counts.slots() > hottest.slots()) hottest = line.counts;
+  }
+  label_title = "Line";
+  text_title = qt(short_path(profile, file));
+  label_length = numbers_.empty() ? 0 : static_cast<int>(QString::number(numbers_.back()).size());
+}
+
+QString SourceListing::text(int row) const { return one_row(text_.line(numbers_[row]).value_or("")); }
+
+std::optional<Counts> SourceListing::counts(int row) const {
+  const Line* line = line_at(row);
+  return line == nullptr ? std::nullopt : std::optional(line->counts);
+}
+
+int SourceListing::row_from(std::uint32_t line) const {
+  return static_cast<int>(std::ranges::lower_bound(numbers_, line) - numbers_.begin());
+}
+
+const Line* SourceListing::line_at(int row) const {
+  const std::optional<Place> place = place_of(row);
+  const auto line = std::ranges::lower_bound(lines_, place, std::less(), &Line::place);
+  return line != lines_.end() && line->place == place ? &*line : nullptr;
+}
+
+SassListing::SassListing(const KernelCounts& counts)
+    : Listing(counts,
+              Highlighter::for_sass([this](int row) { return rows_[row].heading != nullptr ? "" : text(row); })),
+      counts_(counts) {
+  const Code& code = counts.kernel().code;
+  auto function = code.functions.begin();
+  for (std::uint32_t i = 0; i < code.size(); ++i) {
+    for (; function != code.functions.end() && function->first_instruction <= i; ++function) {
+      if (i > 0) rows_.push_back({i, &*function});
+    }
+    const Counts own = counts.of(i);
+    if (own.slots() > hottest.slots()) hottest = own;
+    if (own.ran() || code.sass[i] != "NOP") rows_.push_back({i});  // the others are padding
+  }
+  label_title = "Offset";
+  text_title = "SASS";
+  label_length = static_cast<int>(QString::number(code.size() * instruction_bytes, 16).size());
+}
+
+QString SassListing::label(int row) const {
+  if (rows_[row].heading != nullptr) return {};
+  return QString::number(counts_.kernel().code.offsets[rows_[row].instruction], 16).rightJustified(4, '0');
+}
+
+QString SassListing::text(int row) const {
+  if (const Function* function = rows_[row].heading) return one_row(short_name(function->symbol) + ':');
+  const std::string& sass = counts_.kernel().code.sass[rows_[row].instruction];
+  // The opcodes stand in one column, with the predicates before them.
+  constexpr qsizetype predicate_width = 5;
+  const qsizetype predicate = sass.starts_with('@') ? static_cast<qsizetype>(sass.find(' ') + 1) : 0;
+  return QString(std::max<qsizetype>(0, predicate_width - predicate), ' ') + one_row(sass);
+}
+
+std::optional<Counts> SassListing::counts(int row) const {
+  const std::optional<std::uint32_t> instruction = instruction_at(row);
+  return instruction ? std::optional(counts_.of(*instruction)) : std::nullopt;
+}
+
+std::optional<std::uint32_t> SassListing::instruction_at(int row) const {
+  return rows_[row].heading == nullptr ? std::optional(rows_[row].instruction) : std::nullopt;
+}
+
+std::optional<int> SassListing::row_of(std::uint32_t instruction) const {
+  const int row =
+      static_cast<int>(std::ranges::upper_bound(rows_, instruction, {}, &Row::instruction) - rows_.begin()) - 1;
+  return row >= 0 && instruction_at(row) == instruction ? std::optional(row) : std::nullopt;
+}
+
+}  // namespace lanescope::ui

@@ -1,0 +1,96 @@
+// The rows of the two panes. A row is made when it is asked for, so a long listing costs no more than a short one.
+#pragma once
+
+#include "core/analysis/lines.hpp"
+#include "core/profile/source_text.hpp"
+#include "ui/scene/highlighter.hpp"
+
+namespace lanescope::ui {
+
+struct RowRange {
+  int first = 0;
+  int count = 0;
+};
+
+class Listing {
+ public:
+  Listing(const Listing&) = delete;
+  Listing& operator=(const Listing&) = delete;
+  virtual ~Listing() = default;
+
+  [[nodiscard]] virtual int size() const = 0;
+  [[nodiscard]] virtual QString label(int row) const = 0;  // its line number or offset
+  [[nodiscard]] virtual QString text(int row) const = 0;
+  [[nodiscard]] virtual std::optional<Counts> counts(int row) const = 0;  // none: the row has no code
+  [[nodiscard]] QList<QTextLayout::FormatRange> formats(int row, bool dark) const {
+    return highlighter_.formats(row, dark);
+  }
+  // The row to bring into view: the current one, or the hottest that is related.
+  [[nodiscard]] std::optional<int> focus() const;
+  // Up to `count` rows, placed so that they show the selection.
+  [[nodiscard]] RowRange rows_around_selection(int count) const;
+
+  QString label_title;
+  QString text_title;
+  int label_length = 0;
+  Counts total;    // of the kernel
+  Counts hottest;  // of the row that ran most
+
+  // The selection: the row that was chosen, and the rows that belong to it, in order.
+  std::optional<int> current;
+  std::vector<int> related;
+
+ protected:
+  Listing(const KernelCounts& counts, Highlighter highlighter)
+      : total(counts.total()), highlighter_(std::move(highlighter)) {}
+
+ private:
+  mutable Highlighter highlighter_;
+};
+
+class SourceListing final : public Listing {
+ public:
+  SourceListing(const Profile& profile, const KernelCounts& counts, std::uint32_t file);
+
+  [[nodiscard]] int size() const override { return static_cast<int>(numbers_.size()); }
+  [[nodiscard]] QString label(int row) const override { return QString::number(numbers_[row]); }
+  [[nodiscard]] QString text(int row) const override;
+  [[nodiscard]] std::optional<Counts> counts(int row) const override;
+
+  [[nodiscard]] std::uint32_t file() const { return file_; }
+  [[nodiscard]] Place place_of(int row) const { return {file_, numbers_[row]}; }
+  // The first row with this number or a later one.
+  [[nodiscard]] int row_from(std::uint32_t line) const;
+  [[nodiscard]] const Line* line_at(int row) const;
+  [[nodiscard]] const std::vector<Line>& lines() const { return lines_; }
+
+ private:
+  std::uint32_t file_;
+  SourceText text_;
+  std::vector<Line> lines_;
+  std::vector<std::uint32_t> numbers_;  // the snapshot's lines, and those past its end that have code
+};
+
+class SassListing final : public Listing {
+ public:
+  explicit SassListing(const KernelCounts& counts);
+
+  [[nodiscard]] int size() const override { return static_cast<int>(rows_.size()); }
+  [[nodiscard]] QString label(int row) const override;
+  [[nodiscard]] QString text(int row) const override;
+  [[nodiscard]] std::optional<Counts> counts(int row) const override;
+
+  [[nodiscard]] std::optional<std::uint32_t> instruction_at(int row) const;
+  [[nodiscard]] std::optional<int> row_of(std::uint32_t instruction) const;
+
+ private:
+  struct Row {
+    std::uint32_t instruction = 0;
+    const Function* heading = nullptr;  // set on the row above a function's first instruction
+  };
+
+  const KernelCounts& counts_;
+  std::vector<Row> rows_;
+};
+
+}  // namespace lanescope::ui

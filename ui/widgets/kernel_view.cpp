@@ -1,0 +1,126 @@
+#include "ui/widgets/kernel_view.hpp"
+
+#include <QBoxLayout>
+#include <QSplitter>
+
+#include "core/analysis/notices.hpp"
+#include "core/binary/symbol_names.hpp"
+#include "ui/painting/activity_painter.hpp"
+
+namespace lanescope::ui {
+namespace {
+
+constexpr const char* why_no_code =
+    "No launch of this kernel was measured, so there is no code to show. The notice above says why.";
+
+}  // namespace
+
+KernelView::KernelView()
+    : activity_(new Canvas([this](QPainter& painter, const QRect& area, const Theme& theme) {
+        if (scene_ != nullptr) paint_activity(painter, area, scene_->activity(), theme);
+      })) {
+  activity_->setObjectName("Thread activity");
+  activity_->setAccessibleName("Thread activity");
+  tabs_->setAccessibleName("Source files");
+  tabs_->setAutoHide(true);
+  tabs_->setExpanding(false);
+  tabs_->setDocumentMode(true);
+
+  auto* panes = new QSplitter;
+  panes->addWidget(source_);
+  panes->addWidget(sass_);
+  panes->setChildrenCollapsible(false);
+  panes->setSizes({5600, 4400});
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(make_caption());
+  layout->addWidget(notices_);
+  layout->addWidget(tabs_);
+  layout->addWidget(panes, 1);
+  layout->addWidget(activity_);
+
+  connect(source_, &ListingView::row_chosen, this, [this](int row) {
+    scene_->select_source_row(row);
+    after_user_selection();
+  });
+  connect(sass_, &ListingView::row_chosen, this, [this](int row) {
+    scene_->select_sass_row(row);
+    after_user_selection();
+  });
+  connect(tabs_, &QTabBar::currentChanged, this, [this](int tab) {
+    scene_->select_worst_in(scene_->files()[tab]);
+    after_user_selection();
+  });
+}
+
+QWidget* KernelView::make_caption() {
+  title_->setFont(heading_font(1.35));
+  auto* legend = new Canvas(paint_legend);
+  legend->setFixedSize(legend_size());
+  auto* caption = new QWidget;
+  auto* grid = new QGridLayout(caption);
+  grid->setContentsMargins(12, 8, 12, 8);
+  grid->setVerticalSpacing(2);
+  grid->addWidget(title_, 0, 0);
+  grid->addWidget(legend, 0, 1);
+  grid->addWidget(subtitle_, 1, 0, 1, 2);
+  return caption;
+}
+
+void KernelView::show_scene(std::unique_ptr<KernelScene> scene) {
+  scene_.swap(scene);  // the old one lives until the panes have let go of it
+  title_->setText(scene_->title());
+  title_->setToolTip(plain_tooltip(qt(demangled(scene_->kernel().symbol))));
+  subtitle_->setText(scene_->subtitle());
+
+  const QSignalBlocker blocker(tabs_);
+  while (tabs_->count() > 0) tabs_->removeTab(0);
+  for (const std::uint32_t file : scene_->files()) {
+    const int tab = tabs_->addTab(qt(short_path(scene_->profile(), file)).replace('&', "&&"));
+    tabs_->setTabToolTip(tab, plain_tooltip(qt(scene_->profile().sources[file].path)));
+  }
+  sass_->set_listing(&scene_->sass(), why_no_code);
+  show_source();
+  show_activity();
+}
+
+QImage KernelView::picture() const {
+  return draw_picture(*scene_, {source_->visible_rows(), sass_->visible_rows()}, Theme::matching(palette()));
+}
+
+void KernelView::resizeEvent(QResizeEvent* /*event*/) {
+  if (scene_ != nullptr) show_activity();
+}
+
+void KernelView::after_user_selection() {
+  if (scene_->source() != nullptr && scene_->source()->file() != shown_file_) show_source();
+  source_->show_selection();
+  sass_->show_selection();
+  show_activity();
+  Q_EMIT selected_by_user();
+}
+
+void KernelView::show_source() {
+  const SourceListing* source = scene_->source();
+  source_->set_listing(source, scene_->sass().size() == 0
+                                   ? why_no_code
+                                   : "This kernel was built without line information.\n" + qt(line_info_remedy));
+  notices_->show_message(scene_->notices().join('\n'));
+  if (source == nullptr) return;
+  shown_file_ = source->file();
+  const QSignalBlocker blocker(tabs_);
+  tabs_->setCurrentIndex(
+      static_cast<int>(std::ranges::find(scene_->files(), source->file()) - scene_->files().begin()));
+}
+
+void KernelView::show_activity() {
+  const Activity& activity = scene_->activity();
+  activity_->setFixedHeight(activity_height(activity, width()));
+  activity_->setAccessibleDescription(
+      QStringList{activity.title, activity.context, qt(activity.explanation.headline), qt(activity.explanation.details)}
+          .join('\n'));
+  activity_->update();
+}
+
+}  // namespace lanescope::ui

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QAbstractScrollArea>
+
+#include "ui/painting/listing_painter.hpp"
+
+namespace lanescope::ui {
+
+// A pane of source or SASS. It touches only the rows that are on the screen.
+class ListingView : public QAbstractScrollArea {
+  Q_OBJECT
+
+ public:
+  explicit ListingView(const QString& name);
+
+  // The listing must outlive its time here. If it is null or empty, `text_when_empty` is shown.
+  void set_listing(const Listing* listing, const QString& text_when_empty);
+  // Repaints, and scrolls if the selection is out of sight.
+  void show_selection();
+
+  [[nodiscard]] const Listing* listing() const { return listing_; }
+  [[nodiscard]] RowRange visible_rows() const;
+  [[nodiscard]] QRect row_rect(int row) const;
+
+ Q_SIGNALS:
+  void row_chosen(int row);
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
+  void scrollContentsBy(int dx, int dy) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+
+ private:
+  [[nodiscard]] ListingPainter painter() const { return {*listing_, Theme::matching(palette())}; }
+  [[nodiscard]] int rows_that_fit() const;
+  void update_scroll_bars();
+  void choose(int row);
+
+  const Listing* listing_ = nullptr;
+  QString text_when_empty_;
+  bool placed_by_user_ = false;
+  int widest_ = 0;
+};
+
+}  // namespace lanescope::ui

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QSplitter>
+
+#include "ui/widgets/bar_list.hpp"
+#include "ui/widgets/kernel_view.hpp"
+
+namespace lanescope::ui {
+
+// An open profile: its worst lines and its kernels, beside the kernel that is chosen.
+class ProfilePage : public QSplitter {
+ public:
+  ProfilePage();
+
+  void show_profile(std::shared_ptr<const OpenProfile> opened);
+  [[nodiscard]] bool has_profile() const { return opened_ != nullptr; }
+  [[nodiscard]] const KernelView& kernel_view() const { return *kernel_view_; }
+
+ private:
+  void show_kernel(int row);
+  void show_worst_line(int row);
+
+  std::shared_ptr<const OpenProfile> opened_;
+  BarList* worst_lines_ = new BarList("Worst lines", "No thread slots are lost in the measured launches.");
+  BarList* kernels_ = new BarList("Kernels", {});
+  KernelView* kernel_view_ = new KernelView;
+};
+
+}  // namespace lanescope::ui

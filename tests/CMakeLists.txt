@@ -1,0 +1,47 @@
+find_package(GTest REQUIRED CONFIG)
+find_package(benchmark REQUIRED)
+include(GoogleTest)
+
+add_library(fake-driver SHARED support/fake_driver.cpp)
+set_target_properties(fake-driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-driver)
+
+add_library(test-support STATIC support/ncu_csv.cpp support/recordings.cpp support/workspace.cpp)
+target_compile_definitions(test-support PRIVATE LANESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test-support PUBLIC lanescope-core GTest::gmock)
+add_dependencies(test-support fake-driver lanescope-product)
+
+# Suites whose names start with Gpu need one, carry the label `gpu`, and skip without it.
+function(add_test_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE test-support)
+  target_compile_options(${name} PRIVATE -O0)  # halves the time of the build
+  gtest_discover_tests(${name} TEST_FILTER "-Gpu*" DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 120)
+  gtest_discover_tests(${name} TEST_FILTER "Gpu*" DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300 LABELS gpu RESOURCE_LOCK gpu)
+endfunction()
+
+add_test_program(lanescope-tests
+  app/record_test.cpp
+  app/usage_test.cpp
+  collector/measurer_test.cpp
+  core/analysis_test.cpp
+  core/binary_test.cpp
+  core/profile_test.cpp
+  core/record_test.cpp
+  core/report_test.cpp
+  core/support_test.cpp
+  gpu/recording_test.cpp)
+target_link_libraries(lanescope-tests PRIVATE lanescope-measuring GTest::gmock_main)
+
+if(LANESCOPE_GUI)
+  find_package(Qt6 REQUIRED COMPONENTS Test)
+  add_test_program(lanescope-window-tests
+    ui/export_test.cpp
+    ui/recording_test.cpp
+    ui/viewing_test.cpp
+    ui/window_driver.cpp)
+  target_link_libraries(lanescope-window-tests PRIVATE lanescope-ui Qt6::Test)
+
+  add_executable(lanescope-bench bench/viewer_bench.cpp)
+  target_link_libraries(lanescope-bench PRIVATE lanescope-ui benchmark::benchmark)
+endif()

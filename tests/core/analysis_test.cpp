@@ -1,0 +1,126 @@
+#include "core/analysis/explanation.hpp"
+#include "core/analysis/kernel_filter.hpp"
+#include "core/analysis/notices.hpp"
+#include "core/analysis/worst_lines.hpp"
+#include "core/profile/profile_file.hpp"
+#include "core/support/error.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace lanescope::test {
+namespace {
+
+Counts counts_on(const std::vector<Line>& lines, std::uint32_t number) {
+  const auto line =
+      std::ranges::find_if(lines, [&](const Line& each) { return each.place && each.place->line == number; });
+  return line == lines.end() ? Counts() : line->counts;
+}
+
+Explanation explain_line(std::string_view symbol, std::uint32_t number) {
+  const Kernel& kernel = kernel_named(zoo(), symbol);
+  return explain(counts_on(innermost_lines(KernelCounts(kernel)), number), kernel);
+}
+
+std::vector<std::string> all_notices(const std::string& recording) {
+  const Profile profile = load_profile(recorded(recording));
+  return notices_about(profile, choose_kernels(profile));
+}
+
+TEST(Analysis, TotalsAreTheKnownOnes) {
+  const std::map<std::string, std::array<std::uint64_t, 3>> known{
+      {"uniform", {104, 3328, 3328}},    {"partial_warp", {104, 2496, 2496}},
+      {"early_exit", {440, 4288, 4160}}, {"if_else", {1008, 19200, 18496}},
+      {"predicated", {128, 4096, 3328}}, {"uneven_loop", {1400, 20992, 20736}},
+      {"calls_a", {44, 816, 768}},       {"calls_b", {27, 864, 832}},
+      {"inlined", {7825, 96725, 92432}}, {"shared_stride", {19, 608, 608}},
+      {"global_stride", {12, 384, 384}}, {"mandelbrot", {1500229, 37981251, 37901519}}};
+  for (const auto& [symbol, expected] : known) {
+    const auto [warps, threads, working] = expected;
+    const Counts total = KernelCounts(kernel_named(zoo(), symbol)).total();
+    EXPECT_EQ(total.working(), working) << symbol;
+    EXPECT_EQ(total.predicated_off(), threads - working) << symbol;
+    EXPECT_EQ(total.inactive(), 32 * warps - threads) << symbol;
+  }
+}
+
+TEST(Analysis, EveryGroupingSumsToTheKernel) {
+  for (const char* recording : {"zoo.lanescope", "zoo-debug.lanescope", "zoo-no-lines.lanescope"}) {
+    const Profile profile = load_profile(recorded(recording));
+    for (const Kernel& kernel : profile.kernels) {
+      const KernelCounts counts(kernel);
+      for (const auto& lines : {innermost_lines(counts), own_lines(counts, profile), lines_in_file(counts, 0)}) {
+        std::uint64_t slots = 0;
+        std::uint64_t lost = 0;
+        for (const Line& line : lines) {
+          slots += line.counts.slots();
+          lost += line.counts.lost();
+        }
+        EXPECT_EQ(slots, counts.total().slots()) << recording << ' ' << kernel.symbol;
+        EXPECT_EQ(lost, counts.total().lost()) << recording << ' ' << kernel.symbol;
+      }
+    }
+  }
+}
+
+TEST(Analysis, ACallSiteHoldsWhatItInlinesFromOtherFiles) {
+  const KernelCounts counts(kernel_named(zoo(), "inlined"));
+  EXPECT_LT(counts_on(innermost_lines(counts), 61).share_of(counts.total()), 0.01);
+  EXPECT_GT(counts_on(lines_in_file(counts, 0), 61).share_of(counts.total()), 0.99);
+}
+
+TEST(Analysis, CodeFromTheToolkitsHeadersCountsForItsCaller) {
+  Profile profile = zoo();
+  const std::array kernels{index_of_kernel(profile, "inlined")};
+  EXPECT_EQ(describe(worst_lines(profile, kernels, 1).at(0).line.place, profile), "zoo_util.cuh:8");
+  profile.sources[1].path = "/usr/local/cuda/targets/x86_64-linux/include/zoo_util.cuh";
+  EXPECT_EQ(describe(worst_lines(profile, kernels, 1).at(0).line.place, profile), "zoo.cu:61");
+}
+
+TEST(Analysis, AJumpNotTakenIsNoWaste) {
+  const Counts jumps_only = KernelCounts(kernel_named(zoo(), "calls_b")).total();
+  EXPECT_EQ(jumps_only.predicated_off(), 32U);
+  EXPECT_EQ(jumps_only.lost(), 0U);
+  EXPECT_EQ(KernelCounts(kernel_named(zoo(), "predicated")).total().lost(), 4096U - 3328U);
+}
+
+TEST(Analysis, ShapesAreSummed) {
+  Kernel kernel = kernel_named(zoo(), "partial_warp");
+  kernel.shapes.push_back(kernel_named(zoo(), "uniform").shapes[0]);
+  EXPECT_EQ(KernelCounts(kernel).total().working(), 2496U + 3328U);
+  EXPECT_EQ(describe_blocks(kernel), "blocks of 48, 64");
+}
+
+TEST(Analysis, WorstLinesComeFirst) {
+  const std::vector<WorstLine> worst = worst_lines(zoo(), choose_kernels(zoo()), 3);
+  ASSERT_EQ(worst.size(), 3U);
+  EXPECT_EQ(describe(worst[0].line.place, zoo()), "zoo.cu:76");
+  EXPECT_GT(worst[0].share_of_lost, worst[1].share_of_lost);
+  EXPECT_THAT(worst_lines(zoo(), choose_kernels(zoo(), "^uniform$"), 3), IsEmpty());
+}
+
+TEST(Analysis, ExplanationsFitTheLine) {
+  EXPECT_EQ(explain_line("uniform", 13).headline, "All 32 threads work");
+  EXPECT_EQ(explain_line("uneven_loop", 49).headline, "17.0 of 32 threads work, on average");
+  EXPECT_THAT(explain_line("uneven_loop", 48).details, HasSubstr("split a warp 248 times"));
+  EXPECT_THAT(explain_line("partial_warp", 17).details,
+              AllOf(HasSubstr("25% are inactive: a block of 48 threads"), Not(HasSubstr("branch"))));
+  EXPECT_THAT(explain_line("predicated", 41).details, AllOf(HasSubstr("with no effect"), Not(HasSubstr("inactive"))));
+  EXPECT_THAT(explain_line("calls_b", 54).details, HasSubstr("wastes nothing"));
+  EXPECT_EQ(explain(Counts(), zoo().kernels[0]).headline, "Not measured");
+}
+
+TEST(Analysis, NoticesGiveCauseAndRemedy) {
+  EXPECT_THAT(all_notices("zoo.lanescope"), IsEmpty());
+  EXPECT_THAT(all_notices("zoo-no-lines.lanescope"), ElementsAre(HasSubstr("Add -lineinfo")));
+  EXPECT_THAT(all_notices("zoo-debug.lanescope"), ElementsAre(HasSubstr("Built with -G")));
+  EXPECT_THAT(all_notices("zoo-fault.lanescope"),
+              ElementsAre(HasSubstr("partial"), HasSubstr("Not measured: 1 launch of fault")));
+}
+
+TEST(Analysis, AFilterThatMatchesNothingListsTheKernels) {
+  EXPECT_EQ(choose_kernels(zoo(), "calls_[ab]").size(), 2U);
+  EXPECT_THAT([] { choose_kernels(zoo(), "nothing"); }, ThrowsMessage<Error>(HasSubstr("early_exit, global_stride")));
+  EXPECT_THAT([] { choose_kernels(zoo(), "f("); }, ThrowsMessage<Error>(HasSubstr("not a regular expression")));
+}
+
+}  // namespace
+}  // namespace lanescope::test

@@ -1,0 +1,93 @@
+#include <nlohmann/json.hpp>
+
+#include "core/analysis/kernel_filter.hpp"
+#include "core/profile/profile_file.hpp"
+#include "core/report/report.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace lanescope::test {
+namespace {
+
+using nlohmann::json;
+
+json kernel_in_json(const Profile& profile, std::string_view symbol, bool with_sass = false) {
+  const json report = json::parse(json_report({profile, {index_of_kernel(profile, symbol)}, with_sass}));
+  EXPECT_EQ(report.at("schema"), 1);
+  return report.at("kernels").at(0);
+}
+
+json first_with(const json& entries, const char* key, const json& value) {
+  const auto found =
+      std::find_if(entries.begin(), entries.end(), [&](const json& each) { return each.at(key) == value; });
+  return found == entries.end() ? json() : *found;
+}
+
+Profile with_first_line_of_uniform(const std::string& text) {
+  Profile profile = zoo();
+  profile.sources[0].bytes = std::string(10, '\n') + text;
+  return profile;
+}
+
+TEST(Report, JsonHasTheDocumentedFields) {
+  const json kernel = kernel_in_json(zoo(), "shared_stride");
+  EXPECT_EQ(kernel.at("name"), "shared_stride");
+  EXPECT_EQ(kernel.at("launches"), 1);
+  EXPECT_EQ(kernel.at("measured_launches"), 1);
+  EXPECT_EQ(kernel.at("warp_instructions"), 19);
+  EXPECT_EQ(kernel.at("thread_instructions"), 608);
+  EXPECT_EQ(kernel.at("predicated_on"), 608);
+
+  const json line = first_with(kernel.at("lines"), "line", 65);
+  EXPECT_EQ(line.at("file"), "/tmp/zoo/zoo.cu");
+  EXPECT_EQ(line.at("text"), "  tile[threadIdx.x * stride] = x[threadIdx.x];");
+  EXPECT_EQ(line.at("shared_wavefronts"), 2);
+  EXPECT_EQ(line.at("shared_wavefronts_ideal"), 1);
+  EXPECT_EQ(line.at("global_sectors"), 4);
+  EXPECT_EQ(line.at("global_sectors_ideal"), 4);
+}
+
+TEST(Report, JsonGivesInstructionsWithTheirCallSites) {
+  const json step = first_with(kernel_in_json(zoo(), "inlined", true).at("instructions"), "line", 3);
+  EXPECT_EQ(step.at("inlined_at"), json::parse(R"([{"file": "/tmp/zoo/zoo_util.cuh", "line": 9},
+                                                   {"file": "/tmp/zoo/zoo.cu", "line": 61}])"));
+}
+
+TEST(Report, CodeWithoutALineHasNullForBoth) {
+  const json lines = kernel_in_json(load_profile(recorded("zoo-no-lines.lanescope")), "uniform").at("lines");
+  ASSERT_EQ(lines.size(), 1U);
+  EXPECT_TRUE(lines[0].at("file").is_null() && lines[0].at("line").is_null());
+  EXPECT_EQ(lines[0].at("warp_instructions"), 104);
+}
+
+TEST(Report, WhatWasNotMeasuredIsNeverZero) {
+  const Profile profile = load_profile(recorded("zoo-fault.lanescope"));
+  const json kernel = kernel_in_json(profile, "fault");
+  EXPECT_EQ(kernel.at("measured_launches"), 0);
+  EXPECT_TRUE(kernel.at("warp_instructions").is_null() && kernel.at("warp_execution_efficiency").is_null());
+
+  const ReportRequest request{profile, choose_kernels(profile, "fault")};
+  EXPECT_THAT(csv_report(request), testing::EndsWith("\"fault\",\"fault\",1,0,,,,,,,,,,,,,,\n"));
+  EXPECT_THAT(text_report(request),
+              AllOf(HasSubstr("measured 0 of 1 launch"), Not(HasSubstr("No thread slots are lost"))));
+}
+
+TEST(Report, CsvCellsStayText) {
+  const Profile profile = with_first_line_of_uniform("  =cmd(\"a,b\")");
+  EXPECT_THAT(csv_report({profile, choose_kernels(profile, "^uniform")}),
+              HasSubstr(R"*(,11,"'=cmd(""a,b"")",8,256,256,)*"));
+}
+
+TEST(Report, SourcesCannotSteerTheTerminalOrBreakTheJson) {
+  const Profile profile = with_first_line_of_uniform("\x1b[2J caf\xe9");
+  EXPECT_THAT(text_report({profile, choose_kernels(profile)}), AllOf(HasSubstr("[2J caf"), Not(HasSubstr("\x1b"))));
+  EXPECT_EQ(kernel_in_json(profile, "uniform").at("lines").at(0).at("text"), "\x1b[2J caf\uFFFD");
+}
+
+TEST(Report, TextShowsBarsOnLines) {
+  EXPECT_THAT(text_report({zoo(), choose_kernels(zoo(), "partial_warp")}),
+              AllOf(HasSubstr("warp execution efficiency 75.0%"),
+                    HasSubstr("████████████░░░░     24  zoo.cu:17  x[i] = x[i]")));
+}
+
+}  // namespace
+}  // namespace lanescope::test

@@ -1,0 +1,135 @@
+// The collector on a real GPU. docs/collector.md lists the traps that these tests walk into.
+#include <csignal>
+
+#include "core/analysis/counts.hpp"
+#include "core/profile/profile_file.hpp"
+#include "tests/support/ncu_csv.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace lanescope::test {
+namespace {
+
+constexpr const char* zoo_source = "tests/data/zoo.cu";
+constexpr const char* traps_source = "tests/gpu/programs/traps.cu";
+
+class Gpu : public Workspace {
+ protected:
+  void SetUp() override { SKIP_WITHOUT_GPU(); }
+
+  Profile record(const std::string& arguments, int status = 0) {
+    fs::remove("program.lanescope");
+    outcome_ = shell("lanescope record -- ./program " + arguments);
+    EXPECT_EQ(outcome_.status, status) << arguments << ": " << outcome_.err;
+    return load_profile("program.lanescope");
+  }
+
+  static std::uint64_t working_in(const Profile& profile, std::string_view symbol) {
+    return KernelCounts(kernel_named(profile, symbol)).total().working();
+  }
+
+  Outcome outcome_;
+};
+
+TEST_F(Gpu, EveryCountEqualsThatOfNsightCompute) {
+  if (shell("command -v ncu").status != 0) GTEST_SKIP() << "This test needs ncu.";
+  compile(zoo_source);
+  const Profile profile = record("once");
+  EXPECT_EQ(profile.kernels.size(), 12U);
+  EXPECT_EQ(profile.sources.at(0).bytes, read_file(in_project(zoo_source)));
+  EXPECT_FALSE(profile.run.partial || profile.sources.at(0).changed_since_build);
+
+  const Outcome ncu = shell(
+      "ncu --clock-control none --section SourceCounters -o peer ./program once >&2 && "
+      "ncu --import peer.ncu-rep --page source --csv --print-source sass");
+  ASSERT_EQ(ncu.status, 0) << ncu.err;
+  const std::size_t compared = expect_counts_as_in_ncu(profile, ncu.out);
+  std::printf("%zu counts compared\n", compared);
+  EXPECT_GT(compared, 3000U);
+}
+
+TEST_F(Gpu, RepeatedLaunchesAddUpFromThreadsGraphsAndAcrossAReset) {
+  compile(zoo_source);
+  const Profile once = record("once");
+  for (const auto& [mode, times] : {std::pair("threads 50", 100U), {"graph 10", 10U}}) {
+    const Profile profile = record(mode);
+    for (const char* symbol : {"uniform", "uneven_loop"}) {
+      EXPECT_EQ(working_in(profile, symbol), times * working_in(once, symbol)) << mode << ' ' << symbol;
+    }
+  }
+  EXPECT_EQ(working_in(record("reset"), "uniform"), 2 * working_in(once, "uniform"));
+
+  const Profile faulted = record("fault");
+  EXPECT_TRUE(faulted.run.partial);
+  EXPECT_EQ(working_in(faulted, "uniform"), working_in(once, "uniform"));
+  EXPECT_EQ(kernel_named(faulted, "fault").measured_launches(), 0U);
+}
+
+TEST_F(Gpu, ProgramsThatWaitOrCaptureAreNotDisturbed) {
+  compile(traps_source);
+  const Profile waiting = record("wait");
+  EXPECT_GT(working_in(waiting, "ping"), 0U);
+  EXPECT_GT(working_in(waiting, "pong"), 0U);
+
+  const Profile capturing = record("capture");
+  EXPECT_EQ(kernel_named(capturing, "plain").measured_launches(), 1U);
+  EXPECT_EQ(kernel_named(capturing, "caller_a").unmeasured.size(), 1U);
+}
+
+TEST_F(Gpu, ShapesAreKeptApartWithTheDriversOccupancy) {
+  compile(traps_source);
+  const Profile shapes = record("shapes");
+  std::map<std::uint64_t, std::uint64_t> threads_by_block;
+  for (const auto& [shape, columns] : kernel_named(shapes, "plain").shapes) {
+    threads_by_block[volume(shape.block.value())] = columns[Metric::thread_instructions].at(0);
+  }
+  EXPECT_THAT(threads_by_block, ElementsAre(std::pair(32, 128), std::pair(48, 96)));
+
+  const Profile occupancy = record("occupancy");
+  std::string blocks;
+  for (const ShapeCounts& counts : kernel_named(occupancy, "hungry").shapes) {
+    blocks += std::to_string(counts.shape.occupancy.value().blocks) + '\n';
+  }
+  EXPECT_EQ(blocks, outcome_.out);
+}
+
+TEST_F(Gpu, ASharedDeviceFunctionIsCountedForEachCaller) {
+  for (const char* options : {"-O3 -lineinfo -rdc=true", "-G"}) {
+    compile(traps_source, options);
+    const Profile profile = record("callee");
+    for (const char* symbol : {"caller_a", "caller_b"}) {
+      const Kernel& kernel = kernel_named(profile, symbol);
+      const Function& callee = kernel.code.functions.at(1);
+      EXPECT_EQ(callee.symbol, "_Z8trianglei");
+      EXPECT_EQ(KernelCounts(kernel).of(callee.first_instruction)[Metric::thread_instructions], 3 * 32U) << options;
+      EXPECT_NE(kernel.code.location[callee.first_instruction], no_location) << options;
+    }
+  }
+}
+
+TEST_F(Gpu, CountsSurviveEveryKindOfEnding) {
+  compile(traps_source);
+  for (const auto& [mode, status, launches, partial] : {std::tuple("no_sync", 0, 1U, false),
+                                                        {"fork", 0, 2U, false},
+                                                        {"_exit", 0, 1U, true},
+                                                        {"abort", 128 + SIGABRT, 1U, true}}) {
+    const Profile profile = record(mode, status);
+    EXPECT_EQ(kernel_named(profile, "plain").measured_launches(), launches) << mode;
+    EXPECT_EQ(profile.run.partial, partial) << mode;
+  }
+
+  const Profile stopped =
+      record("endless & until [ -e started ]; do sleep 0.01; done; kill $!; wait $!", 128 + SIGTERM);
+  EXPECT_GT(kernel_named(stopped, "plain").measured_launches(), 0U);
+  EXPECT_TRUE(temporary_folder_is_empty());
+}
+
+TEST_F(Gpu, ACuptiThatDoesNotLoadIsNamedAndTheProgramStillRuns) {
+  compile(zoo_source);
+  const Outcome outcome = shell("touch empty.so; LANESCOPE_CUPTI=empty.so lanescope record -- ./program once");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.out, HasSubstr("cudaSuccess"));
+  EXPECT_THAT(outcome.err, HasSubstr("CUPTI did not load"));
+}
+
+}  // namespace
+}  // namespace lanescope::test

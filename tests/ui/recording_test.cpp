@@ -1,0 +1,115 @@
+#include "core/profile/profile_file.hpp"
+#include "tests/ui/window_driver.hpp"
+
+namespace lanescope::test {
+namespace {
+
+class RecordingInWindow : public WindowDriver {
+ protected:
+  [[nodiscard]] std::string output() const {
+    return find<QPlainTextEdit>("Program output").toPlainText().toStdString();
+  }
+
+  void record(const QString& program, const QString& arguments = {}) {
+    start();
+    click_action("Record…");
+    type_into("Executable", program);
+    type_into("Arguments", arguments);
+    press_record();
+  }
+
+  // The whole path, from the dialog to the picture.
+  QImage record_zoo_click_a_line_and_export(const QString& program) {
+    record(program, "once");
+    wait_for_profile();
+    click_entry("Kernels", "uneven_loop");
+    click_row("Source", "49");
+    EXPECT_THAT(activity(), HasSubstr("17.0 of 32 threads work"));
+    QImage picture = export_as("picture.png");
+    EXPECT_THAT(picture.text("Description").toStdString(), AllOf(HasSubstr("NVIDIA"), HasSubstr("zoo.cu:49")));
+    EXPECT_GT(share_of(picture, ui::Theme::light().inactive), 0.005);
+    return picture;
+  }
+
+  void record_endless_program() {
+    write_script("program", "./replay; echo started; exec sleep 60");
+    record("./program");
+    wait_until([&] { return output() == "started\n" && text_of("Status") == "Recording: 12 launches so far"; });
+  }
+};
+
+using GpuWindow = RecordingInWindow;
+
+TEST_F(GpuWindow, RecordsClicksAndExports) {
+  SKIP_WITHOUT_GPU();
+  compile("tests/data/zoo.cu");
+  const QImage picture = record_zoo_click_a_line_and_export("./program");
+  EXPECT_THAT(output(), HasSubstr("cudaSuccess"));
+  EXPECT_TRUE(picture.save(ui::qt((program_folder().parent_path() / "gpu-window-export.png").string())));  // to look at
+}
+
+TEST_F(RecordingInWindow, RecordsClicksAndExports) {
+  fake_the_gpu();
+  EXPECT_FALSE(record_zoo_click_a_line_and_export("./replay").isNull());
+  EXPECT_EQ(load_profile("replay.lanescope").kernels.size(), 12U);
+}
+
+TEST_F(RecordingInWindow, ADroppedProgramGetsItsArgumentsFolderAndEnvironment) {
+  fake_the_gpu();
+  fs::create_directory("elsewhere");
+  write_script("program", R"(../replay; printf '<%s>' "$@" "${PWD##*/}" "$GREETING"; printf '\033[1mé' >&2)");
+  start();
+  drop("program");
+  ASSERT_TRUE(find<ui::RecordDialog>().isVisible());
+  type_into("Arguments", "-n 'a b'");
+  type_into("Working folder", "elsewhere");
+  type_into("Environment", "GREETING=x=y");
+  type_into("Profile", "chosen.lanescope");
+  press_record();
+  wait_for_profile();
+  click_action("Program output");
+  EXPECT_TRUE(find("Program output").isVisible());
+  EXPECT_EQ(output(), "<-n><a b><elsewhere><x=y>é");
+  EXPECT_THAT(read_file("elsewhere/chosen.lanescope"), Not(IsEmpty()));
+}
+
+TEST_F(RecordingInWindow, TheDialogSaysWhatIsWrongAndStaysOpen) {
+  fake_the_gpu();
+  record("./missing");
+  EXPECT_THAT(text_of("Problem"), HasSubstr("There is no program"));
+  type_into("Executable", "./replay");
+  type_into("Environment", "export A=1");
+  press_record();
+  EXPECT_THAT(text_of("Problem"), HasSubstr("NAME=value"));
+}
+
+TEST_F(RecordingInWindow, StopKeepsWhatWasMeasured) {
+  fake_the_gpu();
+  record_endless_program();
+  EXPECT_FALSE(action("Record…").isEnabled());
+  QTest::mouseClick(&find("Stop"), Qt::LeftButton);
+  wait_for_profile();
+  EXPECT_THAT(text_of("Notices"), HasSubstr("partial"));
+  EXPECT_TRUE(action("Record…").isEnabled());
+}
+
+TEST_F(RecordingInWindow, ClosingTheWindowSavesTheProfileFirst) {
+  fake_the_gpu();
+  record_endless_program();
+  window_->close();
+  wait_until([&] { return !window_->isVisible(); });
+  EXPECT_EQ(load_profile("program.lanescope").kernels.size(), 12U);
+  EXPECT_TRUE(temporary_folder_is_empty());
+}
+
+TEST_F(RecordingInWindow, AFailureIsShownWithTheEndOfAFloodOfOutput) {
+  fake_the_gpu();
+  start();
+  window_->record({"sh", "-c", "seq 3000000; exit 4"});
+  wait_until([&] { return find("Failure").isVisible(); });
+  EXPECT_THAT(text_of("Failure"), HasSubstr("failed with status 4"));
+  EXPECT_THAT(output(), AllOf(testing::EndsWith("\n3000000\n"), testing::SizeIs(testing::Lt(100'000U))));
+}
+
+}  // namespace
+}  // namespace lanescope::test

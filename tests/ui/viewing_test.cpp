@@ -1,0 +1,149 @@
+#include "core/profile/profile_file.hpp"
+#include "tests/ui/window_driver.hpp"
+
+namespace lanescope::test {
+namespace {
+
+class Viewing : public WindowDriver {
+ protected:
+  [[nodiscard]] QImage selected_source_row() const {
+    auto& view = find<ui::ListingView>("Source");
+    return view.viewport()->grab(view.row_rect(view.listing()->current.value())).toImage();
+  }
+};
+
+TEST_F(Viewing, OpensOnTheWorstLine) {
+  start_with(recorded("zoo.lanescope"));
+  EXPECT_EQ(text_of("Kernel name"), "mandelbrot");
+  EXPECT_THAT(text_of("Kernel details"), HasSubstr("blocks of 16×16"));
+  EXPECT_EQ(find<QListView>("Kernels").model()->rowCount(), 12);
+  EXPECT_THAT(marked_in("Source"), ElementsAre("76"));
+  for (const char* pane : {"Source", "SASS"}) {
+    const auto& view = find<ui::ListingView>(pane);
+    EXPECT_TRUE(view.viewport()->rect().contains(view.row_rect(view.listing()->focus().value()))) << pane;
+  }
+}
+
+TEST_F(Viewing, AClickOnSourceSelectsItsSassAndExplainsIt) {
+  start_with(recorded("zoo.lanescope"));
+  click_entry("Kernels", "calls_a");
+  click_row("Source", "55");
+  EXPECT_THAT(marked_in("SASS"), ElementsAre("0150", "0160", "0170", "0180"));
+  click_row("Source", "54");
+  EXPECT_THAT(activity(), AllOf(HasSubstr("zoo.cu:54"), HasSubstr("of 32 threads work"), HasSubstr("are inactive")));
+  click_row("Source", "50");
+  EXPECT_THAT(marked_in("SASS"), IsEmpty());
+  EXPECT_THAT(activity(), HasSubstr("no code here"));
+}
+
+TEST_F(Viewing, AClickOnSassSelectsItsLineInWhicheverFile) {
+  start_with(recorded("zoo.lanescope"));
+  click_entry("Kernels", "inlined");
+  auto& tabs = find<QTabBar>();
+  EXPECT_EQ(tabs.tabText(tabs.currentIndex()), "zoo_util.cuh");
+  click_row("SASS", "0130");
+  EXPECT_THAT(marked_in("Source"), ElementsAre("4"));
+  EXPECT_THAT(activity(), HasSubstr("zoo_util.cuh:4, inlined at zoo_util.cuh:9, inlined at zoo.cu:61"));
+  click_row("SASS", "0000");
+  EXPECT_EQ(tabs.tabText(tabs.currentIndex()), "zoo.cu");
+  EXPECT_THAT(marked_in("Source"), ElementsAre("59"));
+  QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(1).center());
+  EXPECT_THAT(activity(), HasSubstr("zoo_util.cuh:8"));
+}
+
+TEST_F(Viewing, TheListOfWorstLinesAndTheKeyboardMoveTheSelection) {
+  start_with(recorded("zoo.lanescope"));
+  click_entry("Kernels", "uniform");
+  click_entry("Worst lines", "zoo.cu:78");
+  EXPECT_EQ(text_of("Kernel name"), "mandelbrot");
+  QTest::keyClick(&find("Source"), Qt::Key_Up);
+  EXPECT_THAT(marked_in("Source"), ElementsAre("77"));
+  QTest::keyClick(&find("Source"), Qt::Key_Home);
+  EXPECT_EQ(find<ui::ListingView>("Source").visible_rows().first, 0);
+}
+
+TEST_F(Viewing, BarsShowTheCounts) {
+  const ui::Theme theme = ui::Theme::light();
+  start_with(recorded("zoo.lanescope"));
+  click_entry("Kernels", "partial_warp");
+  QImage row = selected_source_row();
+  EXPECT_NEAR(share_of(row, theme.working) / share_of(row, theme.inactive), 3, 0.05);
+  EXPECT_EQ(share_of(row, theme.predicated_off), 0);
+
+  click_entry("Kernels", "predicated");
+  row = selected_source_row();
+  EXPECT_GT(share_of(row, theme.predicated_off), 0.01);
+  EXPECT_EQ(share_of(row, theme.inactive), 0);
+}
+
+TEST_F(Viewing, BothLanguagesAreHighlighted) {
+  start_with(recorded("zoo.lanescope"));
+  const auto coloured_words = [&](const char* pane, int row) {
+    const ui::Listing& listing = *find<ui::ListingView>(pane).listing();
+    std::vector<std::string> words;
+    for (const auto& range : listing.formats(row, false))
+      words.push_back(listing.text(row).mid(range.start, range.length).toStdString());
+    return words;
+  };
+  EXPECT_THAT(coloured_words("Source", 10), testing::IsSupersetOf({"__global__", "void"}));
+  EXPECT_THAT(coloured_words("Source", 11), Contains("threadIdx"));
+  EXPECT_THAT(coloured_words("SASS", 0), testing::IsSupersetOf({"LDC", "0x28"}));
+}
+
+TEST_F(Viewing, WithoutLineInformationTheSassHasBarsAndTheRemedyIsGiven) {
+  start_with(recorded("zoo-no-lines.lanescope"));
+  EXPECT_THAT(text_of("Notices"), HasSubstr("Add -lineinfo"));
+  click_row("SASS", "0000");
+  EXPECT_THAT(activity(), HasSubstr("All 32 threads work"));
+}
+
+TEST_F(Viewing, AKernelThatWasNotMeasuredSaysSo) {
+  start_with(recorded("zoo-fault.lanescope"));
+  click_entry("Kernels", "fault");
+  EXPECT_THAT(text_of("Notices"), HasSubstr("a kernel faulted"));
+  EXPECT_THAT(activity(), HasSubstr("Not measured"));
+  EXPECT_FALSE(export_as("fault.png").isNull());
+}
+
+TEST_F(Viewing, AMissingSourceStillHasItsLinesAndItsNameStaysText) {
+  Profile profile = zoo();
+  profile.sources[0] = {"/src/<b>gone.cu"};
+  save_profile(profile, "p.lanescope");
+  start_with("p.lanescope");
+  EXPECT_THAT(marked_in("Source"), ElementsAre("76"));
+  EXPECT_THAT(text_of("Notices"), HasSubstr("/src/<b>gone.cu is not in the profile"));
+  EXPECT_EQ(find<QLabel>("Notices").textFormat(), Qt::PlainText);
+}
+
+TEST_F(Viewing, ADamagedFileIsNamedAndTheOpenProfileStays) {
+  start();
+  drop(recorded("zoo.lanescope"));
+  wait_for_profile();
+  replace_file("cut.lanescope", read_start_of(recorded("zoo.lanescope"), 3000));
+  click_action("Open…");
+  choose_file("cut.lanescope");
+  wait_until([&] { return find("Error").isVisible(); });
+  EXPECT_THAT(text_of("Error"), HasSubstr("cut.lanescope is damaged"));
+  EXPECT_EQ(text_of("Kernel name"), "mandelbrot");
+}
+
+TEST_F(Viewing, WithoutAGpuTheStartPageSaysWhyAndOffersTheExamples) {
+  fake_the_gpu();
+  set_variable("FAKE_DRIVER_HAS_NO_GPU", "1");
+  for (const ui::Example& example : ui::examples()) {
+    start();
+    wait_until([&] { return !action("Record…").isEnabled(); });
+    EXPECT_THAT(text_of("System notice"), HasSubstr("Recording is off. The NVIDIA driver finds no GPU"));
+    QTest::mouseClick(&find(example.title), Qt::LeftButton);
+    wait_for_profile();
+    EXPECT_THAT(activity(), HasSubstr("of 32 threads work"));
+    EXPECT_EQ(text_of("Notices"), "");
+
+    const SourceFile source = ui::open_profile(example.path)->profile.sources.at(0);
+    EXPECT_EQ(source.bytes, read_file(in_project("resources/examples") / fs::path(source.path).filename()))
+        << "run scripts/record-examples";
+  }
+}
+
+}  // namespace
+}  // namespace lanescope::test

@@ -45,6 +45,11 @@ std::vector<Place> chain_of(const Code& code, std::uint32_t instruction) {
   return chain;
 }
 
+std::optional<Place> place_of(const Code& code, std::uint32_t instruction) {
+  const std::int32_t at = code.location[instruction];
+  return at == no_location ? std::nullopt : std::optional(Place{code.locations[at].file, code.locations[at].line});
+}
+
 std::vector<Line> innermost_lines(const KernelCounts& counts) {
   return group_into_lines(counts, [](Place own, const std::optional<Place>& /*caller*/) { return std::optional(own); });
 }
@@ -67,8 +72,8 @@ std::vector<std::uint32_t> files_of(const Kernel& kernel, const Profile& profile
   for (const Location& location : kernel.code.locations) {
     if (seen.insert(location.file).second) files.push_back(location.file);
   }
-  std::ranges::stable_partition(files,
-                                [&](std::uint32_t file) { return !is_library_header(profile.sources[file].path); });
+  std::stable_partition(files.begin(), files.end(),
+                        [&](std::uint32_t file) { return !is_library_header(profile.sources[file].path); });
   return files;
 }
 

@@ -20,6 +20,8 @@ struct Line {
 
 // An instruction's line, then its call sites, outwards.
 std::vector<Place> chain_of(const Code& code, std::uint32_t instruction);
+// The first of these.
+std::optional<Place> place_of(const Code& code, std::uint32_t instruction);
 
 // Each of these is in the order of files and lines, and holds every instruction once.
 

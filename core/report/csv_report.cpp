@@ -30,40 +30,40 @@ std::string count_cells(const Counts& counts) {
   return cells + '\n';
 }
 
+// A kernel that was not measured gets one row, with empty counts.
+std::string kernel_rows(const ReportRequest& request, const Kernel& kernel, const std::vector<SourceText>& texts) {
+  const KernelCounts counts(kernel);
+  const std::string head = fmt::format("{},{},{},{}", text_cell(demangled(kernel.symbol)), text_cell(kernel.symbol),
+                                       kernel.launches(), kernel.measured_launches());
+  const auto row = [&](const std::optional<Place>& place, std::string_view code, const Counts& own) {
+    return fmt::format("{},{},{}{}", head, place_cells(place, request.profile), code, count_cells(own));
+  };
+  if (!counts.total().ran()) return row(std::nullopt, request.with_sass ? "," : "", counts.total());
+
+  std::string rows;
+  if (request.with_sass) {
+    const Code& code = kernel.code;
+    for (std::uint32_t i = 0; i < code.size(); ++i) {
+      rows += row(place_of(code, i), fmt::format("{},{}", code.offsets[i], text_cell(code.sass[i])), counts.of(i));
+    }
+    return rows;
+  }
+  for (const Line& line : innermost_lines(counts)) {
+    const auto text = line.place ? texts[line.place->file].line(line.place->line) : std::nullopt;
+    if (line.counts.ran()) rows += row(line.place, text ? text_cell(*text) : "", line.counts);
+  }
+  return rows;
+}
+
 }  // namespace
 
 std::string csv_report(const ReportRequest& request) {
-  const Profile& profile = request.profile;
-  const std::vector<SourceText> texts = texts_of(profile);
   std::string csv = "kernel,symbol,launches,measured_launches,file,line,";
   csv += request.with_sass ? "offset,sass" : "text";
   for (const MetricName& name : metrics) csv += fmt::format(",{}", name.stored);
   csv += '\n';
-
-  for (const std::size_t index : request.kernels) {
-    const Kernel& kernel = profile.kernels[index];
-    const KernelCounts counts(kernel);
-    const std::string head = fmt::format("{},{},{},{}", text_cell(demangled(kernel.symbol)), text_cell(kernel.symbol),
-                                         kernel.launches(), kernel.measured_launches());
-    const auto add_row = [&](const std::optional<Place>& place, std::string_view code, const Counts& own) {
-      csv += fmt::format("{},{},{}{}", head, place_cells(place, profile), code, count_cells(own));
-    };
-
-    if (!counts.total().ran()) {
-      add_row(std::nullopt, request.with_sass ? "," : "", counts.total());
-    } else if (request.with_sass) {
-      for (std::uint32_t i = 0; i < kernel.code.size(); ++i) {
-        const std::vector<Place> chain = chain_of(kernel.code, i);
-        add_row(chain.empty() ? std::nullopt : std::optional(chain[0]),
-                fmt::format("{},{}", kernel.code.offsets[i], text_cell(kernel.code.sass[i])), counts.of(i));
-      }
-    } else {
-      for (const Line& line : innermost_lines(counts)) {
-        const auto text = line.place ? texts[line.place->file].line(line.place->line) : std::nullopt;
-        if (line.counts.ran()) add_row(line.place, text ? text_cell(*text) : "", line.counts);
-      }
-    }
-  }
+  const std::vector<SourceText> texts = texts_of(request.profile);
+  for (const std::size_t kernel : request.kernels) csv += kernel_rows(request, request.profile.kernels[kernel], texts);
   return csv;
 }
 

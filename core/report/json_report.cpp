@@ -41,7 +41,7 @@ Json instructions_json(const KernelCounts& counts, const Profile& profile) {
   Json instructions = Json::array();
   for (std::uint32_t i = 0; i < code.size(); ++i) {
     const std::vector<Place> chain = chain_of(code, i);
-    Json& out = instructions.emplace_back(place_json(chain.empty() ? std::nullopt : std::optional(chain[0]), profile));
+    Json& out = instructions.emplace_back(place_json(place_of(code, i), profile));
     out["inlined_at"] = Json::array();
     for (std::size_t depth = 1; depth < chain.size(); ++depth)
       out["inlined_at"].push_back(place_json(chain[depth], profile));

@@ -110,7 +110,7 @@ std::string kernel_section(const ReportRequest& request, const Kernel& kernel, c
 
 std::string summary(const ReportRequest& request) {
   const Profile& profile = request.profile;
-  const std::string notices = notice_lines(request);
+  std::string notices = notice_lines(request);
   const auto measured = [&](std::size_t kernel) { return profile.kernels[kernel].measured_launches() > 0; };
   if (std::ranges::none_of(request.kernels, measured)) return notices;
   const std::vector<WorstLine> worst = worst_lines(profile, request.kernels, worst_lines_shown);

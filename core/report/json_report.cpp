@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "core/analysis/lines.hpp"
@@ -5,6 +6,7 @@
 #include "core/binary/symbol_names.hpp"
 #include "core/profile/source_text.hpp"
 #include "core/report/report.hpp"
+#include "core/support/parallel.hpp"
 
 namespace lanescope {
 namespace {
@@ -16,7 +18,10 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
+std::string json_text(const Json& value) { return value.dump(-1, ' ', true, Json::error_handler_t::replace); }
+
 void add_counts(Json& out, const Counts& counts) {
+  out.get_ref<Json::object_t&>().reserve(out.size() + metrics.size());  // growing would copy all that it holds
   for (const MetricName& name : metrics) out[std::string(name.stored)] = or_null(counts[name.metric]);
 }
 
@@ -80,15 +85,14 @@ Json kernel_json(const ReportRequest& request, const Kernel& kernel, const std::
 std::string json_report(const ReportRequest& request) {
   const Profile& profile = request.profile;
   const std::vector<SourceText> texts = texts_of(profile);
-  Json report{{"schema", 1},
-              {"command", profile.run.command},
-              {"partial", profile.run.partial},
-              {"notices", notices_about(profile, request.kernels)},
-              {"kernels", Json::array()}};
-  for (const std::size_t kernel : request.kernels) {
-    report["kernels"].push_back(kernel_json(request, profile.kernels[kernel], texts));
-  }
-  return report.dump(1, ' ', true, Json::error_handler_t::replace) + '\n';
+  // Kernel by kernel, as the tree of a whole report takes ten times the memory of its text.
+  std::vector<std::string> kernels(request.kernels.size());
+  for_each_index(kernels.size(), [&](std::size_t i) {
+    kernels[i] = json_text(kernel_json(request, profile.kernels[request.kernels[i]], texts));
+  });
+  return fmt::format("{{\"schema\":1,\"command\":{},\"partial\":{},\"notices\":{},\"kernels\":[\n{}\n]}}\n",
+                     json_text(profile.run.command), profile.run.partial,
+                     json_text(notices_about(profile, request.kernels)), fmt::join(kernels, ",\n"));
 }
 
 }  // namespace lanescope

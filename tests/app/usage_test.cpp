@@ -11,7 +11,7 @@ class Usage : public Workspace {
 
 TEST_F(Usage, ReportsGoToStandardOutput) {
   EXPECT_THAT(shell("lanescope report zoo.lanescope").out, HasSubstr("Worst lines"));
-  EXPECT_THAT(shell("lanescope report zoo.lanescope --format json").out, HasSubstr("\"schema\": 1"));
+  EXPECT_THAT(shell("lanescope report zoo.lanescope --format json").out, HasSubstr("\"schema\":1,"));
   EXPECT_THAT(
       shell("lanescope report zoo.lanescope --format csv --sass --kernel calls_a").out,
       AllOf(testing::StartsWith("kernel,symbol,"), HasSubstr("\"'@!P0 BRA 0x110\""), Not(HasSubstr("calls_b"))));

@@ -104,6 +104,7 @@ BENCHMARK(jump_to_any_instruction)->Apply(sizes);
 
 int main(int argc, char** argv) {
   qputenv("QT_QPA_PLATFORM", "offscreen");
+  qputenv("QT_LOGGING_RULES", "default.warning=false");
   const QApplication application(argc, argv);
   if (argc == 3 && std::string_view(argv[1]) == "--save") {
     const std::filesystem::path folder = argv[2];

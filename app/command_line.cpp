@@ -37,10 +37,20 @@ class Parser {
   // The command, or the exit status if there is nothing more to do.
   std::variant<AnyCommand, int> parse() {
     try {
+      if (!own_.empty() &&
+          app_.get_subcommands([&](CLI::App* known) { return known->check_name(own_.back()); }).empty() &&
+          !own_.back().starts_with('-')) {
+        throw Error("'{0}' is not a command. To open a file, write: lanescope view {0}. See 'lanescope --help'.",
+                    own_.back());
+      }
       app_.parse(own_);
     } catch (const CLI::ParseError& error) {
       if (error.get_exit_code() == 0) return app_.exit(error);
       throw Error("{}. See 'lanescope --help'.", error.what());
+    }
+    if (!program_.empty() && !std::holds_alternative<RecordCommand>(chosen_) &&
+        !std::holds_alternative<ViewCommand>(chosen_)) {
+      throw Error("Only record and view take a program after --. See 'lanescope --help'.");
     }
     return chosen_;
   }

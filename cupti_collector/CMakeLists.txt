@@ -16,8 +16,7 @@ if(CUDAToolkit_FOUND)
 endif()
 if(NOT CUPTI_INCLUDE_DIR)
   message(NOTICE "lanescope: no CUDA toolkit 12.4 or later with CUPTI was found, so this build views profiles but cannot "
-                 "record. To record, install the toolkit, put its nvcc on PATH, delete build/CMakeCache.txt and "
-                 "build/build.ninja, and build again.")
+                 "record. To record, install the toolkit, put its nvcc on PATH, and build again.")
   return()
 endif()
 

@@ -20,6 +20,7 @@ add_library(lanescope-ui STATIC
   painting/bars.cpp
   painting/listing_painter.cpp
   painting/theme.cpp
+  recording/pseudo_terminal.cpp
   recording/record_dialog.cpp
   recording/recording_page.cpp
   recording/subcommand.cpp

@@ -31,7 +31,7 @@ MainWindow::MainWindow() {
   setWindowTitle("Lanescope");
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
-  resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
+  resize(QSize(1440, 860).boundedTo(screen()->availableSize() - QSize(16, 48)));  // room for the frame
 
   for (QWidget* page : std::array<QWidget*, 3>{start_page_, recording_page_, profile_page_}) pages_->addWidget(page);
   setCentralWidget(new QWidget);
@@ -95,6 +95,7 @@ void MainWindow::check_system() {
 
 void MainWindow::open(const QString& path) {
   if (!looks_like_program(path.toStdString())) return load(path);
+  if (!why_recording_is_off_.isEmpty()) return show_error(why_recording_is_off_);
   if (recording_page_->is_running()) return show_error("A recording is running. Stop it before you start another.");
   record_dialog_->set_program(QFileInfo(path).absoluteFilePath());
   record_dialog_->open();

@@ -10,11 +10,13 @@ std::optional<std::uint64_t> Counts::operator[](Metric metric) const {
   return measured_[metric] ? std::optional(sums_[metric]) : std::nullopt;
 }
 
-KernelCounts::KernelCounts(const Kernel& kernel) : kernel_(&kernel) {
+std::vector<std::uint32_t> all_instructions(const Kernel& kernel) {
   std::vector<std::uint32_t> all(kernel.code.size());
   std::iota(all.begin(), all.end(), 0);
-  total_ = of(all);
+  return all;
 }
+
+KernelCounts::KernelCounts(const Kernel& kernel) : kernel_(&kernel), total_(of(all_instructions(kernel))) {}
 
 Counts KernelCounts::of(std::span<const std::uint32_t> instructions) const {
   Counts counts;
@@ -32,10 +34,11 @@ Counts KernelCounts::of(std::span<const std::uint32_t> instructions) const {
     for (const std::uint32_t i : instructions) {
       // Without its SASS, an instruction gets the benefit of the doubt.
       const std::string& sass = kernel_->code.sass[i];
-      if (active[i] > working[i] && (sass.empty() || is_jump(sass))) counts.jumps_not_taken_ += active[i] - working[i];
+      if (active[i] > working[i] && (sass.empty() || is_blue_harmless(sass)))
+        counts.harmless_off_ += active[i] - working[i];
     }
   }
-  counts.jumps_not_taken_ = std::min(counts.jumps_not_taken_, counts.predicated_off());
+  counts.harmless_off_ = std::min(counts.harmless_off_, counts.predicated_off());
   return counts;
 }
 

@@ -19,8 +19,8 @@ class Counts {
   [[nodiscard]] std::uint64_t predicated_off() const { return active() - working(); }
   [[nodiscard]] std::uint64_t inactive() const { return slots() - active(); }
   // The part of `predicated_off` that only did not take a jump. It is no waste.
-  [[nodiscard]] std::uint64_t jumps_not_taken() const { return jumps_not_taken_; }
-  [[nodiscard]] std::uint64_t lost() const { return inactive() + predicated_off() - jumps_not_taken_; }
+  [[nodiscard]] std::uint64_t harmless_off() const { return harmless_off_; }
+  [[nodiscard]] std::uint64_t lost() const { return inactive() + predicated_off() - harmless_off_; }
 
   [[nodiscard]] double share_of_slots(std::uint64_t part) const { return ratio(part, slots()); }
   [[nodiscard]] double threads_per_warp(std::uint64_t part) const { return warp_size * share_of_slots(part); }
@@ -38,8 +38,10 @@ class Counts {
 
   PerMetric<std::uint64_t> sums_;
   PerMetric<bool> measured_;
-  std::uint64_t jumps_not_taken_ = 0;
+  std::uint64_t harmless_off_ = 0;
 };
+
+std::vector<std::uint32_t> all_instructions(const Kernel& kernel);
 
 // A kernel's counts, summed over its block shapes. It points into the kernel.
 class KernelCounts {

@@ -34,14 +34,14 @@ std::string about_inactive(const Counts& counts, const Kernel& kernel) {
 std::string about_predicated_off(const Counts& counts, const Kernel& kernel) {
   const std::string share = percent(counts.share_of_slots(counts.predicated_off()));
   if (kernel.code.sass.front().empty()) return fmt::format("{} are predicated off: their condition is false.", share);
-  if (counts.jumps_not_taken() == counts.predicated_off()) {
+  if (counts.harmless_off() == counts.predicated_off()) {
     return fmt::format("{} are predicated off only in that they did not take a jump, which wastes nothing.", share);
   }
   const std::string jumps = fmt::format(" Of these, {} only did not take a jump, which wastes nothing.",
-                                        percent(Counts::ratio(counts.jumps_not_taken(), counts.predicated_off())));
+                                        percent(Counts::ratio(counts.harmless_off(), counts.predicated_off())));
   return fmt::format(
       "{} are predicated off: their condition is false, so they go through the instruction with no effect.{}", share,
-      counts.jumps_not_taken() > 0 ? jumps : "");
+      counts.harmless_off() > 0 ? jumps : "");
 }
 
 std::string describe_size(const Dim3& size) {

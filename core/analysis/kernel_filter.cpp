@@ -38,12 +38,12 @@ std::vector<std::size_t> choose_kernels(const Profile& profile, const std::strin
   const auto is_in = [&](const std::string& name) { return regexec(&expression, name.c_str(), 0, nullptr, 0) == 0; };
 
   std::vector<std::size_t> chosen;
-  std::vector<std::uint64_t> lost(profile.kernels.size());
+  std::vector<std::optional<std::uint64_t>> lost(profile.kernels.size());
   for (std::size_t i = 0; i < profile.kernels.size(); ++i) {
     const std::string& symbol = profile.kernels[i].symbol;
     if (!is_in(symbol) && !is_in(demangled(symbol)) && !is_in(short_name(symbol))) continue;
     chosen.push_back(i);
-    lost[i] = KernelCounts(profile.kernels[i]).total().lost();
+    if (const Counts total = KernelCounts(profile.kernels[i]).total(); total.ran()) lost[i] = total.lost();
   }
   if (chosen.empty()) throw Error("No kernel matches '{}'. The profile has: {}.", pattern, some_kernel_names(profile));
   std::ranges::stable_sort(chosen, std::greater(), [&](std::size_t kernel) { return lost[kernel]; });

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <set>
+#include <utility>
 
 #include "core/profile/source_text.hpp"
 
@@ -64,6 +65,29 @@ std::vector<Line> own_lines(const KernelCounts& counts, const Profile& profile) 
   return group_into_lines(counts, [&](Place own, const std::optional<Place>& caller) {
     return is_library(own) && caller && !is_library(*caller) ? caller : own;
   });
+}
+
+std::vector<Line> calling_lines_in_file(const KernelCounts& counts, std::uint32_t file) {
+  const Code& code = counts.kernel().code;
+  std::map<Place, std::vector<std::uint32_t>> called;
+  std::set<Place> with_own_code;
+  for (std::uint32_t i = 0; i < code.size(); ++i) {
+    bool innermost = true;
+    for (const Place& place : chain_of(code, i)) {
+      if (place.file != file) continue;
+      if (std::exchange(innermost, false)) {
+        with_own_code.insert(place);
+      } else if (std::vector<std::uint32_t>& instructions = called[place];
+                 instructions.empty() || instructions.back() != i) {
+        instructions.push_back(i);
+      }
+    }
+  }
+  std::vector<Line> lines;
+  for (const auto& [place, instructions] : called) {
+    if (!with_own_code.contains(place)) lines.push_back({place, instructions, counts.of(instructions), true});
+  }
+  return lines;
 }
 
 std::vector<std::uint32_t> files_of(const Kernel& kernel, const Profile& profile) {

@@ -16,6 +16,7 @@ struct Line {
   std::optional<Place> place;  // none: the instructions that have no line
   std::vector<std::uint32_t> instructions;
   Counts counts;
+  bool repeats_others = false;  // its instructions stand on other lines too
 };
 
 // An instruction's line, then its call sites, outwards.
@@ -31,6 +32,9 @@ std::vector<Line> innermost_lines(const KernelCounts& counts);
 std::vector<Line> lines_in_file(const KernelCounts& counts, std::uint32_t file);
 // By the innermost line that is not in a header of the toolkit or the system: what the user can change.
 std::vector<Line> own_lines(const KernelCounts& counts, const Profile& profile);
+
+// The lines of this file that only call inlined code of the same file, each with that code. They overlap.
+std::vector<Line> calling_lines_in_file(const KernelCounts& counts, std::uint32_t file);
 
 // The files that the kernel's code comes from: its own first, the toolkit's last.
 std::vector<std::uint32_t> files_of(const Kernel& kernel, const Profile& profile);

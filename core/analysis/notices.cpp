@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cstring>
+
 #include "core/binary/symbol_names.hpp"
 #include "core/support/text.hpp"
 
@@ -33,7 +35,9 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
   if (profile.run.partial) {
     notices.emplace_back("The run was cut short, so this profile is partial: its last launches may be missing.");
   }
-  if (profile.run.exit_status != 0) {
+  if (const int signal = profile.run.exit_status - 128; signal > 0 && profile.run.partial) {
+    notices.push_back(fmt::format("The program was ended by signal {} ({}).", signal, strsignal(signal)));
+  } else if (profile.run.exit_status != 0) {
     notices.push_back(fmt::format("The program ended with status {}.", profile.run.exit_status));
   }
   for (const auto& [reason, affected] : unmeasured) {

@@ -11,6 +11,7 @@ namespace lanescope {
 std::vector<std::string> notices_about(const Profile& profile, std::span<const std::size_t> kernels);
 std::optional<std::string> notice_about(const SourceFile& source);
 
-constexpr std::string_view line_info_remedy = "Add -lineinfo to the nvcc command and record again.";
+constexpr std::string_view line_info_remedy =
+    "If this is your code, add -lineinfo to the nvcc command and record again.";
 
 }  // namespace lanescope

@@ -2,6 +2,9 @@
 
 #include <cxxabi.h>
 
+#include <array>
+#include <cstdint>
+#include <cstdio>
 #include <memory>
 
 namespace lanescope {
@@ -18,6 +21,34 @@ std::size_t last_group(std::string_view name, char open, char close) {
   return name.size();
 }
 
+void erase_all(std::string& name, std::string_view part) {
+  for (std::size_t at = name.find(part); at != std::string::npos; at = name.find(part, at)) name.erase(at, part.size());
+}
+
+// Without namespaces, casts, and the parameters of the functions that hold lambdas.
+std::string abridged(std::string name) {
+  for (const std::string_view noise : {"::operator()", " const"}) erase_all(name, noise);
+  std::string brief;
+  std::size_t word = 0;  // where the last name in `brief` starts
+  for (const char letter : name) {
+    brief += letter;
+    if (brief.ends_with("::")) brief.resize(word < brief.size() - 2 ? word : brief.size());
+    if (letter == ')') brief.resize(last_group(brief, '(', ')'));
+    const bool in_word = std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+    if (!in_word && (letter != ':' || !brief.ends_with(':') || brief.ends_with("::"))) word = brief.size();
+  }
+  return brief;
+}
+
+// Keeps names apart that differ only in what was cut off.
+std::string fingerprint(std::string_view symbol) {
+  std::uint32_t hash = 0;
+  for (const unsigned char letter : symbol) hash = hash * 31 + letter;
+  std::array<char, 8> text{};
+  std::snprintf(text.data(), text.size(), "#%04x", hash % 0xfff1);
+  return text.data();
+}
+
 }  // namespace
 
 std::string demangled(const std::string& symbol) {
@@ -31,18 +62,14 @@ std::string demangled(const std::string& symbol) {
 
 std::string short_name(const std::string& symbol) {
   constexpr std::size_t comfortable_length = 48;
-  constexpr std::string_view anonymous = "(anonymous namespace)::";
+  constexpr std::size_t max_length = 96;
   std::string name = demangled(symbol);
   name.resize(last_group(name, '(', ')'));
-  for (std::size_t at = name.find(anonymous); at != std::string::npos; at = name.find(anonymous, at)) {
-    name.erase(at, anonymous.size());
-  }
-
-  const std::size_t arguments = last_group(name, '<', '>');
-  const std::size_t return_type_end = name.rfind(' ', arguments);
-  const std::size_t start = return_type_end == std::string::npos ? 0 : return_type_end + 1;
-  if (name.size() - start <= comfortable_length || arguments == name.size()) return name.substr(start);
-  return name.substr(start, arguments - start) + "<…>";
+  erase_all(name, "(anonymous namespace)::");
+  name.erase(0, name.rfind(' ', last_group(name, '<', '>')) + 1);  // the return type
+  if (name.size() <= comfortable_length) return name;
+  name = abridged(name);
+  return name.size() <= max_length ? name : name.substr(0, max_length - 8) + "…" + fingerprint(symbol);
 }
 
 }  // namespace lanescope

@@ -156,6 +156,14 @@ Profile load_profile(const fs::path& path) {
   return decode_profile(read_file(path), path);
 }
 
+void check_profile_replaceable(const fs::path& path) {
+  check_replaceable(path);
+  const std::string start = read_start_of(path, 64);
+  const bool is_profile = start.starts_with(zip_signature) && start.find(index_entry) != std::string::npos;
+  if (start.empty() || is_profile || path.extension() == profile_extension) return;
+  throw Error("The profile would replace {}, which is not a profile. Give it another name with -o.", path.string());
+}
+
 void save_profile(const Profile& profile, const fs::path& path) { replace_file(path, encode_profile(profile)); }
 
 }  // namespace lanescope

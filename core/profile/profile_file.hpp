@@ -13,6 +13,8 @@ std::string encode_profile(const Profile& profile);
 Profile decode_profile(std::string_view bytes, const std::string& name);
 
 Profile load_profile(const fs::path& path);
+// Throws if the place cannot be written, or holds something other than a profile: a slip of -o must not cost a source.
+void check_profile_replaceable(const fs::path& path);
 void save_profile(const Profile& profile, const fs::path& path);
 
 }  // namespace lanescope

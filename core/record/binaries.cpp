@@ -48,6 +48,7 @@ void disassemble_all(std::vector<Batch> batches, const Spool& spool, Binaries& b
   for_each_index(batches.size(), [&](std::size_t i) {
     try {
       Listing listing = disassemble(nvdisasm, spool.cubins.at(batches[i].crc), batches[i].symbol_indices);
+      if (listing.size() < batches[i].symbol_indices.size()) throw Error("{} left functions out", nvdisasm.string());
       const std::scoped_lock lock(mutex);
       binaries.by_crc.at(batches[i].crc).listing.merge(listing);
     } catch (const Error& error) {

@@ -47,7 +47,9 @@ fs::path find_program(const std::string& name) {
   return name;
 }
 
-bool shows_no_cuda(const fs::path& program) {
+bool shows_no_cuda(const Command& command) {
+  if (command.size() > 1) return false;  // it may be a shell or a launcher, with the real program among its arguments
+  const fs::path program = find_program(command[0]);
   if (read_start_of(program, elf_signature.size()) != elf_signature) return false;
   try {
     const ElfFile elf(program);

@@ -1,6 +1,9 @@
 #include "core/record/spool_reader.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include <set>
 
@@ -77,6 +80,15 @@ Spool read_spool(const fs::path& folder) {
   infer_cubins(all.sum.kernels);
   all.sum.kernels = sum_equal_kernels(std::move(all.sum.kernels));
   return all;
+}
+
+bool has_running_process(const fs::path& folder) {
+  return std::ranges::any_of(process_folders(folder), [](const fs::path& process) {
+    const int file = open(process.c_str(), O_RDONLY | O_CLOEXEC);
+    const bool locked = flock(file, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    close(file);
+    return locked;
+  });
 }
 
 std::uint64_t launches_so_far(const fs::path& folder) {

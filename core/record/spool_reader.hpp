@@ -14,5 +14,6 @@ struct Spool {
 
 Spool read_spool(const fs::path& folder);
 std::uint64_t launches_so_far(const fs::path& folder);
+bool has_running_process(const fs::path& folder);
 
 }  // namespace lanescope

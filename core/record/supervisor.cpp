@@ -19,6 +19,10 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 constexpr auto time_to_end_by_itself = 2s;
+constexpr timespec tick_interval{.tv_sec = 0, .tv_nsec = 50'000'000};
+
+// The tools that our other threads run are theirs to wait for.
+pid_t ended_child(int* status = nullptr) { return waitpid(-1, status, WNOHANG | __WNOTHREAD); }
 
 std::vector<std::string> environment_with(const std::map<std::string, std::string>& variables) {
   std::vector<std::string> environment;
@@ -45,7 +49,7 @@ std::vector<pid_t> own_children() {
 void end_orphans() {
   const Clock::time_point deadline = Clock::now() + time_to_end_by_itself;
   std::set<pid_t> asked;
-  while (waitpid(-1, nullptr, WNOHANG) >= 0 && Clock::now() < deadline + time_to_end_by_itself) {
+  while (ended_child() >= 0 && Clock::now() < deadline + time_to_end_by_itself) {
     for (const pid_t orphan : own_children()) {
       if (asked.insert(orphan).second) kill(orphan, SIGTERM);
       if (Clock::now() > deadline) kill(orphan, SIGKILL);
@@ -56,7 +60,7 @@ void end_orphans() {
 
 std::optional<Ending> reap(pid_t program) {
   int status = 0;
-  for (pid_t ended = waitpid(-1, &status, WNOHANG); ended > 0; ended = waitpid(-1, &status, WNOHANG)) {
+  for (pid_t ended = ended_child(&status); ended > 0; ended = ended_child(&status)) {
     if (ended != program) continue;
     return WIFSIGNALED(status) ? Ending{128 + WTERMSIG(status), WTERMSIG(status)} : Ending{WEXITSTATUS(status)};
   }
@@ -96,7 +100,6 @@ Ending Supervisor::run(const fs::path& program, const Command& command,
   std::optional<Clock::time_point> first_termination;
   std::optional<Ending> ending;
   while (!(ending = reap(child))) {
-    constexpr timespec tick_interval{.tv_sec = 0, .tv_nsec = 200'000'000};
     siginfo_t sent{};
     int number = sigtimedwait(&watched_, &sent, &tick_interval);
     tick();
@@ -110,7 +113,18 @@ Ending Supervisor::run(const fs::path& program, const Command& command,
     if (sent.si_code != SI_KERNEL || number == SIGHUP) kill(child, number);
   }
   if (asked_to_stop) end_orphans();
+  ending->stopped = asked_to_stop;
   return *ending;
+}
+
+bool Supervisor::wait_for_orphans(const std::function<bool()>& worth_waiting) {
+  for (pid_t ended = ended_child(); ended >= 0 && worth_waiting(); ended = ended_child()) {
+    const int number = ended > 0 ? 0 : sigtimedwait(&watched_, nullptr, &tick_interval);
+    if (number != SIGINT && number != SIGTERM) continue;
+    end_orphans();
+    return true;
+  }
+  return false;
 }
 
 }  // namespace lanescope

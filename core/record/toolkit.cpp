@@ -55,7 +55,7 @@ fs::path find_collector() {
   if (fs::exists(collector)) return collector;
   throw Error(
       "This Lanescope was built without a CUDA toolkit, so it cannot record. Install toolkit 12.4 or later, put its "
-      "nvcc on PATH, delete the build folder and build again.");
+      "nvcc on PATH, and build again.");
 }
 
 fs::path find_nvdisasm() {

@@ -81,6 +81,15 @@ std::string notice_lines(const ReportRequest& request) {
   return text;
 }
 
+// A library's kernel has thousands.
+std::vector<std::uint32_t> worst_instructions(const KernelCounts& counts) {
+  std::vector<std::uint32_t> worst = all_instructions(counts.kernel());
+  const auto end = worst.begin() + static_cast<std::ptrdiff_t>(std::min(worst.size(), worst_lines_shown));
+  std::ranges::partial_sort(worst, end, {}, [&](std::uint32_t i) { return std::pair(~counts.of(i).lost(), i); });
+  worst.erase(end, worst.end());
+  return worst;
+}
+
 std::string kernel_section(const ReportRequest& request, const Kernel& kernel, const std::vector<SourceText>& texts) {
   const KernelCounts counts(kernel);
   const Counts& total = counts.total();
@@ -92,7 +101,7 @@ std::string kernel_section(const ReportRequest& request, const Kernel& kernel, c
 
   Table table("share");
   if (request.with_sass || kernel.code.locations.empty()) {
-    for (std::uint32_t i = 0; i < kernel.code.size(); ++i) {
+    for (const std::uint32_t i : request.with_sass ? all_instructions(kernel) : worst_instructions(counts)) {
       const Counts own = counts.of(i);
       if (own.ran())
         table.add(own.share_of(total), own, fmt::format("{:04x}", kernel.code.offsets[i]), kernel.code.sass[i]);
@@ -114,6 +123,12 @@ std::string summary(const ReportRequest& request) {
   const auto measured = [&](std::size_t kernel) { return profile.kernels[kernel].measured_launches() > 0; };
   if (std::ranges::none_of(request.kernels, measured)) return notices;
   const std::vector<WorstLine> worst = worst_lines(profile, request.kernels, worst_lines_shown);
+  const auto lacks_sass = [&](std::size_t kernel) {
+    return measured(kernel) && profile.kernels[kernel].code.sass[0].empty();
+  };
+  if (worst.empty() && std::ranges::any_of(request.kernels, lacks_sass)) {
+    return notices + "No thread is inactive. Without SASS, predicated-off threads cannot be judged.\n";
+  }
   if (worst.empty()) return notices + "No thread slots are lost in the measured launches.\n";
 
   const std::vector<SourceText> texts = texts_of(profile);

@@ -63,8 +63,13 @@ std::string output_of(const Command& command) {
   posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(&streams, output.file(), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&streams, messages.file(), STDERR_FILENO);
+  // We may be holding Ctrl-C back, but it should still end a tool that hangs.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   pid_t tool = 0;
-  const int error = posix_spawn(&tool, command[0].c_str(), &streams, nullptr, as_argv(command).data(), environ);
+  const int error = posix_spawn(&tool, command[0].c_str(), &streams, &attributes, as_argv(command).data(), environ);
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&streams);
   if (error != 0) throw Error("{} did not start: {}", command[0], std::strerror(error));
 

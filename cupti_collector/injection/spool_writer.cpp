@@ -1,5 +1,8 @@
 #include "cupti_collector/injection/spool_writer.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
+
 #include <cstdio>
 #include <cstdlib>
 
@@ -11,6 +14,7 @@ SpoolWriter::SpoolWriter(const std::filesystem::path& spool) {
   std::string name = spool / "process-XXXXXX";
   mkdtemp(name.data());
   folder_ = name;
+  flock(open(name.c_str(), O_RDONLY | O_CLOEXEC), LOCK_EX);
 }
 
 void SpoolWriter::write_cubin(std::uint32_t crc, std::string_view bytes) const {

@@ -1,5 +1,6 @@
 // The spool is a private folder through which the collector hands its results to `lanescope record`.
-// Each process makes a folder in it, and replaces each file there atomically, so a kill loses only the last moments.
+// Each process makes a folder in it, and holds a lock on that while it runs. It replaces each file there atomically, so
+// a kill loses only the last moments.
 #pragma once
 
 #include <filesystem>

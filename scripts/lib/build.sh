@@ -44,6 +44,10 @@ build() {
   else
     install_dependencies
   fi
+  # A toolkit may have been installed since the last time.
+  if command -v nvcc >/dev/null && ! grep -qs '^CUPTI_INCLUDE_DIR:PATH=/' "$root/build/CMakeCache.txt"; then
+    options+=('-UCUDAToolkit*')
+  fi
   if [[ ! -e $root/build/build.ninja || ${#options[@]} -gt 0 ]]; then
     cmake -S "$root" --preset default --log-level=NOTICE "${options[@]}" >&2
   fi

@@ -23,5 +23,5 @@ install_packages() {
 
   say "installing with apt-get, which needs root: ${missing[*]}"
   # One unreachable third-party repository fails the update, but not the installation.
-  as_root sh -c "apt-get update -qq; DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends ${missing[*]}" >&2
+  quietly as_root sh -c "apt-get update -qq; DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends ${missing[*]}"
 }

@@ -76,6 +76,17 @@ TEST_F(Record, ASecondTerminationKillsAProgramThatIgnoresTheFirst) {
   EXPECT_EQ(load_profile("program.lanescope").kernels.size(), 12U);
 }
 
+TEST_F(Record, AStoppedRunIsPartialEvenIfTheProgramEndsWell) {
+  EXPECT_EQ(
+      record_and_signal("trap exit TERM; ./replay; touch started; while sleep 0.01; do :; done", "kill $!").status, 0);
+  EXPECT_TRUE(load_profile("program.lanescope").run.partial);
+}
+
+TEST_F(Record, ProcessesInTheBackgroundAreWaitedFor) {
+  ASSERT_EQ(record_script(R"((./replay; flock "$LANESCOPE_SPOOL"/* sh -c 'sleep 2.5; ./replay') &)").status, 0);
+  EXPECT_EQ(kernel_named(load_profile("program.lanescope"), "uniform").measured_launches(), 2U);
+}
+
 TEST_F(Record, SeveralProcessesAreSummed) {
   ASSERT_EQ(record_script("./replay & ./replay; wait").status, 0);
   const Profile profile = load_profile("program.lanescope");
@@ -125,7 +136,7 @@ TEST_F(Record, ABadProgramIsNamedBeforeABadDriver) {
 TEST_F(Record, ABadOutputIsRefusedBeforeTheRun) {
   write_script("program", "touch ran");
   expect_refusal("lanescope record -o nowhere/p.lanescope -- ./program", "Cannot write");
-  expect_refusal("lanescope record -o program -- ./program", "would replace the program");
+  expect_refusal("lanescope record -o program -- ./program", "would replace program, which is not a profile");
   EXPECT_FALSE(fs::exists("ran"));
 }
 
@@ -133,6 +144,7 @@ TEST_F(Record, EachWayOfMeasuringNothingHasItsOwnMessage) {
   write_script("idle", "true");
   expect_refusal("lanescope record -- true", "has no CUDA code");
   expect_refusal("lanescope record -- ./idle", "never used CUDA");
+  expect_refusal("lanescope record -- env ./idle", "never used CUDA");
   expect_refusal("lanescope record -- sh -c 'exit 3'", "failed with status 3", 3);
   expect_refusal("lanescope record -- sh -c 'kill -KILL $$'", "ended by signal 9", 137);
   expect_refusal("FAKE_DRIVER_HAS_NO_GPU=1 lanescope record -- ./idle", "finds no GPU");

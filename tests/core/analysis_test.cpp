@@ -110,7 +110,7 @@ TEST(Analysis, ExplanationsFitTheLine) {
 
 TEST(Analysis, NoticesGiveCauseAndRemedy) {
   EXPECT_THAT(all_notices("zoo.lanescope"), IsEmpty());
-  EXPECT_THAT(all_notices("zoo-no-lines.lanescope"), ElementsAre(HasSubstr("Add -lineinfo")));
+  EXPECT_THAT(all_notices("zoo-no-lines.lanescope"), ElementsAre(HasSubstr("add -lineinfo")));
   EXPECT_THAT(all_notices("zoo-debug.lanescope"), ElementsAre(HasSubstr("Built with -G")));
   EXPECT_THAT(all_notices("zoo-fault.lanescope"),
               ElementsAre(HasSubstr("partial"), HasSubstr("Not measured: 1 launch of fault")));

@@ -97,8 +97,8 @@ TEST(Sass, JumpTargetsBecomeOffsets) {
 
 TEST(Sass, OnlyControlFlowCountsAsAJump) {
   for (const char* jump : {"@P0 EXIT", "@!P1 BRA 0x10", "BRA.U !UP0, 0x10", "@P0 RET.REL.NODEC R4 k"})
-    EXPECT_TRUE(is_jump(jump));
-  for (const char* other : {"@P0 STG.E [R2], R0", "BREV R0, R1", "", "@"}) EXPECT_FALSE(is_jump(other));
+    EXPECT_TRUE(is_blue_harmless(jump));
+  for (const char* other : {"@P0 STG.E [R2], R0", "BREV R0, R1", "", "@"}) EXPECT_FALSE(is_blue_harmless(other));
 }
 
 TEST(SymbolNames, AreShortenedForLists) {
@@ -107,7 +107,12 @@ TEST(SymbolNames, AreShortenedForLists) {
   EXPECT_EQ(short_name("_Z4scanIjLi4EEvPT_"), "scan<unsigned int, 4>");
   EXPECT_EQ(short_name("_ZN12_GLOBAL__N_14fillEPi"), "fill");
   EXPECT_EQ(short_name("$calls_a$_Z6helperfi"), "helper");
-  EXPECT_EQ(short_name("_ZN2ns3mapIyyyyEEvv"), "ns::map<…>");
+  EXPECT_EQ(short_name("_ZN2at6native29vectorized_elementwise_kernelILi4ENS0_15CUDAFunctor_addIfEEEEviT0_"),
+            "vectorized_elementwise_kernel<4, CUDAFunctor_add<float> >");
+  EXPECT_EQ(short_name("_ZN14a_long_library13and_namespace5applyIZ8simulateifEUliE0_EEvT_"),
+            "apply<simulate::{lambda#2}>");
+  EXPECT_THAT(short_name("_Z3mapIyyyyyyyyEvv"), testing::SizeIs(testing::Lt(100U)));
+  EXPECT_NE(short_name("_Z3mapIyyyyyyyyEvv"), short_name("_Z3mapIyyyyyyyiEvv"));
 }
 
 }  // namespace

@@ -83,6 +83,13 @@ TEST_F(RecordingInWindow, TheDialogSaysWhatIsWrongAndStaysOpen) {
   EXPECT_THAT(text_of("Problem"), HasSubstr("NAME=value"));
 }
 
+TEST_F(RecordingInWindow, OutputComesWhileTheProgramRuns) {
+  fake_the_gpu();
+  record("sh", "-c '(echo early; sleep 60) | grep early'");  // grep holds back what it writes to a pipe
+  wait_until([&] { return output().find("early") != std::string::npos; });
+  EXPECT_TRUE(find("Stop").isVisible());
+}
+
 TEST_F(RecordingInWindow, StopKeepsWhatWasMeasured) {
   fake_the_gpu();
   record_endless_program();

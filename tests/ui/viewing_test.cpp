@@ -51,6 +51,14 @@ TEST_F(Viewing, AClickOnSassSelectsItsLineInWhicheverFile) {
   EXPECT_THAT(activity(), HasSubstr("zoo_util.cuh:8"));
 }
 
+TEST_F(Viewing, ALineThatOnlyCallsInlinedCodeShowsThatCode) {
+  start_with(recorded("zoo.lanescope"));
+  click_entry("Kernels", "inlined");
+  click_row("Source", "9");
+  EXPECT_THAT(marked_in("SASS"), Contains("0130"));
+  EXPECT_THAT(activity(), HasSubstr("of 32 threads work"));
+}
+
 TEST_F(Viewing, TheListOfWorstLinesAndTheKeyboardMoveTheSelection) {
   start_with(recorded("zoo.lanescope"));
   click_entry("Kernels", "uniform");
@@ -92,7 +100,7 @@ TEST_F(Viewing, BothLanguagesAreHighlighted) {
 
 TEST_F(Viewing, WithoutLineInformationTheSassHasBarsAndTheRemedyIsGiven) {
   start_with(recorded("zoo-no-lines.lanescope"));
-  EXPECT_THAT(text_of("Notices"), HasSubstr("Add -lineinfo"));
+  EXPECT_THAT(text_of("Notices"), HasSubstr("add -lineinfo"));
   click_row("SASS", "0000");
   EXPECT_THAT(activity(), HasSubstr("All 32 threads work"));
 }

@@ -51,8 +51,9 @@ std::unique_ptr<KernelScene> scene_with_lines(const std::shared_ptr<const OpenPr
   for (const std::size_t kernel : kernels) {
     for (const std::uint32_t file : files_of(profile.kernels[kernel], profile)) {
       if (profile.sources[file].path != range.path) continue;
-      for (const Line& line : lines_in_file(KernelCounts(profile.kernels[kernel]), file)) {
-        if (!line.place || line.place->line < range.from || line.place->line > range.to) continue;
+      const KernelCounts counts(profile.kernels[kernel]);
+      for (const SourceListing listing(profile, counts, file); const Line& line : listing.lines()) {
+        if (line.place->line < range.from || line.place->line > range.to) continue;
         worst = std::max(worst, std::optional(std::tuple(line.counts.lost(), line.counts.slots(), kernel, file)));
       }
     }

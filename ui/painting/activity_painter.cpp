@@ -17,7 +17,8 @@ struct ActivityLayout {
     numbers = {inner.left(), warp.bottom() + 6, warp.width(), line};
 
     const int words_left = activity.counts && activity.counts->ran() ? warp.right() + 2 * panel_margin : inner.left();
-    headline = {words_left, warp.top(), inner.right() - words_left, line};
+    // In a narrow panel the words are cut off, rather than wrapped into a column that is taller than the screen.
+    headline = {words_left, warp.top(), std::max(inner.right() - words_left, 14 * line), line};
     details = QFontMetrics(text_font())
                   .boundingRect({words_left, numbers.top() + 2, headline.width(), 0}, Qt::TextWordWrap,
                                 qt(activity.explanation.details));

@@ -70,8 +70,10 @@ void ListingPainter::paint_row(QPainter& painter, const QRect& area, int row, in
     // A cold row's bar is paler, so that it cannot look alarming.
     const bool cold = counts->share_of(listing_.hottest) < 0.05;
     QFont share_font = font_;
-    share_font.setBold(!cold);
-    paint_text(painter, share_.in(area), qt(percent(counts->share_of(listing_.total), 1)), share_font,
+    share_font.setBold(!cold && !listing_.repeats_others(row));
+    const double share = counts->share_of(listing_.total);
+    paint_text(painter, share_.in(area),
+               qt(listing_.repeats_others(row) ? '(' + percent(share) + ')' : percent(share, 1)), share_font,
                cold ? theme_.faint_text : theme_.text, Qt::AlignRight);
     const QRect bar = bar_.in(area).adjusted(0, 3, 0, -3);
     painter.fillRect(bar, theme_.background);

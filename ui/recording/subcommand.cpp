@@ -7,13 +7,14 @@ namespace lanescope::ui {
 
 Subcommand::Subcommand() {
   process_.setProgram(qt((program_folder() / "lanescope").string()));
-  process_.setProcessChannelMode(QProcess::MergedChannels);
+  process_.setChildProcessModifier([this] { terminal_.become_output(); });
   process_.setStandardInputFile(QProcess::nullDevice());
   insist_.setInterval(std::chrono::seconds(3));
   connect(&insist_, &QTimer::timeout, &process_, &QProcess::terminate);
-  connect(&process_, &QProcess::readyRead, this, &Subcommand::read_events);
+  connect(&terminal_, &PseudoTerminal::readable, this, &Subcommand::read_events);
   connect(&process_, &QProcess::finished, this, [this](int status, QProcess::ExitStatus how) {
     insist_.stop();
+    read_events();
     if ((status != 0 || how == QProcess::CrashExit) && saved_.isEmpty() && failures_.empty()) {
       failures_ += process_.program() + " ended unexpectedly. Run it in a terminal to see why.";
     }
@@ -48,7 +49,7 @@ void Subcommand::stop() {
 }
 
 void Subcommand::read_events() {
-  const EventReader::Piece piece = reader_.feed(process_.readAll().toStdString());
+  const EventReader::Piece piece = reader_.feed(terminal_.read_some());
   if (!piece.output.empty()) Q_EMIT output(QByteArray::fromStdString(piece.output));
   for (const RecordEvent& event : piece.events) {
     if (event.kind == RecordEvent::Kind::progress) Q_EMIT progress(qt(event.text));

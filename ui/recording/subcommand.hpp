@@ -4,6 +4,7 @@
 #include <QTimer>
 
 #include "core/record/events.hpp"
+#include "ui/recording/pseudo_terminal.hpp"
 
 namespace lanescope::ui {
 
@@ -31,6 +32,7 @@ class Subcommand : public QObject {
  private:
   void read_events();
 
+  PseudoTerminal terminal_;
   QProcess process_;
   QTimer insist_;
   EventReader reader_;

@@ -1,5 +1,7 @@
 #include "ui/scene/kernel_scene.hpp"
 
+#include <fmt/core.h>
+
 #include "core/analysis/notices.hpp"
 #include "core/binary/symbol_names.hpp"
 #include "core/support/text.hpp"
@@ -37,6 +39,10 @@ QString KernelScene::subtitle() const {
 QStringList KernelScene::notices() const {
   QStringList notices;
   for (const std::string& notice : notices_about(profile(), std::span(&kernel_, 1))) notices += qt(notice);
+  if (opened_->unmeasured_kernels > (counts_.total().ran() ? 0 : 1)) {
+    notices += qt(fmt::format("Not measured at all: {}, at the end of the list of kernels.",
+                              counted(opened_->unmeasured_kernels, "kernel")));
+  }
   if (source_ == nullptr) return notices;
   if (const std::optional<std::string> notice = notice_about(profile().sources[source_->file()]))
     notices += qt(*notice);
@@ -83,7 +89,8 @@ void KernelScene::select_worst_in(std::uint32_t file, std::uint32_t from, std::u
   const Line* worst = nullptr;
   for (const Line& line : source_->lines()) {
     if (line.place->line < from || line.place->line > to) continue;
-    if (worst == nullptr || badness(line.counts) > badness(worst->counts)) worst = &line;
+    const auto rank = [](const Line& each) { return std::pair(!each.repeats_others, badness(each.counts)); };
+    if (worst == nullptr || rank(line) > rank(*worst)) worst = &line;
   }
   if (worst != nullptr) return select(*worst);
   mark_line(std::nullopt);

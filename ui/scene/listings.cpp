@@ -34,10 +34,12 @@ SourceListing::SourceListing(const Profile& profile, const KernelCounts& counts,
       lines_(lines_in_file(counts, file)),
       numbers_(text_.size()) {
   std::erase_if(lines_, [](const Line& line) { return !line.place; });
+  std::ranges::move(calling_lines_in_file(counts, file), std::back_inserter(lines_));
+  std::ranges::sort(lines_, {}, &Line::place);
   std::iota(numbers_.begin(), numbers_.end(), 1);
   for (const Line& line : lines_) {
     if (line.place->line > text_.size()) numbers_.push_back(line.place->line);
-    if (line.counts.slots() > hottest.slots()) hottest = line.counts;
+    if (!line.repeats_others && line.counts.slots() > hottest.slots()) hottest = line.counts;
   }
   label_title = "Line";
   text_title = qt(short_path(profile, file));

@@ -22,6 +22,7 @@ class Listing {
   [[nodiscard]] virtual QString label(int row) const = 0;  // its line number or offset
   [[nodiscard]] virtual QString text(int row) const = 0;
   [[nodiscard]] virtual std::optional<Counts> counts(int row) const = 0;  // none: the row has no code
+  [[nodiscard]] virtual bool repeats_others(int /*row*/) const { return false; }
   [[nodiscard]] QList<QTextLayout::FormatRange> formats(int row, bool dark) const {
     return highlighter_.formats(row, dark);
   }
@@ -56,6 +57,8 @@ class SourceListing final : public Listing {
   [[nodiscard]] QString label(int row) const override { return QString::number(numbers_[row]); }
   [[nodiscard]] QString text(int row) const override;
   [[nodiscard]] std::optional<Counts> counts(int row) const override;
+
+  [[nodiscard]] bool repeats_others(int row) const override { return line_at(row)->repeats_others; }
 
   [[nodiscard]] std::uint32_t file() const { return file_; }
   [[nodiscard]] Place place_of(int row) const { return {file_, numbers_[row]}; }

@@ -17,6 +17,7 @@ OpenProfile::OpenProfile(Profile loaded)
       kernels(choose_kernels(profile)),
       worst(worst_lines(profile, kernels, worst_lines_listed)) {
   for (const Kernel& kernel : profile.kernels) totals.push_back(KernelCounts(kernel).total());
+  unmeasured_kernels = std::ranges::count(totals, false, &Counts::ran);
 }
 
 std::shared_ptr<const OpenProfile> open_profile(const QString& path) {

@@ -15,6 +15,7 @@ struct OpenProfile {
   std::vector<std::size_t> kernels;  // the worst first
   std::vector<Counts> totals;        // by kernel index
   std::vector<WorstLine> worst;
+  std::size_t unmeasured_kernels = 0;
 };
 
 // Takes a file or a Qt resource. Throws with cause and remedy.

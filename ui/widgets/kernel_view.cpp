@@ -103,9 +103,8 @@ void KernelView::after_user_selection() {
 
 void KernelView::show_source() {
   const SourceListing* source = scene_->source();
-  source_->set_listing(source, scene_->sass().size() == 0
-                                   ? why_no_code
-                                   : "This kernel was built without line information.\n" + qt(line_info_remedy));
+  source_->set_listing(source, {});
+  source_->setVisible(source != nullptr);  // a notice says why there is none
   notices_->show_message(scene_->notices().join('\n'));
   if (source == nullptr) return;
   shown_file_ = source->file();

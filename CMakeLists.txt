@@ -20,6 +20,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 # Everything that a user needs, without the tests.
 add_custom_target(lanescope-product)
 
+add_subdirectory(common)
 add_subdirectory(cupti_collector)
 add_subdirectory(core)
 if(LANESCOPE_GUI)

@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <charconv>
+
 #include "core/support/text.hpp"
 
 namespace lanescope {
@@ -13,6 +15,39 @@ constexpr const char* examples = R"(Examples:
   lanescope export spmv.lanescope -o spmv.png --lines spmv.cu:10-30)";
 
 constexpr const char* kernel_help = "Only kernels whose name holds this regular expression";
+
+constexpr const char* block_help = "Only launches with this block shape, such as 256 or 16x16";
+
+// CLI11 would take -1 for a very large number, and 010 for 8.
+CLI::Validator whole_number_from(std::uint64_t least) {
+  const auto check = [least](std::string& text) {
+    std::uint64_t number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || *end != '\0' || number < least) {
+      return fmt::format("'{}' is not a whole number of at least {}", text, least);
+    }
+    text = std::to_string(number);
+    return std::string();
+  };
+  return {check, ""};
+}
+
+void add_selection_options(CLI::App& command, spool::Selection& selection) {
+  command.add_option("--kernel", selection.kernel, kernel_help)->type_name("REGEX");
+  command.add_option("--skip-kernel", selection.skip_kernel, "Not kernels whose name holds this one")
+      ->type_name("REGEX");
+  command.add_option("--profile-from-start", selection.from_start, "With off, wait for cudaProfilerStart")
+      ->type_name("on|off");
+  command.add_option("--nvtx-range", selection.nvtx_range, "Only while an NVTX range of this name is open")
+      ->type_name("NAME");
+  command.add_option("--launch-skip", selection.launch_skip, "Pass over this many of those launches")
+      ->type_name("N")
+      ->transform(whole_number_from(0));
+  command.add_option("--launch-count", selection.launch_count, "Then take this many")
+      ->type_name("N")
+      ->transform(whole_number_from(1));
+  command.add_flag("--all-launches", selection.all_launches, "Measure them all, however long it takes, not a sample");
+}
 
 // What follows -- belongs to the user's program, and CLI11 would reinterpret some of it, such as [a,b].
 class Parser {
@@ -64,6 +99,7 @@ class Parser {
     command->add_option("--sources-under", record_.request.sources_under, "Store only the sources in this folder")
         ->check(CLI::ExistingDirectory.description(""))
         ->type_name("DIR");
+    add_selection_options(*command, record_.request.selection);
     command->add_flag("--events", record_.events, "Report progress to the window")->group("");
     command->allow_extras();
     command->callback([this, command] {
@@ -92,6 +128,7 @@ class Parser {
     CLI::App* command = app_.add_subcommand("report", "Print a profile's counts");
     command->add_option("FILE", report_.profile, "The profile")->required();
     command->add_option("--kernel", report_.kernel, kernel_help)->type_name("REGEX");
+    command->add_option("--block", report_.block, block_help)->type_name("SHAPE");
     command->add_option("--format", report_.format)->check(CLI::IsMember({"text", "json", "csv"}));
     command->add_flag("--sass", report_.with_sass, "Give the counts of each instruction");
     command->callback([this] { chosen_ = report_; });
@@ -102,6 +139,7 @@ class Parser {
     command->add_option("FILE", export_.profile, "The profile")->required();
     command->add_option("-o,--output", export_.output, "The picture")->required()->type_name("OUT.png");
     command->add_option("--kernel", export_.kernel, kernel_help)->type_name("REGEX");
+    command->add_option("--block", export_.block, block_help)->type_name("SHAPE");
     command->add_option("--lines", export_.lines, "The lines to show (default: those around the worst)")
         ->type_name("SOURCE:FROM-TO");
     command->callback([this] { chosen_ = export_; });

@@ -21,6 +21,7 @@ struct ViewCommand {
 struct ReportCommand {
   fs::path profile;
   std::string kernel;
+  std::string block;
   std::string format = "text";
   bool with_sass = false;
 };
@@ -29,6 +30,7 @@ struct ExportCommand {
   fs::path profile;
   fs::path output;
   std::string kernel;
+  std::string block;
   std::string lines;
 };
 

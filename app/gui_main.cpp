@@ -3,6 +3,8 @@
 #include <QLoggingCategory>
 
 #include "app/command_line.hpp"
+#include "core/analysis/kernel_filter.hpp"
+#include "core/profile/profile_file.hpp"
 #include "ui/export/framing.hpp"
 #include "ui/main_window.hpp"
 
@@ -33,8 +35,9 @@ int run(const ExportCommand& command, char** argv) {
   qunsetenv("QT_QPA_PLATFORMTHEME");                          // a desktop's theme would look for the display
   QLoggingCategory::setFilterRules("default.warning=false");  // Qt would complain that there is no desktop session
   const QGuiApplication application(only_the_name, argv);
-  const auto [scene, frame] =
-      ui::frame_scene(ui::open_profile(ui::qt(command.profile.string())), command.kernel, command.lines);
+  const auto opened =
+      std::make_shared<const ui::OpenProfile>(with_only_block(load_profile(command.profile), command.block));
+  const auto [scene, frame] = ui::frame_scene(opened, command.kernel, command.lines);
   ui::save_png(ui::draw_picture(*scene, frame, ui::Theme::light()), command.output);
   return 0;
 }

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstring>
+#include <set>
 
 #include "app/command_line.hpp"
 #include "core/analysis/kernel_filter.hpp"
@@ -26,17 +27,22 @@ void send_event(const RecordEvent& event) {
   std::fwrite(bytes.data(), 1, bytes.size(), stderr);
 }
 
-// Rarely, as the lines stand among the program's own output.
-void print_progress(const std::string& text) {
+// Ever more rarely, as the lines stand among the program's own output.
+void print_progress(const std::string& text, bool urgent) {
+  using namespace std::chrono_literals;
   using Clock = std::chrono::steady_clock;
-  static Clock::time_point last = Clock::now();
-  if (Clock::now() - last < std::chrono::seconds(5)) return;
-  last = Clock::now();
+  static std::chrono::seconds pause = 2s;
+  static Clock::time_point next;
+  static std::set<std::string> said;
+  if (next == Clock::time_point()) next = Clock::now() + 500ms;
+  if (urgent ? !said.insert(text).second : Clock::now() < next) return;
+  next = Clock::now() + pause;
+  pause = std::min(2 * pause, 60s);
   print_message(text);
 }
 
 int run(const RecordCommand& command) {
-  const auto fail = [&](const Error& error, int status) {
+  const auto fail = [&](const std::exception& error, int status) {
     if (command.events) {
       send_event({RecordEvent::Kind::failed, error.what()});
     } else {
@@ -45,7 +51,9 @@ int run(const RecordCommand& command) {
     return status == 0 ? exit_bad_input : status;
   };
   try {
-    const auto send_progress = [](const std::string& text) { send_event({RecordEvent::Kind::progress, text}); };
+    const auto send_progress = [](const std::string& text, bool /*urgent*/) {
+      send_event({RecordEvent::Kind::progress, text});
+    };
     const auto [profile, path] = record(command.request, command.events ? +send_progress : print_progress);
     if (command.events) {
       send_event({RecordEvent::Kind::saved, fs::absolute(path)});
@@ -57,13 +65,13 @@ int run(const RecordCommand& command) {
     return profile.run.exit_status;
   } catch (const NothingRecorded& error) {
     return fail(error, error.program_status);
-  } catch (const Error& error) {
+  } catch (const std::exception& error) {
     return fail(error, exit_bad_input);
   }
 }
 
 int run(const ReportCommand& command) {
-  const Profile profile = load_profile(command.profile);
+  const Profile profile = with_only_block(load_profile(command.profile), command.block);
   const std::map<std::string, std::string (*)(const ReportRequest&)> formats{
       {"text", text_report}, {"json", json_report}, {"csv", csv_report}};
   print_result(formats.at(command.format)({profile, choose_kernels(profile, command.kernel), command.with_sass}));

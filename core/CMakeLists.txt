@@ -14,14 +14,16 @@ add_library(lanescope-core STATIC
   binary/elf_file.cpp
   binary/line_table.cpp
   binary/listing.cpp
-  binary/symbol_names.cpp
   profile/profile_file.cpp
   profile/source_text.cpp
   profile/zip_archive.cpp
   record/binaries.cpp
+  record/driver.cpp
+  record/empty_run.cpp
   record/events.cpp
   record/profile_builder.cpp
   record/program_check.cpp
+  record/progress.cpp
   record/recorder.cpp
   record/source_snapshots.cpp
   record/spool_reader.cpp
@@ -36,5 +38,5 @@ add_library(lanescope-core STATIC
   support/text.cpp)
 target_compile_definitions(lanescope-core PUBLIC LANESCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lanescope-core
-  PUBLIC lanescope-spool fmt::fmt Threads::Threads
+  PUBLIC lanescope-common lanescope-spool fmt::fmt Threads::Threads
   PRIVATE PkgConfig::libelf PkgConfig::libzip ${CMAKE_DL_LIBS})

@@ -1,11 +1,21 @@
-# The record definitions: all that the collector and core share.
+# What goes through the spool. core reads it too.
 add_library(lanescope-spool INTERFACE)
 target_include_directories(lanescope-spool INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(lanescope-spool INTERFACE nlohmann_json::nlohmann_json)
 
-# The decisions. They need no CUDA, so they are tested on any machine.
-add_library(lanescope-measuring STATIC measuring/measurer.cpp measuring/tally.cpp measuring/window.cpp)
-target_link_libraries(lanescope-measuring PUBLIC lanescope-spool)
+# The parts that need no CUDA, so that they are tested on any machine.
+add_library(lanescope-measuring STATIC
+  cubins/cubin_scan.cpp
+  cubins/polling.cpp
+  measuring/chooser.cpp
+  measuring/measurer.cpp
+  measuring/patcher.cpp
+  measuring/sampler.cpp
+  measuring/tally.cpp
+  measuring/waiter.cpp
+  measuring/window.cpp
+  spool/spool_writer.cpp)
+target_link_libraries(lanescope-measuring PUBLIC lanescope-common lanescope-spool)
 set_target_properties(lanescope-measuring PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
 # Only headers are taken from the toolkit: the driver and CUPTI are loaded at run time.
@@ -24,17 +34,19 @@ add_library(lanescope-collector MODULE
   injection/collector.cpp
   injection/context.cpp
   injection/device.cpp
+  injection/entry.cpp
   injection/graphs.cpp
   injection/hooks.cpp
   injection/imports.cpp
   injection/modules.cpp
+  injection/nvtx.cpp
   injection/occupancy.cpp
   injection/sass_metrics.cpp
-  injection/spool_writer.cpp
+  injection/stopwatch.cpp
   injection/streams.cpp)
-target_include_directories(lanescope-collector SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS} ${CUPTI_INCLUDE_DIR})
+target_include_directories(lanescope-collector SYSTEM PRIVATE ${CUPTI_INCLUDE_DIR} ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(lanescope-collector PRIVATE lanescope-measuring Threads::Threads ${CMAKE_DL_LIBS})
 # The program may bring an older C++ library of its own (conda does), so ours is private.
-target_link_options(lanescope-collector PRIVATE -static-libstdc++
+target_link_options(lanescope-collector PRIVATE -static-libstdc++ LINKER:-z,nodelete
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/injection/exports.map)
 add_dependencies(lanescope-product lanescope-collector)

@@ -23,13 +23,17 @@ endfunction()
 add_test_program(lanescope-tests
   app/record_test.cpp
   app/usage_test.cpp
+  collector/cubin_scan_test.cpp
   collector/measurer_test.cpp
+  collector/sampling_test.cpp
   core/analysis_test.cpp
   core/binary_test.cpp
   core/profile_test.cpp
   core/record_test.cpp
   core/report_test.cpp
   core/support_test.cpp
+  gpu/launching_test.cpp
+  gpu/python_test.cpp
   gpu/recording_test.cpp)
 target_link_libraries(lanescope-tests PRIVATE lanescope-measuring GTest::gmock_main)
 

@@ -23,6 +23,7 @@ add_library(lanescope-ui STATIC
   recording/pseudo_terminal.cpp
   recording/record_dialog.cpp
   recording/recording_page.cpp
+  recording/selection_fields.cpp
   recording/subcommand.cpp
   scene/highlighter.cpp
   scene/kernel_scene.cpp

@@ -20,26 +20,39 @@ KernelCounts::KernelCounts(const Kernel& kernel) : kernel_(&kernel), total_(of(a
 
 Counts KernelCounts::of(std::span<const std::uint32_t> instructions) const {
   Counts counts;
-  for (const ShapeCounts& shape : kernel_->shapes) {
-    for (const MetricName& name : metrics) {
-      const Column& column = shape.columns[name.metric];
-      if (column.empty()) continue;
-      counts.measured_[name.metric] = true;
-      for (const std::uint32_t instruction : instructions) counts.sums_[name.metric] += column[instruction];
-    }
+  for (const ShapeCounts& shape : kernel_->shapes) add(shape.columns, instructions, counts);
+  if (kernel_->is_sampled()) {
+    Counts extrapolated;
+    add(kernel_->extrapolated, instructions, extrapolated);
+    counts.extrapolated_lost_ = extrapolated.lost();
+  }
+  return counts;
+}
 
-    const Column& active = shape.columns[Metric::thread_instructions];
-    const Column& working = shape.columns[Metric::predicated_on];
-    if (active.empty() || working.empty()) continue;
-    for (const std::uint32_t i : instructions) {
-      // Without its SASS, an instruction gets the benefit of the doubt.
-      const std::string& sass = kernel_->code.sass[i];
-      if (active[i] > working[i] && (sass.empty() || is_blue_harmless(sass)))
-        counts.harmless_off_ += active[i] - working[i];
-    }
+Counts KernelCounts::of_shape(std::size_t shape) const {
+  Counts counts;
+  add(kernel_->shapes[shape].columns, all_instructions(*kernel_), counts);
+  return counts;
+}
+
+void KernelCounts::add(const Columns& columns, std::span<const std::uint32_t> instructions, Counts& counts) const {
+  for (const MetricName& name : metrics) {
+    const Column& column = columns[name.metric];
+    if (column.empty()) continue;
+    counts.measured_[name.metric] = true;
+    for (const std::uint32_t instruction : instructions) counts.sums_[name.metric] += column[instruction];
+  }
+
+  const Column& active = columns[Metric::thread_instructions];
+  const Column& working = columns[Metric::predicated_on];
+  if (active.empty() || working.empty()) return;
+  for (const std::uint32_t i : instructions) {
+    // Without its SASS, an instruction gets the benefit of the doubt.
+    const std::string& sass = kernel_->code.sass[i];
+    if (active[i] > working[i] && (sass.empty() || is_blue_harmless(sass)))
+      counts.harmless_off_ += active[i] - working[i];
   }
   counts.harmless_off_ = std::min(counts.harmless_off_, counts.predicated_off());
-  return counts;
 }
 
 }  // namespace lanescope

@@ -18,9 +18,12 @@ class Counts {
   [[nodiscard]] std::uint64_t working() const { return std::min(active(), sums_[Metric::predicated_on]); }
   [[nodiscard]] std::uint64_t predicated_off() const { return active() - working(); }
   [[nodiscard]] std::uint64_t inactive() const { return slots() - active(); }
-  // The part of `predicated_off` that only did not take a jump. It is no waste.
+  // The part of `predicated_off` that is no waste, such as a jump that was not taken.
   [[nodiscard]] std::uint64_t harmless_off() const { return harmless_off_; }
   [[nodiscard]] std::uint64_t lost() const { return inactive() + predicated_off() - harmless_off_; }
+
+  // With the estimate for the launches that were not sampled: what rankings go by.
+  [[nodiscard]] std::uint64_t weighted_lost() const { return lost() + extrapolated_lost_; }
 
   [[nodiscard]] double share_of_slots(std::uint64_t part) const { return ratio(part, slots()); }
   [[nodiscard]] double threads_per_warp(std::uint64_t part) const { return warp_size * share_of_slots(part); }
@@ -39,6 +42,7 @@ class Counts {
   PerMetric<std::uint64_t> sums_;
   PerMetric<bool> measured_;
   std::uint64_t harmless_off_ = 0;
+  std::uint64_t extrapolated_lost_ = 0;
 };
 
 std::vector<std::uint32_t> all_instructions(const Kernel& kernel);
@@ -52,8 +56,11 @@ class KernelCounts {
   [[nodiscard]] const Counts& total() const { return total_; }
   [[nodiscard]] Counts of(std::uint32_t instruction) const { return of(std::span(&instruction, 1)); }
   [[nodiscard]] Counts of(std::span<const std::uint32_t> instructions) const;
+  [[nodiscard]] Counts of_shape(std::size_t shape) const;
 
  private:
+  void add(const Columns& columns, std::span<const std::uint32_t> instructions, Counts& counts) const;
+
   const Kernel* kernel_;
   Counts total_;
 };

@@ -44,12 +44,12 @@ std::string about_predicated_off(const Counts& counts, const Kernel& kernel) {
       counts.harmless_off() > 0 ? jumps : "");
 }
 
-std::string describe_size(const Dim3& size) {
-  const int dimensions = size[2] > 1 ? 3 : 1 + static_cast<int>(size[1] > 1);
-  return fmt::format("{}", fmt::join(size.begin(), size.begin() + dimensions, "×"));
-}
-
 }  // namespace
+
+std::string describe_size(const Dim3& size, std::string_view times) {
+  const int dimensions = size[2] > 1 ? 3 : 1 + static_cast<int>(size[1] > 1);
+  return fmt::format("{}", fmt::join(size.begin(), size.begin() + dimensions, times));
+}
 
 Explanation explain(const Counts& counts, const Kernel& kernel) {
   if (!counts[Metric::warp_instructions]) return {"Not measured"};
@@ -74,10 +74,18 @@ std::string describe_threads(double threads) {
   return fmt::format("{:.1f}", threads);
 }
 
+std::string describe_launches(std::uint64_t launches, std::uint64_t measured) {
+  std::string all = counted(launches, "launch", "launches");
+  return measured == launches ? all : fmt::format("measured {} of {}", grouped(measured), all);
+}
+
 std::string describe_launches(const Kernel& kernel) {
-  std::string all = counted(kernel.launches(), "launch", "launches");
-  if (kernel.measured_launches() == kernel.launches()) return all;
-  return fmt::format("measured {} of {}", grouped(kernel.measured_launches()), all);
+  return describe_launches(kernel.launches(), kernel.measured_launches());
+}
+
+std::string describe_shape(const Shape& shape) {
+  return fmt::format("blocks of {}, {}", shape.block ? describe_size(*shape.block) : "several shapes",
+                     describe_launches(shape.launches, shape.measured_launches));
 }
 
 std::string describe_blocks(const Kernel& kernel) {

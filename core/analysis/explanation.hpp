@@ -15,7 +15,12 @@ Explanation explain(const Counts& counts, const Kernel& kernel);
 // "1.3" or "32". It never rounds a part to 0 or to 32.
 std::string describe_threads(double threads);
 // "3 launches", or "measured 37 of 10,000 launches"
+std::string describe_launches(std::uint64_t launches, std::uint64_t measured);
 std::string describe_launches(const Kernel& kernel);
+// "blocks of 48, 3 launches"
+std::string describe_shape(const Shape& shape);
+// "16×16"
+std::string describe_size(const Dim3& size, std::string_view times = "×");
 // "blocks of 16×16"
 std::string describe_blocks(const Kernel& kernel);
 // "1,400 warp instructions; warp execution efficiency 46.9%, non-predicated 46.3%"

@@ -1,53 +1,78 @@
 #include "core/analysis/kernel_filter.hpp"
 
 #include <fmt/format.h>
-#include <regex.h>
 
-#include <memory>
 #include <set>
 
-#include "core/analysis/counts.hpp"
-#include "core/binary/symbol_names.hpp"
+#include "common/kernel_pattern.hpp"
+#include "common/symbol_names.hpp"
+#include "core/analysis/explanation.hpp"
 #include "core/support/error.hpp"
+#include "core/support/text.hpp"
 
 namespace lanescope {
-namespace {
-
-std::string some_kernel_names(const Profile& profile) {
-  constexpr std::size_t max_names = 20;
-  std::set<std::string> names;
-  for (const Kernel& kernel : profile.kernels) {
-    if (names.size() == max_names) return fmt::format("{} and more", fmt::join(names, ", "));
-    names.insert(short_name(kernel.symbol));
-  }
-  return names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "));
-}
-
-}  // namespace
 
 std::vector<std::size_t> choose_kernels(const Profile& profile, const std::string& pattern) {
-  // std::regex recurses on every character, and overflows the stack on the names of template kernels.
-  regex_t expression;
-  if (const int error = regcomp(&expression, pattern.c_str(), REG_EXTENDED | REG_NOSUB); error != 0) {
-    std::array<char, 128> cause{};
-    regerror(error, &expression, cause.data(), cause.size());
-    throw Error("'{}' is not a regular expression: {}. Put a \\ before a bracket that stands for itself.", pattern,
-                cause.data());
-  }
-  const std::unique_ptr<regex_t, void (*)(regex_t*)> owner(&expression, regfree);
-  const auto is_in = [&](const std::string& name) { return regexec(&expression, name.c_str(), 0, nullptr, 0) == 0; };
-
+  const KernelPattern wanted(pattern);
   std::vector<std::size_t> chosen;
+  std::vector<std::string> others;
   std::vector<std::optional<std::uint64_t>> lost(profile.kernels.size());
   for (std::size_t i = 0; i < profile.kernels.size(); ++i) {
-    const std::string& symbol = profile.kernels[i].symbol;
-    if (!is_in(symbol) && !is_in(demangled(symbol)) && !is_in(short_name(symbol))) continue;
+    if (!wanted.matches(profile.kernels[i].symbol)) {
+      others.push_back(profile.kernels[i].symbol);
+      continue;
+    }
     chosen.push_back(i);
-    if (const Counts total = KernelCounts(profile.kernels[i]).total(); total.ran()) lost[i] = total.lost();
+    if (const Counts total = KernelCounts(profile.kernels[i]).total(); total.ran()) lost[i] = total.weighted_lost();
   }
-  if (chosen.empty()) throw Error("No kernel matches '{}'. The profile has: {}.", pattern, some_kernel_names(profile));
+  if (chosen.empty()) throw Error("No kernel matches '{}'. The profile has: {}.", pattern, list_kernel_names(others));
   std::ranges::stable_sort(chosen, std::greater(), [&](std::size_t kernel) { return lost[kernel]; });
   return chosen;
+}
+
+bool is_estimate(const Profile& profile, std::span<const std::size_t> kernels) {
+  return std::ranges::any_of(kernels, [&](std::size_t kernel) { return profile.kernels[kernel].is_sampled(); });
+}
+
+Kernel with_only_shape(Kernel kernel, std::size_t shape) {
+  if (kernel.shapes.size() == 1) return kernel;
+  kernel.shapes = {kernel.shapes[shape]};
+  kernel.unmeasured.clear();  // neither is known by shape
+  kernel.extrapolated = {};
+  return kernel;
+}
+
+Profile with_only_block(Profile profile, const std::string& block) {
+  if (block.empty()) return profile;
+  std::vector<Kernel> kept;
+  std::set<std::string> others;
+  for (const Kernel& kernel : profile.kernels) {
+    for (std::size_t i = 0; i < kernel.shapes.size(); ++i) {
+      const std::optional<Dim3>& size = kernel.shapes[i].shape.block;
+      if (!size) continue;
+      const std::string name = describe_size(*size, "x");
+      if (block == name || block == describe_size(*size) || block == fmt::format("{}", fmt::join(*size, "x"))) {
+        kept.push_back(with_only_shape(kernel, i));
+      }
+      others.insert(name);
+    }
+  }
+  if (kept.empty()) {
+    throw Error("No kernel ran in blocks of {}. The profile has: {}.", block,
+                others.empty() ? "no block shapes" : fmt::format("{}", fmt::join(others, ", ")));
+  }
+  profile.kernels = std::move(kept);
+  return profile;
+}
+
+std::string list_kernel_names(const std::vector<std::string>& symbols) {
+  constexpr std::size_t max_names = 20;
+  std::set<std::string> names;
+  for (const std::string& symbol : symbols) {
+    if (names.size() == max_names) return fmt::format("{} and more", fmt::join(names, ", "));
+    names.insert(short_name(symbol));
+  }
+  return names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "));
 }
 
 }  // namespace lanescope

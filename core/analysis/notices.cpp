@@ -4,7 +4,8 @@
 
 #include <cstring>
 
-#include "core/binary/symbol_names.hpp"
+#include "common/symbol_names.hpp"
+#include "core/analysis/kernel_filter.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope {
@@ -15,16 +16,25 @@ std::string name_some(const std::vector<const Kernel*>& kernels) {
   return kernels.size() == 1 ? first : fmt::format("{} and {}", first, counted(kernels.size() - 1, "more kernel"));
 }
 
+bool launches_from_device(const Kernel& kernel) {
+  return std::ranges::any_of(kernel.code.functions, [](const Function& function) {
+    return function.symbol.find("cuda") != std::string::npos &&
+           function.symbol.find("LaunchDevice") != std::string::npos;
+  });
+}
+
 }  // namespace
 
 std::vector<std::string> notices_about(const Profile& profile, std::span<const std::size_t> kernels) {
   std::vector<const Kernel*> without_lines;
   std::vector<const Kernel*> debug_builds;
+  std::vector<const Kernel*> parents;
   std::map<std::string, std::pair<std::uint64_t, std::vector<const Kernel*>>> unmeasured;
   for (const std::size_t index : kernels) {
     const Kernel& kernel = profile.kernels[index];
     if (kernel.code.size() > 0 && kernel.code.locations.empty()) without_lines.push_back(&kernel);
     if (kernel.debug_build) debug_builds.push_back(&kernel);
+    if (launches_from_device(kernel)) parents.push_back(&kernel);
     for (const auto& [reason, launches] : kernel.unmeasured) {
       unmeasured[reason].first += launches;
       unmeasured[reason].second.push_back(&kernel);
@@ -40,9 +50,19 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
   } else if (profile.run.exit_status != 0) {
     notices.push_back(fmt::format("The program ended with status {}.", profile.run.exit_status));
   }
+  if (is_estimate(profile, kernels)) {
+    notices.emplace_back(
+        "Counts are exact for the measured launches. The ranking is an estimate: each sample is weighted by the "
+        "launches that it stands for.");
+  }
   for (const auto& [reason, affected] : unmeasured) {
     notices.push_back(fmt::format("Not measured: {} of {} ({}).", counted(affected.first, "launch", "launches"),
                                   name_some(affected.second), reason));
+  }
+  if (!parents.empty()) {
+    notices.push_back(fmt::format(
+        "Kernels that are launched from the device, by {}, are neither measured nor listed: CUPTI does not count them.",
+        name_some(parents)));
   }
   if (!without_lines.empty()) {
     notices.push_back(fmt::format("No line information for {}. {}", name_some(without_lines), line_info_remedy));

@@ -4,20 +4,12 @@
 
 #include <optional>
 
+#include "common/line_programs.hpp"
 #include "core/binary/elf_file.hpp"
 
 namespace lanescope {
 
 struct LineTable {
-  // A source as the compiler saw it. Size and time are 0 if it did not say.
-  struct File {
-    std::string path;
-    std::uint64_t modified = 0;
-    std::uint64_t size = 0;
-
-    auto operator<=>(const File&) const = default;
-  };
-
   // Holds from its offset until the next row's.
   struct Row {
     std::uint64_t offset = 0;
@@ -27,7 +19,7 @@ struct LineTable {
     std::string_view function;              // the one that was inlined there
   };
 
-  std::vector<File> files;
+  std::vector<CompiledFile> files;
   std::map<std::size_t, std::vector<Row>> rows_by_section;
 };
 

@@ -47,7 +47,10 @@ std::string tidied(std::string_view text, const Labels& labels) {
 }  // namespace
 
 Listing disassemble(const fs::path& nvdisasm, const fs::path& cubin, const std::vector<std::size_t>& symbol_indices) {
-  return parse_listing(output_of({nvdisasm, "-c", "-fun", fmt::format("{}", fmt::join(symbol_indices, ",")), cubin}));
+  Command command{nvdisasm, "-c", cubin};
+  if (!symbol_indices.empty())
+    command.insert(command.end(), {"-fun", fmt::format("{}", fmt::join(symbol_indices, ","))});
+  return parse_listing(output_of(command));
 }
 
 Listing parse_listing(std::string_view text) {

@@ -59,7 +59,10 @@ struct Kernel {
   Unmeasured unmeasured;
   std::vector<ShapeCounts> shapes;
   Code code;
+  // An estimate of the three thread counts of the launches that were wanted but not measured. Empty if there are none.
+  Columns extrapolated;
 
+  [[nodiscard]] bool is_sampled() const { return !extrapolated[Metric::warp_instructions].empty(); }
   [[nodiscard]] std::uint64_t launches() const { return sum_of(&Shape::launches); }
   [[nodiscard]] std::uint64_t measured_launches() const { return sum_of(&Shape::measured_launches); }
   bool operator==(const Kernel&) const = default;

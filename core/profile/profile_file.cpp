@@ -49,6 +49,7 @@ json body_of(const Kernel& kernel) {
   json body = kernel.code;
   body["counts"] = json::array();
   for (const ShapeCounts& counts : kernel.shapes) body["counts"].push_back(counts.columns);
+  if (kernel.is_sampled()) body["extrapolated"] = kernel.extrapolated;
   return body;
 }
 
@@ -73,11 +74,13 @@ void check_consistent(const Kernel& kernel, const Profile& profile) {
   for (const Function& function : code.functions) {
     require(function.first_instruction < code.size(), "a function lies outside the code");
   }
-  for (const ShapeCounts& counts : kernel.shapes) {
-    for (const Column& column : counts.columns.values) {
+  const auto check_lengths = [&](const Columns& columns) {
+    for (const Column& column : columns.values) {
       require(column.empty() || column.size() == code.size(), "columns differ in length");
     }
-  }
+  };
+  for (const ShapeCounts& counts : kernel.shapes) check_lengths(counts.columns);
+  check_lengths(kernel.extrapolated);
 }
 
 Profile read_entries(const json& index, const ZipReader& archive) {
@@ -97,6 +100,7 @@ Profile read_entries(const json& index, const ZipReader& archive) {
     const json body = json::parse(read_entry(kernel_entry(i)));
     Kernel& kernel = profile.kernels[i];
     body.get_to(kernel.code);
+    if (body.contains("extrapolated")) body["extrapolated"].get_to(kernel.extrapolated);
     for (const json& shape : index.at("kernels").at(i).at("shapes")) {
       kernel.shapes.push_back({shape, body.at("counts").at(kernel.shapes.size())});
     }

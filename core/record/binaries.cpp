@@ -63,20 +63,50 @@ void disassemble_all(std::vector<Batch> batches, const Spool& spool, Binaries& b
 
 }  // namespace
 
-Binaries read_binaries(const Spool& spool) {
+void EarlyListings::start(const fs::path& spool_folder) {
+  constexpr std::size_t max_cubins = 4;  // more would take the program's cores
+  constexpr std::uintmax_t max_bytes = 2 * instructions_per_batch * instruction_bytes;
+  if (has_seen_enough_) return;
+  const std::vector<fs::path> cubins = cubins_in(spool_folder);
+  has_seen_enough_ = cubins.size() > max_cubins;
+  for (const fs::path& cubin : cubins) {
+    std::error_code ignored;
+    if (by_name_.size() == max_cubins || by_name_.contains(cubin.filename()) ||
+        fs::file_size(cubin, ignored) > max_bytes)
+      continue;
+    by_name_[cubin.filename()] =
+        std::async(std::launch::async, [=] { return disassemble(find_nvdisasm(), cubin, {}); });
+  }
+}
+
+std::optional<Listing> EarlyListings::take(const fs::path& cubin) {
+  try {
+    const auto started = by_name_.extract(cubin.filename());
+    return started ? std::optional(started.mapped().get()) : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+Binaries read_binaries(const Spool& spool, EarlyListings early) {
   Binaries binaries;
   std::vector<Batch> batches;
   for (const auto& [crc, symbols] : functions_that_ran(spool)) {
-    Binary& binary = binaries.by_crc[crc];
+    Binary& binary = binaries.by_crc[crc] = {.crc = crc};
     if (!spool.cubins.contains(crc)) {
       binaries.problems.insert(
           "Some GPU code could not be saved. Set TMPDIR to a folder with free space and record again.");
       continue;
     }
     try {
-      const Cubin& cubin = binary.cubin.emplace(spool.cubins.at(crc));
-      add_batches(crc, cubin, symbols, batches);
+      const fs::path& path = spool.cubins.at(crc);
+      const Cubin& cubin = binary.cubin.emplace(path);
+      binary.listing = early.take(path).value_or(Listing());
+      if (binary.listing.empty()) add_batches(crc, cubin, symbols, batches);
       binary.lines = read_line_table(cubin.elf());
+      for (std::size_t i = 0; i < binary.lines.files.size(); ++i) {
+        binary.source_copies.push_back(path.parent_path() / spool::source_file(crc, i));
+      }
     } catch (const std::exception& error) {
       binaries.problems.insert(fmt::format(
           "A cubin could not be read ({}), so some source lines are missing. Please report this.", error.what()));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <set>
 
 #include "core/binary/cubin.hpp"
@@ -10,9 +11,11 @@ namespace lanescope {
 
 // What could be learnt from one cubin. A step that failed leaves its part empty.
 struct Binary {
+  std::uint32_t crc = 0;
+  std::vector<fs::path> source_copies;  // where to look first for each file of the line table
   std::optional<Cubin> cubin;
   LineTable lines;
-  Listing listing;  // only of the functions that ran
+  Listing listing;  // at least of the functions that ran
 };
 
 struct Binaries {
@@ -20,6 +23,18 @@ struct Binaries {
   std::set<std::string> problems;  // each with cause and remedy
 };
 
-Binaries read_binaries(const Spool& spool);
+// Disassembles small cubins while the program still runs: nvdisasm takes half a second just to start.
+class EarlyListings {
+ public:
+  void start(const fs::path& spool_folder);
+  // None if it was not started, or failed.
+  std::optional<Listing> take(const fs::path& cubin);
+
+ private:
+  std::map<fs::path, std::future<Listing>> by_name_;
+  bool has_seen_enough_ = false;
+};
+
+Binaries read_binaries(const Spool& spool, EarlyListings early = {});
 
 }  // namespace lanescope

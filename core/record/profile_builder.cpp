@@ -50,7 +50,7 @@ class CodeBuilder {
 
   std::uint32_t source_of(std::size_t file) {
     const auto [source, is_new] = source_indices_.try_emplace(file);
-    if (is_new) source->second = sources_.index_of(binary_.lines.files[file]);
+    if (is_new) source->second = sources_.index_of(binary_.lines.files[file], binary_.source_copies[file], binary_.crc);
     return source->second;
   }
 
@@ -97,6 +97,8 @@ Kernel build_kernel(const spool::Kernel& counted, const std::vector<Metric>& col
     for (const Metric metric : collected) columns[metric].resize(kernel.code.size());
     for (const auto& [symbol, part] : shape.functions) add_columns(columns, part, starts.at(symbol));
   }
+  for (const auto& [symbol, part] : counted.extrapolated) add_columns(kernel.extrapolated, part, starts.at(symbol));
+  for (Column& column : kernel.extrapolated.values) column.resize(column.empty() ? 0 : kernel.code.size());
   return kernel;
 }
 

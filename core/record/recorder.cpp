@@ -3,77 +3,91 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
-#include <cstring>
 #include <random>
 
+#include "common/kernel_pattern.hpp"
 #include "core/profile/profile_file.hpp"
+#include "core/record/driver.hpp"
+#include "core/record/empty_run.hpp"
 #include "core/record/profile_builder.hpp"
 #include "core/record/program_check.hpp"
-#include "core/record/supervisor.hpp"
 #include "core/record/toolkit.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope {
 namespace {
 
-constexpr const char* injection_variable = "CUDA_INJECTION64_PATH";
-
-std::string no_cuda_in(const std::string& program) {
-  return fmt::format("{} has no CUDA code in it. Name the program that launches the kernels.", program);
+// Each check comes before those that the user can do less about.
+void check_request(const RecordRequest& request, const fs::path& output) {
+  check_profile_replaceable(output);
+  for (const std::string& pattern : {request.selection.kernel, request.selection.skip_kernel}) {
+    const KernelPattern checked(pattern);
+  }
+  try {
+    driver_version();
+  } catch (const Error& error) {
+    if (!shows_no_cuda(request.command)) throw;
+    throw Error("{} Besides: {}", no_cuda_in(request.command[0]), error.what());
+  }
 }
 
-std::map<std::string, std::string> collector_variables(const Command& command) {
-  int version = 0;
-  try {
-    version = driver_version();
-  } catch (const Error& error) {
-    if (shows_no_cuda(command)) throw Error("{} Besides: {}", no_cuda_in(command[0]), error.what());
-    throw;
-  }
-  std::map<std::string, std::string> variables{{injection_variable, find_collector()}};
-  try {
-    variables[spool::cupti_variable] = find_cupti(version);
-  } catch (const Error&) {
-    if (!folders_in(spool::cupti_variable).empty()) throw;
-    // The program may bring its own, or else the collector will say so.
-  }
-  return variables;
+void check_free_space(const fs::path& spool_folder) {
+  constexpr std::uintmax_t least_bytes = 64 << 10;
+  if (std::error_code ignored; fs::space(spool_folder, ignored).available >= least_bytes) return;
+  throw Error("{} is full. Set TMPDIR to a folder with free space.", spool_folder.parent_path().string());
 }
 
-std::string why_nothing_was_measured(const Spool& spool, const Ending& ending, const Command& command) {
-  const fs::path program = command[0];
-  if (!spool.sum.problems.empty()) return fmt::format("{}", fmt::join(spool.sum.problems, " "));
-  if (!spool.sum.kernels.empty()) {
-    return fmt::format("No launch was measured ({}). Make sure that the kernels finish without an error.",
-                       spool.sum.kernels.front().unmeasured.begin()->first);
+Ending run_to_its_end(Supervisor& supervisor, const RecordRequest& request, const fs::path& spool_folder,
+                      EarlyListings& early, const ReportProgress& report) {
+  std::map<std::string, std::string> variables = collector_variables(request.selection);
+  variables[spool::folder_variable] = spool_folder;
+  ProgressReporter reporter(report);
+  Ending ending = supervisor.run(find_program(request.command[0]), request.command, variables, [&] {
+    reporter.update(progress_in(spool_folder));
+    early.start(spool_folder);
+  });
+
+  // A process that a script has put in the background may not have got to CUDA yet.
+  const auto grace_end = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+  ending.stopped |= supervisor.wait_for_orphans([&] {
+    if (std::chrono::steady_clock::now() < grace_end) return true;
+    if (!has_running_process(spool_folder)) return false;
+    report("waiting for CUDA processes that the program left running; stop the recording to end them", true);
+    return true;
+  });
+  return ending;
+}
+
+struct Measurement {
+  Profile profile;
+  bool is_flawed = false;  // so it should not replace an earlier profile
+};
+
+Measurement measure(const RecordRequest& request, const ReportProgress& report) {
+  Run run{.command = request.command,
+          .folder = fs::current_path(),
+          .date = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
+          .recorded_by = "Lanescope " LANESCOPE_VERSION};
+  Supervisor supervisor;
+  const TemporaryFolder spool_folder;
+  check_free_space(spool_folder.path());
+  EarlyListings early;
+  const Ending ending = run_to_its_end(supervisor, request, spool_folder.path(), early, report);
+
+  const Spool spool = read_spool(spool_folder.path());
+  const auto has_counts = [](const spool::Kernel& kernel) { return kernel.cubin.has_value(); };
+  if (std::ranges::none_of(spool.sum.kernels, has_counts)) {
+    throw NothingRecorded(why_nothing_was_measured(spool, ending, request.command, request.selection), ending.status);
   }
-  try {
-    first_gpu_name();
-  } catch (const Error& error) {
-    if (!shows_no_cuda(command)) return error.what();
-  }
-  if (ending.signal != 0) {
-    return fmt::format(
-        "{} was ended by signal {} ({}) before a kernel was measured. Let it run until one has finished.",
-        program.string(), ending.signal, strsignal(ending.signal));
-  }
-  if (ending.status != 0) {
-    return fmt::format("{} failed with status {} before a kernel was measured. Check that it runs without Lanescope.",
-                       program.string(), ending.status);
-  }
-  if (!spool.sum.complete) {
-    return fmt::format("{} ended abruptly, before a kernel was measured. Call cudaDeviceSynchronize() before it exits.",
-                       program.string());
-  }
-  if (spool.processes > 0) {
-    return fmt::format(
-        "{} used CUDA but launched no kernel. Check its arguments, and with cudaGetLastError() that its launches "
-        "succeed.",
-        program.string());
-  }
-  if (shows_no_cuda(command)) return no_cuda_in(program);
-  return fmt::format("{} never used CUDA. Check its arguments, and that a script passes its environment on.",
-                     program.string());
+  report("disassembling " + counted(std::ranges::count_if(spool.sum.kernels, has_counts), "kernel"), false);
+  const Binaries binaries = read_binaries(spool, std::move(early));
+  Profile profile = build_profile(spool, binaries, request.sources_under);
+
+  run.exit_status = ending.status;
+  run.partial = profile.run.partial || ending.signal != 0 || ending.stopped;
+  run.problems = std::move(profile.run.problems);
+  profile.run = run;
+  return {std::move(profile), run.partial || ending.status != 0 || !binaries.problems.empty()};
 }
 
 fs::path partial_name(fs::path path) {
@@ -99,51 +113,12 @@ fs::path save_somewhere(Profile& profile, const fs::path& wanted) {
 
 fs::path default_profile_name(const fs::path& program) { return program.filename() += profile_extension; }
 
-Recording record(const RecordRequest& request, const std::function<void(const std::string&)>& report_progress) {
+Recording record(const RecordRequest& request, const ReportProgress& report) {
   const fs::path program = find_program(request.command.at(0));
   const fs::path output = request.output.empty() ? default_profile_name(program) : request.output;
-  check_profile_replaceable(output);
-  std::map<std::string, std::string> variables = collector_variables(request.command);
-  const std::string folder = fs::current_path();
-  const std::string date = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
-
-  Supervisor supervisor;
-  const TemporaryFolder spool_folder;
-  variables[spool::folder_variable] = spool_folder.path();
-  std::uint64_t launches = 0;
-  const auto tick = [&] {
-    const std::uint64_t now = launches_so_far(spool_folder.path());
-    if (now != launches) report_progress(counted(now, "launch", "launches") + " so far");
-    launches = now;
-  };
-  Ending ending = supervisor.run(program, request.command, variables, tick);
-  // A process that a script has put in the background may not have got to CUDA yet.
-  const auto grace_end = std::chrono::steady_clock::now() + std::chrono::seconds(2);
-  ending.stopped |= supervisor.wait_for_orphans([&] {
-    if (!has_running_process(spool_folder.path())) return std::chrono::steady_clock::now() < grace_end;
-    report_progress("waiting for CUDA processes that the program left running; stop the recording to end them");
-    return true;
-  });
-
-  const Spool spool = read_spool(spool_folder.path());
-  const auto has_counts = [](const spool::Kernel& kernel) { return kernel.cubin.has_value(); };
-  if (std::ranges::none_of(spool.sum.kernels, has_counts)) {
-    throw NothingRecorded(why_nothing_was_measured(spool, ending, request.command), ending.status);
-  }
-  report_progress("disassembling " + counted(spool.sum.kernels.size(), "kernel"));
-  const Binaries binaries = read_binaries(spool);
-  Profile profile = build_profile(spool, binaries, request.sources_under);
-
-  Run& run = profile.run;
-  run = {.command = request.command,
-         .folder = folder,
-         .date = date,
-         .recorded_by = "Lanescope " LANESCOPE_VERSION,
-         .exit_status = ending.status,
-         .partial = run.partial || ending.signal != 0 || ending.stopped,
-         .problems = std::move(run.problems)};
-  const bool failed = run.partial || ending.status != 0 || !binaries.problems.empty();
-  fs::path path = save_somewhere(profile, failed && fs::exists(output) ? partial_name(output) : output);
+  check_request(request, output);
+  auto [profile, is_flawed] = measure(request, report);  // the spool is gone after it, which makes room on a full disk
+  fs::path path = save_somewhere(profile, is_flawed && fs::exists(output) ? partial_name(output) : output);
   return {std::move(profile), std::move(path)};
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <functional>
-
 #include "core/profile/profile.hpp"
+#include "core/record/progress.hpp"
 #include "core/support/error.hpp"
 #include "core/support/processes.hpp"
+#include "cupti_collector/spool/selection.hpp"
 
 namespace lanescope {
 
@@ -12,6 +12,7 @@ struct RecordRequest {
   Command command;
   fs::path output;  // empty: named after the program, in the working folder
   fs::path sources_under;
+  spool::Selection selection;
 };
 
 struct Recording {
@@ -29,6 +30,6 @@ class NothingRecorded : public Error {
 fs::path default_profile_name(const fs::path& program);
 
 // Runs the program under the collector and saves its profile.
-Recording record(const RecordRequest& request, const std::function<void(const std::string&)>& report_progress);
+Recording record(const RecordRequest& request, const ReportProgress& report);
 
 }  // namespace lanescope

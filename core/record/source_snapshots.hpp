@@ -1,24 +1,28 @@
 #pragma once
 
-#include "core/binary/line_table.hpp"
+#include "common/line_programs.hpp"
 #include "core/profile/profile.hpp"
+#include "core/support/files.hpp"
 
 namespace lanescope {
 
-// Reads each source that the recorded code comes from, once.
+// The sources that the recorded code comes from, each once.
 class SourceSnapshots {
  public:
   // If `only_under` is not empty, sources elsewhere get no content.
   explicit SourceSnapshots(const fs::path& only_under);
 
-  std::uint32_t index_of(const LineTable::File& file);
+  // `copy` is where the collector would have kept it; if it did not, the file itself is read.
+  std::uint32_t index_of(const CompiledFile& file, const fs::path& copy, std::uint32_t cubin);
   std::vector<SourceFile> take() { return std::move(sources_); }
 
  private:
-  [[nodiscard]] SourceFile snapshot(const LineTable::File& file) const;
+  [[nodiscard]] SourceFile snapshot(const CompiledFile& file, const fs::path& copy) const;
 
   std::string allowed_prefix_;
-  std::map<LineTable::File, std::uint32_t> indices_;
+  // Files with neither content nor date are told apart by their cubin, as all of NVRTC's unnamed programs have one
+  // name.
+  std::multimap<std::pair<std::string, std::uint32_t>, std::uint32_t> indices_;
   std::vector<SourceFile> sources_;
 };
 

@@ -5,6 +5,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <fstream>
 #include <set>
 
 #include "cupti_collector/spool/checkpoint_json.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 using KernelKey = std::tuple<std::string, std::string, std::optional<std::uint32_t>>;  // device, symbol, cubin
 
-std::vector<fs::path> process_folders(const fs::path& folder) {
+std::vector<fs::path> entries_of(const fs::path& folder) {
   std::error_code ignored;
   const std::set<fs::path> sorted(fs::directory_iterator(folder, ignored), {});
   return {sorted.begin(), sorted.end()};
@@ -43,17 +44,23 @@ std::vector<spool::Kernel> sum_equal_kernels(std::vector<spool::Kernel> parts) {
     spool::Kernel& kernel = kernels[position->second];
     for (const spool::ShapeCounts& shape : part.shapes) kernel.add(shape);
     for (const auto& [reason, launches] : part.unmeasured) kernel.unmeasured[reason] += launches;
+    for (const auto& [function, columns] : part.extrapolated) add_columns(kernel.extrapolated[function], columns);
   }
   return kernels;
 }
 
 spool::Checkpoint read_checkpoint(const fs::path& process) {
+  spool::Checkpoint checkpoint;
   try {
-    return nlohmann::json::from_cbor(read_file(process / spool::checkpoint_file));
+    checkpoint = nlohmann::json::from_cbor(read_file(process / spool::checkpoint_file));
+    if (!fs::exists(process / spool::stale_file)) return checkpoint;
   } catch (const std::exception&) {
-    return {
-        .problems = {"A process could not save its counts. Set TMPDIR to a folder with free space and record again."}};
+    checkpoint = {};
   }
+  checkpoint.complete = false;
+  checkpoint.problems.emplace_back(
+      "A process could not save its latest counts. Set TMPDIR to a folder with free space and record again.");
+  return checkpoint;
 }
 
 }  // namespace
@@ -61,7 +68,7 @@ spool::Checkpoint read_checkpoint(const fs::path& process) {
 Spool read_spool(const fs::path& folder) {
   Spool all{.sum = {.complete = true}};
   std::set<std::string> problems;
-  for (const fs::path& process : process_folders(folder)) {
+  for (const fs::path& process : entries_of(folder)) {
     spool::Checkpoint part = read_checkpoint(process);
     ++all.processes;
     all.sum.complete = all.sum.complete && part.complete;
@@ -83,7 +90,7 @@ Spool read_spool(const fs::path& folder) {
 }
 
 bool has_running_process(const fs::path& folder) {
-  return std::ranges::any_of(process_folders(folder), [](const fs::path& process) {
+  return std::ranges::any_of(entries_of(folder), [](const fs::path& process) {
     const int file = open(process.c_str(), O_RDONLY | O_CLOEXEC);
     const bool locked = flock(file, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
     close(file);
@@ -91,12 +98,23 @@ bool has_running_process(const fs::path& folder) {
   });
 }
 
-std::uint64_t launches_so_far(const fs::path& folder) {
-  std::uint64_t launches = 0;
-  for (const fs::path& process : process_folders(folder)) {
-    launches += std::strtoull(read_start_of(process / spool::launches_file, 32).c_str(), nullptr, 10);
+spool::Progress progress_in(const fs::path& folder) {
+  spool::Progress sum;
+  for (const fs::path& process : entries_of(folder)) {
+    spool::Progress part;
+    std::ifstream(process / spool::progress_file) >> part.launches >> part.measured >> part.slow_kernel;
+    sum = {sum.launches + part.launches, sum.measured + part.measured, std::max(sum.slow_kernel, part.slow_kernel)};
   }
-  return launches;
+  return sum;
+}
+
+std::vector<fs::path> cubins_in(const fs::path& folder) {
+  std::vector<fs::path> cubins;
+  for (const fs::path& process : entries_of(folder)) {
+    std::ranges::copy_if(entries_of(process), std::back_inserter(cubins),
+                         [](const fs::path& file) { return file.extension() == spool::cubin_file(0).extension(); });
+  }
+  return cubins;
 }
 
 }  // namespace lanescope

@@ -9,11 +9,14 @@ namespace lanescope {
 struct Spool {
   std::size_t processes = 0;
   spool::Checkpoint sum;
-  std::map<std::uint32_t, fs::path> cubins;  // by CRC
+  std::map<std::uint32_t, fs::path> cubins;  // by CRC; the copies of each one's sources lie beside it
 };
 
 Spool read_spool(const fs::path& folder);
-std::uint64_t launches_so_far(const fs::path& folder);
+
+// These may be called while the program runs.
+spool::Progress progress_in(const fs::path& folder);
+std::vector<fs::path> cubins_in(const fs::path& folder);
 bool has_running_process(const fs::path& folder);
 
 }  // namespace lanescope

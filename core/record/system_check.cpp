@@ -1,47 +1,76 @@
 #include "core/record/system_check.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
+#include <csignal>
+
+#include "core/record/driver.hpp"
+#include "core/record/spool_reader.hpp"
 #include "core/record/toolkit.hpp"
 #include "core/support/error.hpp"
 
 namespace lanescope {
 namespace {
 
-std::string check_permission() {
-  const bool restricted =
-      read_start_of("/proc/driver/nvidia/params", 1 << 16).find("RmProfilingAdminOnly: 1") != std::string::npos;
-  if (!restricted || geteuid() == 0) return "no restriction found";
-  throw Error(
-      "The driver may let only administrators profile. If recording fails, run as root, or load the nvidia module with "
-      "NVreg_RestrictProfilingToAdminUsers=0.");
-}
+using enum SystemCheck::Result;
 
-}  // namespace
-
-std::vector<SystemCheck> check_system() {
-  using enum SystemCheck::Result;
-  std::vector<SystemCheck> checks;
-  const auto check = [&](const char* subject, SystemCheck::Result if_it_fails, const auto& probe) {
+class Checklist {
+ public:
+  template <typename Probe>
+  bool check(const char* subject, SystemCheck::Result if_it_fails, const Probe& probe) {
     try {
       checks.push_back({subject, good, probe()});
     } catch (const Error& error) {
       checks.push_back({subject, if_it_fails, error.what()});
     }
     return checks.back().result == good;
-  };
-
-  const auto describe_driver = [] {
-    return fmt::format("supports CUDA {}.{}", driver_version() / 1000, driver_version() % 1000 / 10);
-  };
-  if (check("Driver", blocks_recording, describe_driver)) {
-    check("GPU", blocks_recording, first_gpu_name);
-    check("Permission", warning, check_permission);
-    check("CUPTI", warning, [] { return find_cupti(driver_version()); });  // the program may bring its own
   }
-  check("Collector", blocks_recording, find_collector);
-  check("nvdisasm", warning, find_nvdisasm);
-  return checks;
+
+  std::vector<SystemCheck> checks;
+};
+
+std::string describe_driver() {
+  return fmt::format("supports CUDA {}.{}", driver_version() / 1000, driver_version() % 1000 / 10);
+}
+
+// Only a real attempt shows whether permissions, virtualisation and versions allow measuring.
+SystemCheck measure_trial_kernel(const fs::path& spool_folder) {
+  try {
+    run_trial_kernel();
+  } catch (const Error& error) {
+    return {"Permission", warning, error.what()};  // the GPU may only be busy
+  }
+  const spool::Checkpoint trial = read_spool(spool_folder).sum;
+  if (!trial.problems.empty()) return {"Permission", blocks_recording, trial.problems.front()};
+  if (!trial.kernels.empty() && trial.kernels.front().cubin) return {"Permission", good, "a trial kernel was measured"};
+  return {"Permission", warning,
+          "A trial kernel ran, but was not measured. Check that no sandbox or other profiler is in the way."};
+}
+
+}  // namespace
+
+std::vector<SystemCheck> check_system() {
+  sigset_t termination;
+  sigemptyset(&termination);
+  sigaddset(&termination, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &termination, nullptr);  // a window that closes must not leave the folder behind
+  const TemporaryFolder spool_folder;
+
+  Checklist list;
+  const bool has_driver = list.check("Driver", blocks_recording, describe_driver);
+  const bool has_collector = list.check("Collector", blocks_recording, find_collector);
+  // The program may bring its own.
+  const bool has_cupti = has_driver && list.check("CUPTI", warning, [] { return find_cupti(driver_version()); });
+  if (has_collector && has_cupti) {
+    for (const auto& [name, value] : collector_variables({})) setenv(name.c_str(), value.c_str(), 1);
+    setenv(spool::folder_variable, spool_folder.path().c_str(), 1);
+  }
+  if (has_driver && list.check("GPU", blocks_recording, describe_gpus) && has_collector && has_cupti) {
+    list.checks.push_back(measure_trial_kernel(spool_folder.path()));
+  }
+  list.check("nvdisasm", warning, find_nvdisasm);
+  return list.checks;
 }
 
 }  // namespace lanescope

@@ -14,7 +14,7 @@ struct SystemCheck {
   std::string text;  // what was found, or cause and remedy
 };
 
-// Whether this machine can record. It may take a second, as it starts the driver.
+// Whether this machine can record. It may take a second, and leaves the driver and the collector in this process.
 std::vector<SystemCheck> check_system();
 
 }  // namespace lanescope

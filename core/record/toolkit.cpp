@@ -1,18 +1,14 @@
 #include "core/record/toolkit.hpp"
 
-#include <dlfcn.h>
 #include <unistd.h>
 
-#include <array>
-
+#include "core/record/driver.hpp"
 #include "core/support/error.hpp"
 #include "core/support/processes.hpp"
-#include "cupti_collector/spool/checkpoint.hpp"
+#include "cupti_collector/spool/checkpoint_json.hpp"
 
 namespace lanescope {
 namespace {
-
-constexpr int oldest_cuda = 12040;
 
 std::vector<fs::path> toolkit_folders() {
   std::vector<fs::path> folders;
@@ -33,18 +29,6 @@ std::optional<fs::path> path_in_variable(const char* variable) {
     throw Error("{} names {}, which is not a file that can be read. Correct or unset it.", variable, path);
   }
   return fs::absolute(path);
-}
-
-template <typename... Arguments>
-int call_driver(const char* function, Arguments... arguments) {
-  static void* const driver = dlopen("libcuda.so.1", RTLD_LAZY);
-  void* address = driver == nullptr ? nullptr : dlsym(driver, function);
-  if (address == nullptr) {
-    throw Error(
-        "This machine has no NVIDIA driver (libcuda.so.1 was not found). Install it, or record on a machine with an "
-        "NVIDIA GPU and open the profile here.");
-  }
-  return reinterpret_cast<int (*)(Arguments...)>(address)(arguments...);
 }
 
 }  // namespace
@@ -89,25 +73,20 @@ fs::path find_cupti(int driver_version) {
       driver_version / 1000);
 }
 
-int driver_version() {
-  int version = 0;
-  call_driver("cuDriverGetVersion", &version);
-  if (version < oldest_cuda) {
-    throw Error("The NVIDIA driver supports only CUDA {}.{}. Update it to one for CUDA 12.4 or later.", version / 1000,
-                version % 1000 / 10);
+std::map<std::string, std::string> collector_variables(const spool::Selection& selection) {
+  using nlohmann::json;
+  const int version = driver_version();
+  std::map<std::string, std::string> variables{
+      {"CUDA_INJECTION64_PATH", find_collector()},
+      {spool::selection_variable, json(selection).dump(-1, ' ', false, json::error_handler_t::replace)}};
+  if (!selection.nvtx_range.empty()) variables["NVTX_INJECTION64_PATH"] = find_collector();
+  try {
+    variables[spool::cupti_variable] = find_cupti(version);
+  } catch (const Error&) {
+    // The program may bring its own, or else the collector will say so.
+    if (!folders_in(spool::cupti_variable).empty()) throw;
   }
-  return version;
-}
-
-std::string first_gpu_name() {
-  std::array<char, 256> name{};
-  int result = call_driver("cuInit", 0U);
-  if (result == 0) result = call_driver("cuDeviceGetName", name.data(), static_cast<int>(name.size()), 0);
-  if (result == 0) return name.data();
-  const char* cause = nullptr;
-  call_driver("cuGetErrorString", result, &cause);
-  throw Error("The NVIDIA driver finds no GPU ({}). Check nvidia-smi and CUDA_VISIBLE_DEVICES.",
-              cause == nullptr ? "unknown error" : cause);
+  return variables;
 }
 
 }  // namespace lanescope

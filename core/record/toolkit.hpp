@@ -1,9 +1,10 @@
 // Finds the parts that recording needs. NVIDIA's are the user's own: their licence does not let us ship them.
 #pragma once
 
-#include <optional>
+#include <map>
 
 #include "core/support/files.hpp"
+#include "cupti_collector/spool/selection.hpp"
 
 namespace lanescope {
 
@@ -12,9 +13,7 @@ fs::path find_collector();
 fs::path find_nvdisasm();
 fs::path find_cupti(int driver_version);
 
-// The newest CUDA that the driver runs, as 1000 × major + 10 × minor. It does not start the driver, which is slow.
-int driver_version();
-// The first GPU's name. It starts the driver.
-std::string first_gpu_name();
+// The variables that make the driver load the collector, all but the spool's.
+std::map<std::string, std::string> collector_variables(const spool::Selection& selection);
 
 }  // namespace lanescope

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
+#include "common/symbol_names.hpp"
 #include "core/analysis/lines.hpp"
-#include "core/binary/symbol_names.hpp"
 #include "core/profile/source_text.hpp"
 #include "core/report/report.hpp"
 #include "core/support/text.hpp"

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "common/symbol_names.hpp"
 #include "core/analysis/lines.hpp"
 #include "core/analysis/notices.hpp"
-#include "core/binary/symbol_names.hpp"
 #include "core/profile/source_text.hpp"
 #include "core/report/report.hpp"
 #include "core/support/parallel.hpp"
@@ -67,14 +67,16 @@ Json kernel_json(const ReportRequest& request, const Kernel& kernel, const std::
            {"measured_launches", kernel.measured_launches()},
            {"unmeasured", kernel.unmeasured},
            {"shapes", Json::array()}};
-  for (const auto& [shape, columns] : kernel.shapes) {
-    out["shapes"].push_back({{"block", or_null(shape.block)},
-                             {"launches", shape.launches},
-                             {"measured_launches", shape.measured_launches}});
+  for (std::size_t i = 0; i < kernel.shapes.size(); ++i) {
+    const Shape& shape = kernel.shapes[i].shape;
+    Json& of_shape = out["shapes"].emplace_back(Json{
+        {"block", or_null(shape.block)}, {"launches", shape.launches}, {"measured_launches", shape.measured_launches}});
+    add_counts(of_shape, counts.of_shape(i));
   }
   add_counts(out, total);
   out["warp_execution_efficiency"] = total.ran() ? Json(total.warp_execution_efficiency()) : Json();
   out["warp_nonpred_execution_efficiency"] = total.ran() ? Json(total.warp_nonpred_execution_efficiency()) : Json();
+  out["estimated_lost"] = kernel.is_sampled() ? Json(total.weighted_lost()) : Json();
   out["lines"] = lines_json(counts, request.profile, texts);
   if (request.with_sass) out["instructions"] = instructions_json(counts, request.profile);
   return out;

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <set>
 
+#include "common/symbol_names.hpp"
 #include "core/analysis/explanation.hpp"
 #include "core/analysis/notices.hpp"
 #include "core/analysis/worst_lines.hpp"
-#include "core/binary/symbol_names.hpp"
 #include "core/profile/source_text.hpp"
 #include "core/report/report.hpp"
 #include "core/support/text.hpp"
@@ -98,6 +98,11 @@ std::string kernel_section(const ReportRequest& request, const Kernel& kernel, c
                   describe_blocks(kernel), printable(describe_device(request.profile.devices[kernel.device])));
   if (!total.ran()) return text;
   text += fmt::format("  {}\n", describe_efficiency(total));
+  for (std::size_t i = 0; i < kernel.shapes.size() && kernel.shapes.size() > 1; ++i) {
+    const Counts own = counts.of_shape(i);
+    text += fmt::format("    {}{}\n", describe_shape(kernel.shapes[i].shape),
+                        own.ran() ? ": " + describe_efficiency(own) : "");
+  }
 
   Table table("share");
   if (request.with_sass || kernel.code.locations.empty()) {

@@ -1,5 +1,7 @@
 #include "cupti_collector/injection/collector.hpp"
 
+#include <utility>
+
 namespace lanescope::collector {
 namespace {
 
@@ -16,10 +18,6 @@ std::unique_lock<std::mutex> pass_gate(Context& context, std::unique_lock<std::m
 void Collector::report_problem(const std::string& problem) {
   const std::scoped_lock lock(process_.mutex);
   process_.tally.add_problem(problem);
-}
-
-void Collector::save() {
-  const std::scoped_lock lock(process_.mutex);
   process_.save();
 }
 
@@ -32,44 +30,52 @@ std::unique_ptr<Work> Collector::begin(CUcontext handle, CUstream stream, FindKe
     process_.stage = Process::Stage::working;
     process_.save();
   }
-  auto work = std::make_unique<Work>(Work{context, stream, find_kernels(*context)});
+  auto work = std::make_unique<Work>(Work{context, stream, Streams::id_of(stream), find_kernels(*context)});
 
   const std::unique_lock gate = pass_gate(*context, lock);
-  if (work->kernels != nullptr) {
-    work->submission = {work->kernels->launches, Streams::id_of(stream), work->kernels->has_unknown_launches};
-    work->verdict = context->measurer.before_launch(work->submission);
+  if (work->kernels == nullptr) {
+    context->measurer.before_hold(work->stream_id);
+  } else {
+    work->plan = context->measurer.before_launch(*work->kernels, work->stream_id);
+    if (work->plan.patched) work->started = context->stopwatch.start(stream);
   }
   ++context->calls_in_progress;
   return work;
 }
 
 std::unique_ptr<Work> Collector::begin_kernel(CUcontext handle, CUstream stream, const KernelCall& call) {
-  return begin(handle, stream, [&](Context& context) -> std::shared_ptr<GraphLaunches> {
-    KernelPointer kernel = context.kernel(call.function);
-    if (kernel == nullptr) return nullptr;
-    return std::make_shared<GraphLaunches>(
-        GraphLaunches{{{std::move(kernel), call.grid, call.block, call.dynamic_shared_bytes}}});
+  return begin(handle, stream, [&](Context& context) {
+    auto batch = std::make_shared<Batch>();
+    if (KernelPointer kernel = context.kernel(call.function)) {
+      batch->launches.push_back({std::move(kernel), call.grid, call.block, call.dynamic_shared_bytes});
+    }
+    return batch;
   });
 }
 
 std::unique_ptr<Work> Collector::begin_graph(CUcontext handle, CUstream stream, CUgraphExec graph) {
   return begin(handle, stream, [&](Context& /*context*/) {
     const auto known = graphs_.find(graph);
-    return known != graphs_.end() ? known->second
-                                  : std::make_shared<const GraphLaunches>(GraphLaunches{.has_unknown_launches = true});
+    return known != graphs_.end() ? known->second.batch()
+                                  : std::make_shared<Batch>(Batch{.has_unknown_launches = true});
   });
 }
 
-std::unique_ptr<Work> Collector::begin_other_work(CUcontext handle, CUstream stream) {
+std::unique_ptr<Work> Collector::begin_hold(CUcontext handle, CUstream stream) {
   return begin(handle, stream, [](Context& /*context*/) { return nullptr; });
 }
 
 void Collector::end(const Work& work, bool accepted) {
   std::unique_lock lock(process_.mutex);
-  --work.context->calls_in_progress;
-  if (!accepted) return;
-  work.context->streams.mark(work.stream);
-  work.context->measurer.after_launch(work.submission, work.verdict);
+  Context& context = *work.context;
+  --context.calls_in_progress;
+  if (!accepted) return context.stopwatch.cancel(work.started);
+  context.streams.note_work(work.stream, work.stream_id);
+  if (work.kernels != nullptr) context.measurer.after_launch(work.kernels, work.plan);
+  if (work.plan.patched) {
+    context.stopwatch.stop(work.started, work.stream, work.kernels);
+    if (process_.unsaved_cubins.empty()) process_.save_cubins();
+  }
   // A launch from a late destructor has no exit handler behind it.
   if (process_.stage == Process::Stage::exiting) {
     lock.unlock();
@@ -77,29 +83,45 @@ void Collector::end(const Work& work, bool accepted) {
   }
 }
 
-void Collector::before_instantiate(CUcontext handle, CUgraph graph) {
+std::unique_ptr<Graph> Collector::before_instantiate(CUcontext handle, CUgraph graph) {
   std::unique_lock lock(process_.mutex);
   const std::shared_ptr<Context> context = context_for(handle);
-  const GraphLaunches kernels = launches_of(graph, *context);
+  auto described = std::make_unique<Graph>(graph, *context);
+  if (described->batch()->has_unknown_launches) {
+    process_.tally.add_problem(
+        "The kernels inside a graph's conditional nodes are neither measured nor listed. "
+        "Launch them outside a graph to measure them.");
+  }
   const std::unique_lock gate = pass_gate(*context, lock);
-  context->measurer.before_instantiate({kernels.launches, 0, kernels.has_unknown_launches});
+  context->measurer.before_instantiate(*described->batch());
+  return described;
 }
 
-void Collector::describe_graph(CUcontext handle, CUgraphExec executable, CUgraph graph) {
+void Collector::add_graph(CUgraphExec executable, Graph graph) {
   const std::scoped_lock lock(process_.mutex);
-  auto launches = std::make_shared<const GraphLaunches>(launches_of(graph, *context_for(handle)));
-  if (launches->has_unknown_launches) {
-    process_.tally.add_problem(
-        "The kernels inside a graph's conditional nodes are neither measured nor listed. Launch them outside a graph "
-        "to "
-        "measure them.");
-  }
-  graphs_[executable] = std::move(launches);
+  graphs_.insert_or_assign(executable, std::move(graph));
+}
+
+void Collector::change_graph(CUcontext handle, CUgraphExec executable,
+                             const std::function<void(Graph&, Context&)>& change) {
+  const std::scoped_lock lock(process_.mutex);
+  if (const auto known = graphs_.find(executable); known != graphs_.end()) change(known->second, *context_for(handle));
 }
 
 void Collector::forget_graph(CUgraphExec executable) {
   const std::scoped_lock lock(process_.mutex);
   graphs_.erase(executable);
+}
+
+void Collector::add_stream(CUcontext handle) {
+  const std::scoped_lock lock(process_.mutex);
+  context_for(handle)->streams.several = true;
+}
+
+void Collector::before_stream_destroyed(CUstream stream) {
+  const std::scoped_lock lock(process_.mutex);
+  drop_destroyed_contexts();
+  for (const auto& [handle, context] : contexts_) context->streams.before_destroy(stream);
 }
 
 void Collector::begin_capture(CUcontext handle) {
@@ -119,7 +141,43 @@ void Collector::end_capture(CUcontext handle) {
 void Collector::synchronized(CUcontext handle) {
   const std::scoped_lock lock(process_.mutex);
   const std::shared_ptr<Context> context = context_for(handle);
-  if (const std::unique_lock gate(context->gate, std::try_to_lock); gate) context->measurer.after_synchronize();
+  if (const std::unique_lock gate(context->gate, std::try_to_lock); gate) context->measurer.checkpoint_if_idle();
+}
+
+void Collector::begin_teardown() {
+  for_each_context(&Measurer::before_teardown);
+  const std::scoped_lock lock(process_.mutex);
+  ++teardowns_;
+}
+
+void Collector::end_teardown() {
+  const std::scoped_lock lock(process_.mutex);
+  --teardowns_;
+}
+
+void Collector::look_around() {
+  const std::scoped_lock lock(process_.mutex);
+  if (process_.stage != Process::Stage::working || teardowns_ > 0) return;
+  drop_destroyed_contexts();
+  spool::Progress progress = process_.tally.progress();
+  for (const auto& [handle, context] : contexts_) {
+    if (const Batch* slow = context->stopwatch.slow_batch(context->now()); slow != nullptr && !slow->launches.empty()) {
+      progress.slow_kernel = std::ranges::max(slow->launches, {}, &Launch::threads).kernel->symbol;
+    }
+    if (const std::unique_lock gate(context->gate, std::try_to_lock); gate) context->measurer.checkpoint_if_idle();
+  }
+  process_.writer.write_progress(progress);
+}
+
+void Collector::detach() {
+  const std::scoped_lock lock(process_.mutex);
+  for (const auto& [handle, context] : std::exchange(contexts_, {})) context->measurer.abandon(reasons::detached);
+  process_.unsaved_cubins.clear();
+  process_.tally.note_lost_counts();
+  process_.tally.add_problem(
+      "The program shut CUPTI down, so later launches are neither measured nor listed. Turn its own profiler off.");
+  process_.stage = Process::Stage::exiting;
+  process_.save();
 }
 
 void Collector::for_each_context(void (Measurer::*step)()) {
@@ -134,6 +192,7 @@ void Collector::for_each_context(void (Measurer::*step)()) {
 void Collector::at_exit() {
   for_each_context(&Measurer::before_exit);
   const std::scoped_lock lock(process_.mutex);
+  process_.writer.write_progress(process_.tally.progress());
   process_.stage = Process::Stage::exiting;
   process_.save();
 }
@@ -147,7 +206,7 @@ std::shared_ptr<Context> Collector::context_for(CUcontext handle) {
 
 void Collector::drop_destroyed_contexts() {
   for (CUcontext handle : process_.modules.take_destroyed_contexts()) {
-    if (const auto context = contexts_.extract(handle)) context.mapped()->measurer.after_context_destroyed();
+    if (const auto context = contexts_.extract(handle)) context.mapped()->measurer.abandon(reasons::still_running);
   }
 }
 

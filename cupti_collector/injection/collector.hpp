@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "cupti_collector/injection/graphs.hpp"
 
 namespace lanescope::collector {
@@ -15,34 +17,45 @@ struct KernelCall {
 struct Work {
   std::shared_ptr<Context> context;
   CUstream stream;
-  std::shared_ptr<const GraphLaunches> kernels;  // null if it starts none
-  Submission submission;
-  Measurer::Verdict verdict;
+  StreamId stream_id;
+  BatchPointer kernels;  // null if it starts none
+  Plan plan;
+  CUevent started = nullptr;
 };
 
 // Takes the program's driver calls from any thread, and hands them to their context's Measurer one at a time.
 class Collector {
  public:
-  explicit Collector(const std::filesystem::path& spool) : process_(spool) {}
+  Collector(const std::filesystem::path& spool, Policy& policy) : process_(spool, policy) { process_.save(); }
 
   Modules& modules() { return process_.modules; }
+  Chooser& chooser() { return process_.policy.chooser; }
   void report_problem(const std::string& problem);
-  void save();
 
   // Each `begin` is followed by `end`, once the driver has answered. Null is work that does not run now.
   std::unique_ptr<Work> begin_kernel(CUcontext handle, CUstream stream, const KernelCall& call);
   std::unique_ptr<Work> begin_graph(CUcontext handle, CUstream stream, CUgraphExec graph);
-  std::unique_ptr<Work> begin_other_work(CUcontext handle, CUstream stream);
+  std::unique_ptr<Work> begin_hold(CUcontext handle, CUstream stream);
   void end(const Work& work, bool accepted);
 
-  void before_instantiate(CUcontext handle, CUgraph graph);
-  void describe_graph(CUcontext handle, CUgraphExec executable, CUgraph graph);
+  std::unique_ptr<Graph> before_instantiate(CUcontext handle, CUgraph graph);
+  void add_graph(CUgraphExec executable, Graph graph);
+  void change_graph(CUcontext handle, CUgraphExec executable, const std::function<void(Graph&, Context&)>& change);
   void forget_graph(CUgraphExec executable);
+
+  void add_stream(CUcontext handle);
+  void before_stream_destroyed(CUstream stream);
   void begin_capture(CUcontext handle);
   void end_capture(CUcontext handle);
   void synchronized(CUcontext handle);
-  void before_teardown() { for_each_context(&Measurer::before_teardown); }
+  void begin_teardown();
+  void end_teardown();
+
+  // From a thread of ours, a few times a second: the program may not call the driver again before it is killed.
+  void look_around();
   void at_exit();
+  // The program has shut CUPTI down, so it must not be called again.
+  void detach();
 
  private:
   std::shared_ptr<Context> context_for(CUcontext handle);
@@ -53,7 +66,8 @@ class Collector {
 
   Process process_;
   std::map<CUcontext, std::shared_ptr<Context>> contexts_;
-  std::map<CUgraphExec, std::shared_ptr<const GraphLaunches>> graphs_;
+  std::map<CUgraphExec, Graph> graphs_;
+  int teardowns_ = 0;
 };
 
 }  // namespace lanescope::collector

@@ -1,6 +1,7 @@
 #include "cupti_collector/injection/context.hpp"
 
 #include <thread>
+#include <utility>
 
 #include "cupti_collector/injection/device.hpp"
 
@@ -35,19 +36,15 @@ CUfunction loaded_function(CUfunction handle) {
 }  // namespace
 
 Context::Context(CUcontext handle, Process& process)
-    : measurer(*this, process.tally), handle_(handle), process_(process) {
+    : measurer(*this, process.policy, process.tally), handle_(handle), process_(process) {
   api.cuCtxGetDevice(&device_);
   uuid_ = uuid_of(device_);
-  process.tally.checkpoint().devices[uuid_].device = describe_device(device_);
+  process.tally.device(uuid_).device = describe_device(device_);
 }
 
 KernelPointer Context::kernel(CUfunction handle) {
-  // After an unload, the driver may give the same handle to another kernel.
-  if (const std::uint64_t unloads = process_.modules.unloads(); unloads != unloads_seen_) {
-    unloads_seen_ = unloads;
-    kernels_.clear();
-  }
-  if (const auto known = kernels_.find(handle); known != kernels_.end()) return known->second;
+  forget_unloaded_kernels();
+  if (const auto known = kernels_.find(handle); known != kernels_.end()) return known->second.kernel;
 
   // Loading waits for running kernels, just as it would inside the launch, and these may need other threads to go on.
   process_.mutex.unlock();
@@ -56,13 +53,30 @@ KernelPointer Context::kernel(CUfunction handle) {
 
   const char* symbol = nullptr;
   if (function == nullptr || api.cuFuncGetName(&symbol, function) != CUDA_SUCCESS) return nullptr;
-  KernelPointer& kernel = kernels_[function];
-  if (kernel == nullptr) {
+  KnownKernel& known = kernels_[function];
+  if (known.kernel == nullptr) {
+    const Modules::KernelTraits traits = process_.modules.traits_of(symbol);
     CUmodule module = nullptr;
-    if (process_.modules.has_shared_functions(symbol)) api.cuFuncGetModule(&module, function);
-    kernel = std::make_shared<LoadedKernel>(LoadedKernel{uuid_, symbol, resources_of(function), module});
+    if (traits.may_share_functions) api.cuFuncGetModule(&module, function);
+    known = {std::make_shared<LoadedKernel>(LoadedKernel{uuid_, symbol, resources_of(function), module,
+                                                         traits.polls_memory, process_.policy.chooser.chooses(symbol)}),
+             traits.unloads};
   }
-  return kernels_[handle] = kernel;
+  return (kernels_[handle] = known).kernel;
+}
+
+// The driver may give their handles to other kernels.
+void Context::forget_unloaded_kernels() {
+  if (const std::uint64_t unloads = process_.modules.unloads(); std::exchange(unloads_seen_, unloads) == unloads)
+    return;
+  std::erase_if(kernels_, [&](const auto& entry) {
+    return process_.modules.traits_of(entry.second.kernel->symbol).unloads != entry.second.unloads;
+  });
+}
+
+bool Context::loses_graphs_that_run_unpatched() const {
+  constexpr std::uint32_t cupti_13_1 = 130100;
+  return api.cupti_version < cupti_13_1;
 }
 
 bool Context::is_capturing(CUstream stream) const {
@@ -71,11 +85,12 @@ bool Context::is_capturing(CUstream stream) const {
          (api.cuStreamIsCapturing(stream, &status) != CUDA_SUCCESS || status != CU_STREAM_CAPTURE_STATUS_NONE);
 }
 
-bool Context::wait_until_idle(Seconds patience) {
+bool Context::wait_for(std::optional<StreamId> stream, Seconds patience) {
+  const MadeCurrent current(handle_);
   constexpr Seconds longest_nap{0.001};
   const Seconds start = now();
   while (captures == 0) {
-    if (calls_in_progress == 0 && streams.all_finished()) return true;
+    if ((stream || calls_in_progress == 0) && streams.has_finished(stream)) return true;
     const Seconds waited = now() - start;
     if (waited >= patience) break;
     process_.mutex.unlock();
@@ -93,7 +108,7 @@ bool Context::wait_until_idle(Seconds patience) {
 bool Context::enable(Patching patching) {
   try {
     const SassMetrics& sass_metrics = process_.sass_metrics.try_emplace(device_, device_).first->second;
-    process_.tally.checkpoint().devices[uuid_].metrics = sass_metrics.collected();
+    process_.tally.device(uuid_).metrics = sass_metrics.collected();
     SassMetrics::enable(handle_, patching);
     return true;
   } catch (const std::runtime_error& error) {

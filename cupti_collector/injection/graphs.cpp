@@ -1,23 +1,56 @@
 #include "cupti_collector/injection/graphs.hpp"
 
+#include <utility>
+
 namespace lanescope::collector {
 namespace {
 
-void add_kernel_node(CUgraphNode node, Context& context, GraphLaunches& found) {
-  CUDA_KERNEL_NODE_PARAMS call{};
-  api.cuGraphKernelNodeGetParams(node, &call);
-  if (KernelPointer kernel =
-          context.kernel(call.func != nullptr ? call.func : reinterpret_cast<CUfunction>(call.kern))) {
-    found.launches.push_back({std::move(kernel),
-                              {call.gridDimX, call.gridDimY, call.gridDimZ},
-                              {call.blockDimX, call.blockDimY, call.blockDimZ},
-                              call.sharedMemBytes});
-  } else {
-    found.has_unknown_launches = true;
-  }
+Launch launch_of(const CUDA_KERNEL_NODE_PARAMS& call, Context& context) {
+  return {context.kernel(call.func != nullptr ? call.func : reinterpret_cast<CUfunction>(call.kern)),
+          {call.gridDimX, call.gridDimY, call.gridDimZ},
+          {call.blockDimX, call.blockDimY, call.blockDimZ},
+          call.sharedMemBytes};
 }
 
-void add_nodes(CUgraph graph, Context& context, GraphLaunches& found) {
+}  // namespace
+
+Graph::Graph(CUgraph graph, Context& context) : changed_(true) { add_nodes(graph, context); }
+
+// A replay that is still running keeps the batch that it was launched with.
+BatchPointer Graph::batch() {
+  if (!std::exchange(changed_, false)) return batch_;
+  batch_ = std::make_shared<Batch>(*batch_);
+  batch_->launches.clear();
+  for (std::size_t i = 0; i < launches_.size(); ++i) {
+    if (launches_[i].kernel == nullptr) {
+      batch_->has_unknown_launches = true;
+    } else if (!disabled_.contains(i)) {
+      batch_->launches.push_back(launches_[i]);
+    }
+  }
+  return batch_;
+}
+
+void Graph::set_node(CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS& call, Context& context) {
+  if (!positions_.contains(node)) return;
+  launches_[positions_[node]] = launch_of(call, context);
+  changed_ = true;
+}
+
+void Graph::enable_node(CUgraphNode node, bool enabled) {
+  if (!positions_.contains(node)) return;
+  disabled_.erase(positions_[node]);
+  if (!enabled) disabled_.insert(positions_[node]);
+  changed_ = true;
+}
+
+// The graph has the same topology, and the nodes keep their first names.
+void Graph::update(CUgraph graph, Context& context) {
+  launches_ = Graph(graph, context).launches_;
+  changed_ = true;
+}
+
+void Graph::add_nodes(CUgraph graph, Context& context) {
   std::size_t count = 0;
   api.cuGraphGetNodes(graph, nullptr, &count);
   std::vector<CUgraphNode> nodes(count);
@@ -27,23 +60,18 @@ void add_nodes(CUgraph graph, Context& context, GraphLaunches& found) {
     CUgraphNodeType type = CU_GRAPH_NODE_TYPE_CONDITIONAL;
     api.cuGraphNodeGetType(node, &type);
     if (type == CU_GRAPH_NODE_TYPE_KERNEL) {
-      add_kernel_node(node, context, found);
+      CUDA_KERNEL_NODE_PARAMS call{};
+      api.cuGraphKernelNodeGetParams(node, &call);
+      positions_[node] = launches_.size();
+      launches_.push_back(launch_of(call, context));
     } else if (type == CU_GRAPH_NODE_TYPE_GRAPH) {
       CUgraph child = nullptr;
       api.cuGraphChildGraphNodeGetGraph(node, &child);
-      add_nodes(child, context, found);
+      add_nodes(child, context);
     } else if (type == CU_GRAPH_NODE_TYPE_CONDITIONAL) {
-      found.has_unknown_launches = true;
+      batch_->has_unknown_launches = true;
     }
   }
-}
-
-}  // namespace
-
-GraphLaunches launches_of(CUgraph graph, Context& context) {
-  GraphLaunches found;
-  add_nodes(graph, context, found);
-  return found;
 }
 
 }  // namespace lanescope::collector

@@ -1,15 +1,29 @@
 #pragma once
 
+#include <set>
+
 #include "cupti_collector/injection/context.hpp"
 
 namespace lanescope::collector {
 
 // The kernels that one launch of a graph starts. No callback comes for them, so they are read when it is instantiated.
-struct GraphLaunches {
-  std::vector<Launch> launches;
-  bool has_unknown_launches = false;
-};
+class Graph {
+ public:
+  Graph(CUgraph graph, Context& context);
 
-GraphLaunches launches_of(CUgraph graph, Context& context);
+  BatchPointer batch();
+  void set_node(CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS& call, Context& context);
+  void enable_node(CUgraphNode node, bool enabled);
+  void update(CUgraph graph, Context& context);
+
+ private:
+  void add_nodes(CUgraph graph, Context& context);
+
+  std::vector<Launch> launches_;
+  std::map<CUgraphNode, std::size_t> positions_;
+  std::set<std::size_t> disabled_;
+  BatchPointer batch_ = std::make_shared<Batch>(Batch{.is_graph = true});
+  bool changed_ = false;
+};
 
 }  // namespace lanescope::collector

@@ -1,29 +1,29 @@
-// The library's entry point, and the driver calls that it listens to.
-#include <unistd.h>
-
-#include <cstdlib>
-
-#include "cupti_collector/injection/collector.hpp"
+#include "cupti_collector/injection/hooks.hpp"
 
 namespace lanescope::collector {
 namespace {
 
-Collector* instance = nullptr;  // never destroyed: callbacks come until the process is gone
-pid_t owner = 0;
-
-// CUPTI also calls back for the driver calls that it and we make in a callback. And a signal handler that calls exit()
-// may interrupt either of these, and must not then wait for its own thread.
-thread_local bool in_callback = false;
 thread_local bool in_work = false;
 
 // One driver call, on its way in or out.
 struct Call {
+  Collector& collector;
   const CUpti_CallbackData& data;
   bool per_thread_stream;
 
   [[nodiscard]] bool entering() const { return data.callbackSite == CUPTI_API_ENTER; }
   [[nodiscard]] CUresult result() const { return *static_cast<const CUresult*>(data.functionReturnValue); }
   [[nodiscard]] bool succeeded() const { return !entering() && result() == CUDA_SUCCESS; }
+  [[nodiscard]] bool changed_something() const { return succeeded() && data.context != nullptr; }
+  // What travels from entry to exit, in CUPTI's slot for that. A thread_local would be gone in late destructors.
+  template <typename Thing>
+  void carry(std::unique_ptr<Thing> thing) const {
+    *reinterpret_cast<Thing**>(data.correlationData) = thing.release();
+  }
+  template <typename Thing>
+  [[nodiscard]] std::unique_ptr<Thing> carried() const {
+    return std::unique_ptr<Thing>(*reinterpret_cast<Thing**>(data.correlationData));
+  }
   [[nodiscard]] CUstream stream(CUstream given) const {
     return given == nullptr && per_thread_stream ? CU_STREAM_PER_THREAD : given;
   }
@@ -33,37 +33,24 @@ struct Call {
   }
 };
 
-void exit_handler() {
-  // A forked child inherits the handler, but not the GPU.
-  if (getpid() != owner || in_callback || in_work) return;
-  in_callback = true;
-  instance->at_exit();
-  in_callback = false;
-}
-
-// The work travels from entry to exit in CUPTI's slot for that. A thread_local would be gone in late destructors.
 template <typename Begin>
 void around_work(const Call& call, Begin begin) {
-  auto& slot = *reinterpret_cast<Work**>(call.data.correlationData);
   in_work = call.entering();
   if (call.entering()) {
-    slot = nullptr;
-    if (call.data.context != nullptr) slot = begin().release();
-  } else if (const std::unique_ptr<Work> work{slot}) {
-    instance->end(*work, call.succeeded());
-    // Handlers run in reverse order, so one that is added this late runs while the driver and CUPTI still work.
-    [[maybe_unused]] static const int added = std::atexit(exit_handler);
+    if (call.data.context != nullptr) call.carry(begin());
+  } else if (const auto work = call.carried<Work>()) {
+    call.collector.end(*work, call.succeeded());
   }
 }
 
 template <typename Shape>
 void around_kernel(const Call& call, CUfunction function, const Shape& shape) {
   around_work(call, [&] {
-    return instance->begin_kernel(call.data.context, call.stream(shape.hStream),
-                                  {function,
-                                   {shape.gridDimX, shape.gridDimY, shape.gridDimZ},
-                                   {shape.blockDimX, shape.blockDimY, shape.blockDimZ},
-                                   shape.sharedMemBytes});
+    return call.collector.begin_kernel(call.data.context, call.stream(shape.hStream),
+                                       {function,
+                                        {shape.gridDimX, shape.gridDimY, shape.gridDimZ},
+                                        {shape.blockDimX, shape.blockDimY, shape.blockDimZ},
+                                        shape.sharedMemBytes});
   });
 }
 
@@ -79,15 +66,15 @@ void on_configured_launch(const Call& call) {
 
 void on_graph_launch(const Call& call) {
   const auto& launch = call.parameters<cuGraphLaunch_params>();
-  around_work(call,
-              [&] { return instance->begin_graph(call.data.context, call.stream(launch.hStream), launch.hGraph); });
+  around_work(
+      call, [&] { return call.collector.begin_graph(call.data.context, call.stream(launch.hStream), launch.hGraph); });
 }
 
 // Work other than kernels that can hold a stream until the program lets it go.
 template <typename Parameters, CUstream Parameters::*Stream>
 void on_stream_wait(const Call& call) {
   around_work(call, [&] {
-    return instance->begin_other_work(call.data.context, call.stream(call.parameters<Parameters>().*Stream));
+    return call.collector.begin_hold(call.data.context, call.stream(call.parameters<Parameters>().*Stream));
   });
 }
 
@@ -95,27 +82,57 @@ void on_stream_wait(const Call& call) {
 void on_instantiate(const Call& call) {
   const auto& graph = call.parameters<cuGraphInstantiateWithFlags_params>();
   if (call.data.context == nullptr) return;
-  if (call.entering()) instance->before_instantiate(call.data.context, graph.hGraph);
-  if (call.succeeded()) instance->describe_graph(call.data.context, *graph.phGraphExec, graph.hGraph);
+  if (call.entering()) return call.carry(call.collector.before_instantiate(call.data.context, graph.hGraph));
+  const auto described = call.carried<Graph>();
+  if (described != nullptr && call.succeeded()) call.collector.add_graph(*graph.phGraphExec, std::move(*described));
 }
 
 void on_graph_update(const Call& call) {
-  const auto& graph = call.parameters<cuGraphExecUpdate_v2_params>();
-  if (call.succeeded() && call.data.context != nullptr) {
-    instance->describe_graph(call.data.context, graph.hGraphExec, graph.hGraph);
-  }
+  const auto& update = call.parameters<cuGraphExecUpdate_v2_params>();
+  if (!call.changed_something()) return;
+  call.collector.change_graph(call.data.context, update.hGraphExec,
+                              [&](Graph& graph, Context& context) { graph.update(update.hGraph, context); });
+}
+
+void on_node_update(const Call& call) {
+  const auto& update = call.parameters<cuGraphExecKernelNodeSetParams_v2_params>();
+  if (!call.changed_something()) return;
+  call.collector.change_graph(call.data.context, update.hGraphExec, [&](Graph& graph, Context& context) {
+    graph.set_node(update.hNode, *update.nodeParams, context);
+  });
+}
+
+void on_node_enable(const Call& call) {
+  const auto& update = call.parameters<cuGraphNodeSetEnabled_params>();
+  if (!call.changed_something()) return;
+  call.collector.change_graph(call.data.context, update.hGraphExec, [&](Graph& graph, Context& /*context*/) {
+    graph.enable_node(update.hNode, update.isEnabled != 0);
+  });
 }
 
 void on_graph_destroy(const Call& call) {
-  if (call.entering()) instance->forget_graph(call.parameters<cuGraphExecDestroy_params>().hGraphExec);
+  if (call.entering()) call.collector.forget_graph(call.parameters<cuGraphExecDestroy_params>().hGraphExec);
+}
+
+void on_stream_create(const Call& call) {
+  if (call.changed_something()) call.collector.add_stream(call.data.context);
+}
+
+void on_stream_destroy(const Call& call) {
+  if (call.entering()) call.collector.before_stream_destroyed(call.parameters<cuStreamDestroy_v2_params>().hStream);
+}
+
+template <bool Started>
+void on_profiler(const Call& call) {
+  call.collector.chooser().profiler_started = Started;
 }
 
 void on_begin_capture(const Call& call) {
   if (call.data.context == nullptr) return;
   if (call.entering()) {
-    instance->begin_capture(call.data.context);
+    call.collector.begin_capture(call.data.context);
   } else if (!call.succeeded()) {
-    instance->end_capture(call.data.context);
+    call.collector.end_capture(call.data.context);
   }
 }
 
@@ -123,16 +140,17 @@ void on_end_capture(const Call& call) {
   if (call.entering() || call.data.context == nullptr) return;
   if (call.succeeded() || call.result() == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED ||
       call.result() == CUDA_ERROR_STREAM_CAPTURE_UNJOINED) {
-    instance->end_capture(call.data.context);
+    call.collector.end_capture(call.data.context);
   }
 }
 
 void on_synchronize(const Call& call) {
-  if (!call.entering() && call.data.context != nullptr) instance->synchronized(call.data.context);
+  if (!call.entering() && call.data.context != nullptr) call.collector.synchronized(call.data.context);
 }
 
 void on_teardown(const Call& call) {
-  if (call.entering() && !in_work) instance->before_teardown();
+  if (in_work) return;
+  call.entering() ? call.collector.begin_teardown() : call.collector.end_teardown();
 }
 
 struct Hook {
@@ -140,6 +158,8 @@ struct Hook {
   bool per_thread_stream = false;
 };
 std::array<Hook, 2048> hooks;  // by callback id
+
+}  // namespace
 
 // By name, without suffixes such as _v2 and _ptsz, so that variants which are newer than our headers are found too.
 void install_hooks(CUpti_SubscriberHandle subscriber) {
@@ -159,7 +179,14 @@ void install_hooks(CUpti_SubscriberHandle subscriber) {
       {"cuGraphInstantiateWithFlags", on_instantiate},
       {"cuGraphInstantiateWithParams", on_instantiate},
       {"cuGraphExecUpdate", on_graph_update},
+      {"cuGraphExecKernelNodeSetParams", on_node_update},
+      {"cuGraphNodeSetEnabled", on_node_enable},
       {"cuGraphExecDestroy", on_graph_destroy},
+      {"cuStreamCreate", on_stream_create},
+      {"cuStreamCreateWithPriority", on_stream_create},
+      {"cuStreamDestroy", on_stream_destroy},
+      {"cuProfilerStart", on_profiler<true>},
+      {"cuProfilerStop", on_profiler<false>},
       {"cuStreamBeginCapture", on_begin_capture},
       {"cuStreamBeginCaptureToGraph", on_begin_capture},
       {"cuStreamEndCapture", on_end_capture},
@@ -186,40 +213,11 @@ void install_hooks(CUpti_SubscriberHandle subscriber) {
   check(api.cuptiEnableDomain(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE), "watch the driver");
 }
 
-void on_callback(void* /*user_data*/, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
-  if (data == nullptr) return;  // as when the driver has finished starting
-  if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
-    instance->modules().on_resource_event(id, *static_cast<const CUpti_ResourceData*>(data));
-  } else if (!in_callback) {
-    in_callback = true;
-    try {
-      hooks.at(id).handle({*static_cast<const CUpti_CallbackData*>(data), hooks.at(id).per_thread_stream});
-    } catch (const std::exception& error) {
-      instance->report_problem(std::string("The collector failed (") + error.what() + "). Please report this.");
-    }
-    in_callback = false;
-  }
+void run_hook(Collector& collector, CUpti_CallbackId id, const CUpti_CallbackData& data) {
+  if (data.callbackSite == CUPTI_API_ENTER) *data.correlationData = 0;
+  if (const Hook& hook = hooks.at(id); hook.handle != nullptr) hook.handle({collector, data, hook.per_thread_stream});
 }
 
-void start(const char* spool) {
-  instance = new Collector(spool);
-  owner = getpid();
-  try {
-    load_imports();
-    CUpti_SubscriberHandle subscriber = nullptr;
-    check(api.cuptiSubscribe(&subscriber, on_callback, nullptr), "attach to the program");
-    install_hooks(subscriber);
-  } catch (const std::exception& error) {
-    instance->report_problem(error.what());
-  }
-  instance->save();
-}
+bool is_in_work() { return in_work; }
 
-}  // namespace
 }  // namespace lanescope::collector
-
-// The driver calls this while it starts, in the library that CUDA_INJECTION64_PATH names.
-extern "C" int InitializeInjection() {  // NOLINT(readability-identifier-naming)
-  if (const char* spool = std::getenv(lanescope::spool::folder_variable)) lanescope::collector::start(spool);
-  return 1;
-}

@@ -61,15 +61,15 @@ void load_imports() {
   void* library = dlopen("libcuda.so.1", RTLD_LAZY);
   const char* remedy = " Update the NVIDIA driver to one for CUDA 12.4 or later.";
   LANESCOPE_DRIVER_FUNCTIONS(LANESCOPE_IMPORT)
+  import(api.event_elapsed_time, library, "cuEventElapsedTime", remedy);
   library = open_cupti();
   remedy = cupti_remedy;
   LANESCOPE_CUPTI_FUNCTIONS(LANESCOPE_IMPORT)
 #undef LANESCOPE_IMPORT
 #undef LANESCOPE_STRING
 
-  std::uint32_t version = 0;
-  api.cuptiGetVersion(&version);
-  if (version < cupti_12_4) throw std::runtime_error(std::string("CUPTI is older than 12.4.") + cupti_remedy);
+  api.cuptiGetVersion(&api.cupti_version);
+  if (api.cupti_version < cupti_12_4) throw std::runtime_error(std::string("CUPTI is older than 12.4.") + cupti_remedy);
 }
 
 void check(CUptiResult result, const char* action) {

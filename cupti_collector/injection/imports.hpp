@@ -15,10 +15,12 @@
   X(cuDeviceGetUuid) X(cuEventCreate) X(cuEventQuery) X(cuEventRecord) X(cuFuncGetAttribute) X(cuFuncGetModule) \
   X(cuFuncGetName) X(cuFuncIsLoaded) X(cuFuncLoad) X(cuGraphChildGraphNodeGetGraph) X(cuGraphGetNodes) \
   X(cuGraphKernelNodeGetParams) X(cuGraphNodeGetType) X(cuKernelGetFunction) X(cuStreamGetId) X(cuStreamIsCapturing) \
+  X(cuStreamQuery) \
   X(cuThreadExchangeStreamCaptureMode)
 
 #define LANESCOPE_CUPTI_FUNCTIONS(X) \
   X(cuptiDeviceGetChipName) X(cuptiEnableCallback) X(cuptiEnableDomain) X(cuptiGetCallbackName) X(cuptiGetCubinCrc) \
+  X(cuptiGetCallbackState) X(cuptiGetLastError) \
   X(cuptiGetResultString) X(cuptiGetVersion) X(cuptiProfilerInitialize) X(cuptiSassMetricsDisable) \
   X(cuptiSassMetricsEnable) X(cuptiSassMetricsFlushData) X(cuptiSassMetricsGetDataProperties) \
   X(cuptiSassMetricsGetProperties) X(cuptiSassMetricsSetConfig) X(cuptiSubscribe)
@@ -31,6 +33,9 @@ struct Imports {
   LANESCOPE_DRIVER_FUNCTIONS(LANESCOPE_DECLARE)
   LANESCOPE_CUPTI_FUNCTIONS(LANESCOPE_DECLARE)
 #undef LANESCOPE_DECLARE
+  // By its old name: CUDA 13's headers rename it to one that the drivers for 12.4 lack.
+  CUresult (*event_elapsed_time)(float* milliseconds, CUevent start, CUevent end) = nullptr;
+  std::uint32_t cupti_version = 0;
 };
 
 inline Imports api;

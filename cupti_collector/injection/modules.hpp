@@ -1,13 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <mutex>
-#include <set>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <unordered_map>
 
 #include "cupti_collector/injection/imports.hpp"
+#include "cupti_collector/spool/spool_writer.hpp"
 
 namespace lanescope::collector {
 
@@ -15,24 +14,48 @@ namespace lanescope::collector {
 // the driver nor CUPTI, and has a lock that nothing else waits under.
 class Modules {
  public:
+  // Of all modules that have had a kernel of one name: the driver does not say which of them a launch is from.
+  struct KernelTraits {
+    bool may_share_functions = false;
+    bool polls_memory = false;
+    std::uint64_t unloads = 0;
+  };
+
+  struct Cubin {
+    std::string bytes;
+    SpoolWriter::SourceCopies sources;
+  };
+
+  explicit Modules(SpoolWriter& writer) : writer_(writer) {}
+
   void on_resource_event(CUpti_CallbackId event, const CUpti_ResourceData& data);
 
   [[nodiscard]] std::size_t bytes_ever_loaded(CUcontext context) const;
-  [[nodiscard]] std::uint64_t unloads() const;
-  // Whether a module with a kernel of this name has device functions that several kernels may call.
-  [[nodiscard]] bool has_shared_functions(const std::string& kernel) const;
+  [[nodiscard]] std::uint64_t unloads() const { return unloads_; }
+  [[nodiscard]] KernelTraits traits_of(std::string_view symbol) const;
 
   // Each returns what is new since the last call.
-  std::vector<std::string> take_cubins_that_ran();
+  std::vector<Cubin> take_cubins_that_ran();
   std::vector<CUcontext> take_destroyed_contexts();
 
  private:
+  using NameHash = std::size_t;  // a framework's names take megabytes
+
+  struct Module {
+    std::vector<NameHash> kernels;
+    SpoolWriter::SourceCopies sources;
+    bool ran = false;
+  };
+
+  void add(const CUpti_ModuleResourceData& loaded);
+
+  SpoolWriter& writer_;
   mutable std::mutex mutex_;
   std::map<CUcontext, std::size_t> loaded_bytes_;
-  std::uint64_t unloads_ = 0;
-  std::set<std::string> kernels_with_shared_functions_;
-  std::set<std::uint32_t> modules_that_ran_;
-  std::vector<std::string> cubins_that_ran_;
+  std::atomic<std::uint64_t> unloads_ = 0;
+  std::unordered_map<NameHash, KernelTraits> traits_;
+  std::map<std::uint32_t, Module> modules_;
+  std::vector<Cubin> cubins_that_ran_;
   std::vector<CUcontext> destroyed_contexts_;
 };
 

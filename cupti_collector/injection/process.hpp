@@ -3,7 +3,7 @@
 #include "cupti_collector/injection/modules.hpp"
 #include "cupti_collector/injection/occupancy.hpp"
 #include "cupti_collector/injection/sass_metrics.hpp"
-#include "cupti_collector/injection/spool_writer.hpp"
+#include "cupti_collector/measuring/measurer.hpp"
 
 namespace lanescope::collector {
 
@@ -11,19 +11,30 @@ namespace lanescope::collector {
 struct Process {
   enum class Stage : std::uint8_t { starting, working, exiting };
 
-  explicit Process(const std::filesystem::path& spool) : writer(spool) {}
+  Process(const std::filesystem::path& spool, Policy& chosen) : writer(spool), modules(writer), policy(chosen) {}
 
-  void save() {
-    for (const std::string& cubin : modules.take_cubins_that_ran()) writer.write_cubin(crc_of(cubin), cubin);
-    add_occupancy(tally.checkpoint());
-    tally.checkpoint().complete = stage != Stage::working && !tally.lost_counts();
-    writer.write_checkpoint(tally.checkpoint(), tally.launches());
+  // `record` starts to disassemble as soon as they are there. One that does not fit on the disk is tried again.
+  void save_cubins() {
+    std::ranges::move(modules.take_cubins_that_ran(), std::back_inserter(unsaved_cubins));
+    std::erase_if(unsaved_cubins, [&](const Modules::Cubin& cubin) {
+      return writer.write_cubin(crc_of(cubin.bytes), cubin.bytes, cubin.sources);
+    });
   }
 
+  void save() {
+    spool::Checkpoint& checkpoint = tally.checkpoint();
+    add_occupancy(checkpoint);
+    checkpoint.complete = stage != Stage::working && !tally.lost_counts();
+    writer.write_checkpoint(checkpoint);
+    save_cubins();
+  }
+
+  SpoolWriter writer;
   Modules modules;
   std::mutex mutex;  // guards what follows and every context; never held during a wait for the GPU
+  Policy& policy;
   Tally tally;
-  SpoolWriter writer;
+  std::vector<Modules::Cubin> unsaved_cubins;
   std::map<CUdevice, SassMetrics> sass_metrics;
   Stage stage = Stage::starting;
 };

@@ -2,34 +2,49 @@
 
 namespace lanescope::collector {
 
-std::uint64_t Streams::id_of(CUstream stream) {
+StreamId Streams::id_of(CUstream stream) {
   unsigned long long id = 0;
   api.cuStreamGetId(stream, &id);
   return id;
 }
 
-void Streams::mark(CUstream stream) {
-  CUevent& event = busy_[id_of(stream)];
-  if (event == nullptr && !spare_.empty()) {
-    event = spare_.back();
-    spare_.pop_back();
-  } else if (event == nullptr) {
-    api.cuEventCreate(&event, CU_EVENT_DISABLE_TIMING);
-  }
-  api.cuEventRecord(event, stream);
+void Streams::note_work(CUstream stream, StreamId id) {
+  Busy& busy = busy_[id];
+  busy.stream = stream;
+  if (stream != CU_STREAM_PER_THREAD) return;
+  several = true;
+  mark(busy);
 }
 
-bool Streams::all_finished() {
-  // In the default mode a query would break a capture that runs anywhere in the process.
-  CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
-  api.cuThreadExchangeStreamCaptureMode(&mode);
-  std::erase_if(busy_, [&](const auto& stream) {
-    if (api.cuEventQuery(stream.second) == CUDA_ERROR_NOT_READY) return false;
-    spare_.push_back(stream.second);
+void Streams::before_destroy(CUstream stream) {
+  for (auto& [id, busy] : busy_) {
+    if (busy.stream == stream && busy.event == nullptr) mark(busy);
+  }
+}
+
+void Streams::mark(Busy& busy) {
+  constexpr std::size_t many_streams = 256;
+  events_.put_back(busy.event);
+  busy.event = events_.record(busy.stream);
+  if (busy_.size() < many_streams) return;
+  // Else a program that makes a stream for each launch would fill the memory.
+  const RelaxedCaptureMode relaxed;
+  for (auto other = busy_.begin(); other != busy_.end();) {
+    const bool over = &other->second != &busy && other->second.event != nullptr && has_passed(other->second.event);
+    if (over) events_.put_back(other->second.event);
+    other = over ? busy_.erase(other) : std::next(other);
+  }
+}
+
+bool Streams::has_finished(std::optional<StreamId> stream) {
+  const RelaxedCaptureMode relaxed;
+  std::erase_if(busy_, [&](const auto& entry) {
+    const auto [handle, event] = entry.second;
+    if (event != nullptr ? !has_passed(event) : api.cuStreamQuery(handle) == CUDA_ERROR_NOT_READY) return false;
+    events_.put_back(event);
     return true;
   });
-  api.cuThreadExchangeStreamCaptureMode(&mode);
-  return busy_.empty();
+  return stream ? !busy_.contains(*stream) : busy_.empty();
 }
 
 }  // namespace lanescope::collector

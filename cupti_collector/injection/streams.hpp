@@ -1,25 +1,36 @@
 #pragma once
 
 #include <map>
-#include <vector>
 
-#include "cupti_collector/injection/imports.hpp"
+#include "cupti_collector/injection/events.hpp"
+#include "cupti_collector/measuring/gpu.hpp"
 
 namespace lanescope::collector {
 
-// Knows, without waiting, whether a context's work has finished: it keeps an event behind the last work on each stream.
-// The streams themselves cannot be asked, as they may be destroyed or belong to another thread.
+// Knows, without waiting, whether a context's work has finished.
 class Streams {
  public:
-  static std::uint64_t id_of(CUstream stream);
+  static StreamId id_of(CUstream stream);
 
-  void mark(CUstream stream);
-  bool all_finished();
-  [[nodiscard]] bool is_only_busy(std::uint64_t stream) const { return busy_.size() == busy_.count(stream); }
+  void note_work(CUstream stream, StreamId id);
+  void before_destroy(CUstream stream);
+  // Without a stream, all work. The context is current.
+  bool has_finished(std::optional<StreamId> stream);
+
+  bool several = false;  // the program has more than the default stream
 
  private:
-  std::map<std::uint64_t, CUevent> busy_;
-  std::vector<CUevent> spare_;  // the context frees them when it ends
+  // A stream that is destroyed or belongs to another thread cannot be asked, so an event stands behind its work. The
+  // others get none: it would slow the launches that are not measured.
+  struct Busy {
+    CUstream stream = nullptr;
+    CUevent event = nullptr;
+  };
+
+  void mark(Busy& busy);
+
+  std::map<StreamId, Busy> busy_;
+  EventPool events_;
 };
 
 }  // namespace lanescope::collector

@@ -1,12 +1,8 @@
 #pragma once
 
-#include <chrono>
-
 #include "cupti_collector/measuring/window.hpp"
 
 namespace lanescope::collector {
-
-using Seconds = std::chrono::duration<double>;
 
 enum class Patching : std::uint8_t {
   off,
@@ -14,14 +10,24 @@ enum class Patching : std::uint8_t {
   lazy,   // each kernel at its first launch, which waits for all running kernels
 };
 
+using StreamId = std::uint64_t;
+
+struct Timing {
+  BatchPointer batch;
+  Seconds duration{};
+};
+
 // One CUDA context, as far as the decisions need it. docs/collector.md lists how CUPTI behaves behind it.
 class Gpu {
  public:
   virtual ~Gpu() = default;
 
-  // True once all work has finished. Never true during a stream capture.
-  virtual bool wait_until_idle(Seconds patience) = 0;
-  [[nodiscard]] virtual bool is_only_busy_stream(std::uint64_t stream) const = 0;
+  // True once the work on this stream has finished, or without one, all work. Never true during a stream capture.
+  virtual bool wait_for(std::optional<StreamId> stream, Seconds patience) = 0;
+  // The measured batches that have finished since the last call.
+  virtual std::vector<Timing> take_timings() = 0;
+  [[nodiscard]] virtual bool has_several_streams() const = 0;
+  [[nodiscard]] virtual bool loses_graphs_that_run_unpatched() const = 0;
   [[nodiscard]] virtual std::size_t bytes_ever_loaded() const = 0;
   [[nodiscard]] virtual Seconds now() const = 0;
 

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
-#include <span>
 
 #include "cupti_collector/spool/records.hpp"
 
 namespace lanescope::collector {
+
+using Seconds = std::chrono::duration<double>;
 
 // A kernel as it is loaded in one context.
 struct LoadedKernel {
@@ -14,8 +16,19 @@ struct LoadedKernel {
   Resources resources;
   // Set if its module has device functions that several kernels may call, as with -rdc or -G.
   const void* shared_module = nullptr;
+  bool polls_memory = false;  // in a loop, so it may wait for other work
+  bool chosen = true;         // by its name
+
   std::optional<std::uint32_t> cubin;  // CUPTI tells it only with the first counts
   bool launched = false;
+  bool has_finished_alone = false;  // before anything else was launched
+
+  struct Sampling {
+    std::uint64_t launches = 0;
+    std::uint64_t next = 0;  // the launch that is to be measured; 0 until the first was
+    Seconds cost{};          // of the last that was
+    std::uint64_t threads = 0;
+  } sampling;
 };
 using KernelPointer = std::shared_ptr<LoadedKernel>;
 
@@ -29,16 +42,24 @@ struct Launch {
   Dim3 block{};
   std::uint32_t dynamic_shared_bytes = 0;
 
+  [[nodiscard]] std::uint64_t threads() const { return volume(grid) * volume(block); }
   [[nodiscard]] Shape shape() const {
     return {.block = block, .launches = 1, .grids = {{grid, dynamic_shared_bytes, 1}}};
   }
 };
 
-// What one call hands to a stream: a kernel, or the kernels of a graph.
-struct Submission {
-  std::span<const Launch> launches;
-  std::uint64_t stream = 0;
+// What one call hands to a stream: a kernel, or the kernels of a graph. It is measured whole or not at all.
+struct Batch {
+  std::vector<Launch> launches;
+  bool is_graph = false;
   bool has_unknown_launches = false;  // a graph's conditional nodes
+  bool countable = true;              // CUPTI loses track of graphs
+
+  template <typename Test>
+  [[nodiscard]] bool any(Test test) const {
+    return std::any_of(launches.begin(), launches.end(), test);
+  }
 };
+using BatchPointer = std::shared_ptr<Batch>;
 
 }  // namespace lanescope::collector

@@ -3,174 +3,145 @@
 namespace lanescope::collector {
 namespace {
 
-// Eager patching is the safer kind, but costs about 70 ms a megabyte each time, and fails on a framework's modules.
-constexpr std::size_t max_eager_bytes_at_once = std::size_t{4} << 20;
-constexpr std::size_t max_eager_bytes_in_all = std::size_t{32} << 20;
-
-constexpr Seconds patience_at_exit{10};
 constexpr Seconds checkpoint_interval{1};
 constexpr Seconds free_checkpoint_time{0.05};
-constexpr double checkpoint_share_of_run = 0.05;
+constexpr double checkpoint_share_of_run = 0.03;
 
-constexpr std::string_view gpu_busy = "launched during a stream capture, or while another kernel kept running";
-constexpr std::string_view refused = "CUPTI could not measure on this device";
-constexpr std::string_view conditional_graph = "in a graph with conditional nodes";
-constexpr std::string_view sharing_graph = "in a graph whose kernels share device functions";
-constexpr std::string_view faulted = "the counts were lost when a kernel faulted";
-constexpr std::string_view still_running = "still running when its context or the program ended";
-
-bool shares_functions_within(const Submission& submission) {
-  std::map<const void*, const LoadedKernel*> first_of_module;
-  return std::ranges::any_of(submission.launches, [&](const Launch& launch) {
-    const LoadedKernel& kernel = *launch.kernel;
-    return may_share_functions(kernel, *first_of_module.try_emplace(kernel.shared_module, &kernel).first->second);
-  });
+// A graph runs its kernels that were not chosen along with those that were.
+Verdict verdict_on(const Launch& launch, Verdict of_batch) {
+  return launch.kernel->chosen ? of_batch : &reasons::other_name;
 }
 
 }  // namespace
 
-Measurer::Measurer(Gpu& gpu, Tally& tally)
+Measurer::Measurer(Gpu& gpu, Policy& policy, Tally& tally)
     : gpu_(gpu),
+      policy_(policy),
       tally_(tally),
-      eager_allowance_bytes_(max_eager_bytes_in_all),
+      patcher_(gpu),
+      waiter_(gpu),
       started_(gpu.now()),
       last_checkpoint_(started_) {}
 
-Measurer::Verdict Measurer::before_launch(const Submission& submission) {
-  checkpoint_if_due(std::ranges::any_of(submission.launches, [](auto& launch) { return !launch.kernel->launched; }));
-  if (const Verdict verdict = prepare_for(submission)) return verdict;
-  for (const Launch& launch : submission.launches) {
-    window_.announce(launch);
-    if (patching_ == Patching::lazy) lazily_patched_.insert(launch.kernel);
+Plan Measurer::before_launch(Batch& batch, StreamId stream) {
+  catch_up(batch, stream);
+  const auto busy_time = [&] { return gpu_.now() - waiter_.time_waited(); };
+  const Seconds before = busy_time();
+  const Patching patching_before = patcher_.state();
+
+  Plan plan{judge(batch)};
+  plan.verdict = prepare_for(batch, plan.verdict, stream);
+  plan.patched = patcher_.state() != Patching::off && batch.countable;
+  patcher_.note_submitted(batch);
+  if (plan.patched) {
+    if (plan.verdict != nullptr && !plan.verdict->by_choice) plan.verdict = nullptr;  // it is slow already
+    for (const Launch& launch : batch.launches) window_.announce(launch, verdict_on(launch, plan.verdict));
+  } else if (batch.is_graph && gpu_.loses_graphs_that_run_unpatched()) {
+    batch.countable = false;
   }
-  return std::nullopt;
+
+  const bool is_free = plan.patched ? Sampler::has_first_launch(batch) : patching_before == Patching::off;
+  if (!is_free) policy_.sampler.charge(busy_time() - before);
+  return plan;
 }
 
-Measurer::Verdict Measurer::prepare_for(const Submission& submission) {
-  if (cupti_refuses_) return refused;
-  const auto conflicts = [&](const Launch& launch) { return window_.conflicts_with(launch); };
-  if (is_patched_for(submission) && std::ranges::none_of(submission.launches, conflicts)) return std::nullopt;
-
-  const bool would_crash = lazy_patch_would_crash(submission);
-  // Lazy patching would wait without end too, so the endless wait adds no risk.
-  const bool idle = wait_as_needed(gpu_.is_only_busy_stream(submission.stream)) ||
-                    (would_crash && gpu_.wait_until_idle(Seconds::max()));
-  // What cannot be kept apart now is sorted out when the window is settled.
-  if (!idle) return patching_ == Patching::off ? Verdict(gpu_busy) : std::nullopt;
-
-  flush();
-  if (would_crash || (patching_ == Patching::eager && !is_patched_for(submission))) stop();
-  return patching_ == Patching::off ? start(submission) : std::nullopt;
-}
-
-void Measurer::after_launch(const Submission& submission, Verdict verdict) {
-  for (const Launch& launch : submission.launches) {
+void Measurer::after_launch(const BatchPointer& batch, Plan plan) {
+  for (const Launch& launch : batch->launches) {
+    const bool is_news = plan.patched || !launch.kernel->launched;
+    unsaved_ = std::max(unsaved_, is_news ? Unsaved::news : Unsaved::more_launches);
     launch.kernel->launched = true;
-    if (verdict) {
-      tally_.add_unmeasured(*launch.kernel, launch.shape(), *verdict);
-    } else {
+    if (plan.patched) {
       window_.count(launch);
+    } else {
+      tally_.add_unmeasured(*launch.kernel, launch.shape(), *verdict_on(launch, plan.verdict));
     }
   }
-  unsaved_ = true;
+  if (plan.verdict == nullptr) policy_.sampler.note_measured(*batch);
+  last_was_patched_ = plan.patched;
+  waiter_.note_launched(batch);
 }
 
-void Measurer::after_synchronize() {
-  if (unsaved_ && can_afford_checkpoint() && gpu_.wait_until_idle(Seconds::zero())) checkpoint();
+void Measurer::before_instantiate(Batch& graph) {
+  const bool wanted = policy_.chooser.may_choose_later(graph) && !graph.has_unknown_launches;
+  prepare_for(graph, wanted ? nullptr : &reasons::other_name, std::nullopt);
+  patcher_.note_submitted(graph);
+  graph.countable = patcher_.state() != Patching::off;
 }
 
-// Patching a kernel waits for the context, and that would break the capture.
-void Measurer::before_capture() {
-  if (patching_ == Patching::off || !wait_as_needed(false)) return;
-  flush();
-  stop();
+void Measurer::before_hold(StreamId stream) {
+  if (patcher_.state() == Patching::lazy) stop_when_idle(stream);
+  waiter_.note_held_stream();
+}
+
+void Measurer::checkpoint_if_idle() {
+  if (waiter_.has_kernel_on_trial()) waiter_.is_idle();
+  const bool due = unsaved_ == Unsaved::news ||
+                   (unsaved_ == Unsaved::more_launches && gpu_.now() - last_checkpoint_ > checkpoint_interval);
+  if (due && can_afford_checkpoint() && (window_.empty() || waiter_.is_idle())) checkpoint();
 }
 
 void Measurer::before_teardown() {
-  if (unsaved_ && wait_as_needed(true)) checkpoint();
+  if (!window_.empty() && waiter_.wait_until_idle(std::nullopt)) flush();
+  checkpoint_if_idle();
 }
 
-// Unlike a teardown, the exit would not have waited for running kernels.
 void Measurer::before_exit() {
-  if (unsaved_ && gpu_.wait_until_idle(patience_at_exit)) flush();
-  window_.abandon(still_running, tally_);
-  unsaved_ = false;
+  if (!window_.empty() && waiter_.wait_until_idle(std::nullopt)) flush();
+  abandon(reasons::still_running);
+  unsaved_ = Unsaved::nothing;
 }
 
-void Measurer::after_context_destroyed() { window_.abandon(still_running, tally_); }
-
-bool Measurer::is_patched_for(const Submission& submission) const {
-  if (submission.has_unknown_launches) return false;
-  if (patching_ == Patching::lazy) {
-    return std::ranges::all_of(submission.launches,
-                               [&](auto& launch) { return lazily_patched_.contains(launch.kernel); });
+// Lets the last launch finish, if that tells what it cost or that it waits for nothing. Otherwise the program could
+// queue a thousand slow launches before the first has shown that it is slow.
+void Measurer::catch_up(const Batch& next, StreamId stream) {
+  // A kernel that faults takes all unflushed counts with it, and a first launch is the likeliest to.
+  const bool is_first = next.any([](const Launch& launch) { return !launch.kernel->launched; });
+  const bool flush_is_due =
+      !window_.empty() &&
+      (is_first || (gpu_.now() - last_checkpoint_ > checkpoint_interval && can_afford_checkpoint()));
+  const bool paces = !policy_.sampler.takes_all() && (last_was_patched_ || waiter_.has_kernel_on_trial());
+  if ((paces || flush_is_due) && waiter_.wait_until_idle(stream)) {
+    if (is_first) flush();
+    checkpoint_if_idle();
   }
-  // Up to CUPTI 13.0, eager patching misses modules that are loaded later.
-  return patching_ == Patching::eager && eagerly_patched_bytes_ == gpu_.bytes_ever_loaded();
+  for (const Timing& timing : gpu_.take_timings()) policy_.sampler.learn(timing);
 }
 
-// A kernel dies with an illegal address if it is patched lazily after another that calls the same device function.
-bool Measurer::lazy_patch_would_crash(const Submission& submission) const {
-  if (patching_ != Patching::lazy) return false;
-  return submission.has_unknown_launches || shares_functions_within(submission) ||
-         std::ranges::any_of(submission.launches, [&](const Launch& launch) {
-           return std::ranges::any_of(lazily_patched_, [&](const KernelPointer& patched) {
-             return may_share_functions(*patched, *launch.kernel);
-           });
-         });
+Verdict Measurer::judge(const Batch& batch) {
+  if (const Verdict left_out = policy_.chooser.judge(batch)) return left_out;
+  if (batch.has_unknown_launches) return &reasons::conditional_graph;
+  if (patcher_.was_refused()) return &reasons::refused;
+  if (!batch.countable) return &reasons::lost_graph;
+  return policy_.sampler.wants(batch, gpu_.now()) ? nullptr : &reasons::sampled;
+}
+
+// Turns patching on for a batch without a verdict, and off for one with, as far as that is safe.
+Verdict Measurer::prepare_for(const Batch& batch, Verdict verdict, std::optional<StreamId> stream) {
+  const bool may_wait = !policy_.sampler.takes_all() && waiter_.may_wait(batch);
+  const bool must_stop = verdict != nullptr || patcher_.would_crash(batch) ||
+                         (patcher_.state() == Patching::lazy ? may_wait : !patcher_.covers(batch));
+  const auto conflicts = [&](const Launch& launch) { return window_.conflicts_with(launch); };
+  if (verdict != nullptr ? patcher_.state() == Patching::off : !must_stop && !batch.any(conflicts)) return verdict;
+
+  // What cannot be kept apart now is sorted out when the window is settled.
+  if (!waiter_.wait_until_idle(stream)) {
+    if (patcher_.state() == Patching::off) return &reasons::gpu_busy;
+    if (!patcher_.would_crash(batch)) return verdict;
+    waiter_.wait_without_end();  // as lazy patching would
+  }
+  flush();
+  if (must_stop) patcher_.stop();
+  return verdict == nullptr && patcher_.state() == Patching::off ? patcher_.start(batch, may_wait) : verdict;
+}
+
+void Measurer::stop_when_idle(std::optional<StreamId> stream) {
+  if (patcher_.state() == Patching::off || !waiter_.wait_until_idle(stream)) return;
+  flush();
+  patcher_.stop();
 }
 
 bool Measurer::can_afford_checkpoint() const {
   return spent_on_checkpoints_ < free_checkpoint_time + (gpu_.now() - started_) * checkpoint_share_of_run;
-}
-
-bool Measurer::wait_as_needed(bool only_own_stream_is_busy) {
-  Seconds& patience = only_own_stream_is_busy ? patience_with_own_stream_ : patience_with_other_streams_;
-  const Seconds before = gpu_.now();
-  if (gpu_.wait_until_idle(patience)) return true;
-  if (gpu_.now() - before >= patience) patience /= 4;
-  return false;
-}
-
-// A kernel that faults takes all unflushed counts with it, and a first launch is the likeliest to.
-void Measurer::checkpoint_if_due(bool first_launch) {
-  if (!unsaved_) return;
-  const Seconds now = gpu_.now();
-  const bool due = first_launch || now - last_checkpoint_ > checkpoint_interval;
-  if (!due || now < no_checkpoint_wait_before_ || !can_afford_checkpoint()) return;
-  if (gpu_.wait_until_idle(patience_for_checkpoint_)) {
-    checkpoint();
-  } else if (gpu_.now() - now >= patience_for_checkpoint_) {
-    patience_for_checkpoint_ *= 2;
-    no_checkpoint_wait_before_ = gpu_.now() + 4 * patience_for_checkpoint_;
-  }
-}
-
-Measurer::Verdict Measurer::start(const Submission& submission) {
-  if (submission.has_unknown_launches) return conditional_graph;
-
-  const std::size_t bytes = gpu_.bytes_ever_loaded();
-  if (bytes <= std::min(max_eager_bytes_at_once, eager_allowance_bytes_)) {
-    if (gpu_.enable(Patching::eager)) {
-      patching_ = Patching::eager;
-      eagerly_patched_bytes_ = bytes;
-      eager_allowance_bytes_ -= bytes;
-      return std::nullopt;
-    }
-    eager_allowance_bytes_ = 0;
-  }
-
-  if (shares_functions_within(submission)) return sharing_graph;
-  cupti_refuses_ = !gpu_.enable(Patching::lazy);
-  if (cupti_refuses_) return refused;
-  patching_ = Patching::lazy;
-  return std::nullopt;
-}
-
-void Measurer::stop() {
-  if (patching_ != Patching::off) gpu_.disable();
-  patching_ = Patching::off;
-  lazily_patched_.clear();
 }
 
 void Measurer::flush() {
@@ -178,7 +149,7 @@ void Measurer::flush() {
   if (std::optional<Flushed> flushed = gpu_.flush()) {
     window_.settle(std::move(*flushed), tally_);
   } else {
-    window_.abandon(faulted, tally_);
+    abandon(reasons::faulted);
   }
 }
 
@@ -186,7 +157,7 @@ void Measurer::checkpoint() {
   const Seconds before = gpu_.now();
   flush();
   gpu_.save_checkpoint();
-  unsaved_ = false;
+  unsaved_ = Unsaved::nothing;
   last_checkpoint_ = gpu_.now();
   spent_on_checkpoints_ += last_checkpoint_ - before;
 }

@@ -1,64 +1,66 @@
 #pragma once
 
-#include <set>
-
-#include "cupti_collector/measuring/gpu.hpp"
+#include "cupti_collector/measuring/chooser.hpp"
+#include "cupti_collector/measuring/patcher.hpp"
+#include "cupti_collector/measuring/sampler.hpp"
+#include "cupti_collector/measuring/waiter.hpp"
 
 namespace lanescope::collector {
+
+// What the contexts of one process decide together.
+struct Policy {
+  explicit Policy(const spool::Selection& selection) : chooser(selection), sampler(selection.all_launches) {}
+
+  Chooser chooser;
+  Sampler sampler;
+};
+
+struct Plan {
+  Verdict verdict = nullptr;
+  bool patched = false;  // also with a verdict, if patching could not be stopped in time
+};
 
 // Decides when to patch, flush and save in one context. In order of rank: never crash or hang the program, never
 // miscount, take bounded time, measure every launch.
 class Measurer {
  public:
-  // Why a submission is not measured; none if it is.
-  using Verdict = std::optional<std::string_view>;
+  Measurer(Gpu& gpu, Policy& policy, Tally& tally);
 
-  Measurer(Gpu& gpu, Tally& tally);
-
-  Verdict before_launch(const Submission& submission);
-  void after_launch(const Submission& submission, Verdict verdict);
+  Plan before_launch(Batch& batch, StreamId stream);
+  void after_launch(const BatchPointer& batch, Plan plan);
   // A graph is counted only if it was instantiated while patching was on.
-  void before_instantiate(const Submission& graph) { prepare_for(graph); }
-  void after_synchronize();
-  void before_capture();
+  void before_instantiate(Batch& graph);
+  // Before work other than kernels that can hold a stream until the program lets it go.
+  void before_hold(StreamId stream);
+  void before_capture() { stop_when_idle(std::nullopt); }  // patching a kernel would break the capture
+  void checkpoint_if_idle();
   // Before an unload or a reset, which drop the counts that were not flushed.
   void before_teardown();
   void before_exit();
-  void after_context_destroyed();
+  void abandon(const Reason& reason) { window_.abandon(reason, tally_); }
 
  private:
-  Verdict prepare_for(const Submission& submission);
-  [[nodiscard]] bool is_patched_for(const Submission& submission) const;
-  [[nodiscard]] bool lazy_patch_would_crash(const Submission& submission) const;
+  void catch_up(const Batch& next, StreamId stream);
+  Verdict judge(const Batch& batch);
+  Verdict prepare_for(const Batch& batch, Verdict verdict, std::optional<StreamId> stream);
+  void stop_when_idle(std::optional<StreamId> stream);
   [[nodiscard]] bool can_afford_checkpoint() const;
-  bool wait_as_needed(bool only_own_stream_is_busy);
-  void checkpoint_if_due(bool first_launch);
-  Verdict start(const Submission& submission);
-  void stop();
   void flush();
   void checkpoint();
 
   Gpu& gpu_;
+  Policy& policy_;
   Tally& tally_;
+  Patcher patcher_;
+  Waiter waiter_;
   Window window_;
 
-  Patching patching_ = Patching::off;
-  std::set<KernelPointer> lazily_patched_;
-  std::size_t eagerly_patched_bytes_ = 0;
-  std::size_t eager_allowance_bytes_;
-  bool cupti_refuses_ = false;
-
-  // A running kernel may be waiting for the very launch that we hold back, so every wait has an end, and gets shorter
-  // or rarer each time that it runs out. Work on the launch's own stream would have delayed it anyway.
-  Seconds patience_with_own_stream_{120};
-  Seconds patience_with_other_streams_{5};
-  Seconds patience_for_checkpoint_{1};
-  Seconds no_checkpoint_wait_before_{};
-
+  enum class Unsaved : std::uint8_t { nothing, more_launches, news };
+  Unsaved unsaved_ = Unsaved::nothing;
+  bool last_was_patched_ = false;
   Seconds started_;
   Seconds last_checkpoint_;
   Seconds spent_on_checkpoints_{};
-  bool unsaved_ = false;
 };
 
 }  // namespace lanescope::collector

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "cupti_collector/measuring/launch.hpp"
+#include "cupti_collector/measuring/reasons.hpp"
 #include "cupti_collector/spool/checkpoint.hpp"
 
 namespace lanescope::collector {
@@ -11,20 +12,31 @@ namespace lanescope::collector {
 class Tally {
  public:
   void add_measured(const LoadedKernel& kernel, spool::ShapeCounts counts);
-  void add_unmeasured(const LoadedKernel& kernel, const Shape& shape, std::string_view reason);
+  void add_unmeasured(const LoadedKernel& kernel, const Shape& shape, const Reason& reason);
   void add_problem(const std::string& problem);
   void note_lost_counts() { lost_counts_ = true; }
+  spool::MeasuredDevice& device(const std::string& uuid) { return checkpoint_.devices[uuid]; }
 
   [[nodiscard]] bool lost_counts() const { return lost_counts_; }
-  [[nodiscard]] std::uint64_t launches() const { return launches_; }
-  spool::Checkpoint& checkpoint() { return checkpoint_; }
+  [[nodiscard]] const spool::Progress& progress() const { return progress_; }
+  spool::Checkpoint& checkpoint();
 
  private:
-  spool::Kernel& record_of(const LoadedKernel& kernel);
+  // A sample stands for the launches that were passed over before it, and the last one for those after it too. So a
+  // kernel's first launch, which is often not typical, stands only for itself.
+  struct Record {
+    std::size_t position = 0;  // in the checkpoint
+    std::uint64_t passed_over = 0;
+    spool::ShapeCounts last_sample;
+    spool::CountsByFunction extrapolated;  // up to that sample
+  };
+  using Key = std::tuple<std::optional<std::uint32_t>, std::string, std::string>;  // cubin, device, symbol
+
+  Record& record_of(const LoadedKernel& kernel);
 
   spool::Checkpoint checkpoint_;
-  std::map<std::tuple<std::string, std::optional<std::uint32_t>, std::string>, std::size_t> positions_;
-  std::uint64_t launches_ = 0;
+  std::map<Key, Record, std::less<>> records_;
+  spool::Progress progress_;
   bool lost_counts_ = false;
 };
 

@@ -5,10 +5,6 @@
 namespace lanescope::collector {
 namespace {
 
-constexpr std::string_view not_counted = "CUPTI returned no counts, or not those of all threads";
-constexpr std::string_view same_name = "ran together with another kernel of the same name";
-constexpr std::string_view shared_callee = "ran together with another kernel that shares its device functions";
-
 std::uint64_t threads_at_entry(const Columns& columns) {
   const Column& threads = columns[Metric::thread_instructions];
   return threads.empty() ? 0 : threads.front();
@@ -18,26 +14,29 @@ std::uint64_t threads_at_entry(const Columns& columns) {
 
 bool Window::conflicts_with(const Launch& launch) const {
   return std::ranges::any_of(entries_, [&](const Entry& entry) {
-    if (entry.kernel == launch.kernel) return entry.shape.block != launch.block;
+    if (entry.kernel == launch.kernel)
+      return entry.shape.block != launch.block || (entry.left_out != nullptr && launch.kernel->chosen);
     return may_share_functions(*entry.kernel, *launch.kernel) || entry.kernel->symbol == launch.kernel->symbol;
   });
 }
 
-Window::Entry& Window::entry_for(const Launch& launch) {
+Window::Entry& Window::entry_for(const Launch& launch, Verdict left_out) {
   const auto found = std::ranges::find(entries_, launch.kernel, &Entry::kernel);
-  return found != entries_.end() ? *found : entries_.emplace_back(Entry{launch.kernel, {.block = launch.block}});
+  return found != entries_.end() ? *found
+                                 : entries_.emplace_back(Entry{launch.kernel, {.block = launch.block}, 0, left_out});
 }
 
-void Window::announce(const Launch& launch) {
-  Shape& shape = entry_for(launch).shape;
-  if (shape.block != launch.block) shape.block.reset();
+void Window::announce(const Launch& launch, Verdict left_out) {
+  Entry& entry = entry_for(launch, left_out);
+  if (entry.shape.block != launch.block) entry.shape.block.reset();
+  if (entry.left_out != left_out) entry.left_out = &reasons::with_left_out;
 }
 
 void Window::count(const Launch& launch) {
   Entry& entry = entry_for(launch);
   ++entry.shape.launches;
   entry.shape.add({launch.grid, launch.dynamic_shared_bytes, 1});
-  entry.threads += volume(launch.grid) * volume(launch.block);
+  entry.threads += launch.threads();
 }
 
 void Window::settle(Flushed flushed, Tally& tally) {
@@ -48,14 +47,14 @@ void Window::settle(Flushed flushed, Tally& tally) {
 
   for (const Entry& entry : entries_) {
     LoadedKernel& kernel = *entry.kernel;
-    if (launched.count(kernel.symbol) > 1) {
-      tally.add_unmeasured(kernel, entry.shape, same_name);
+    if (entry.left_out != nullptr || launched.count(kernel.symbol) > 1) {
+      tally.add_unmeasured(kernel, entry.shape, entry.left_out != nullptr ? *entry.left_out : reasons::same_name);
       continue;
     }
     // Every thread runs the first instruction once. This catches each way in which CUPTI silently misses a launch.
     const auto cubin = std::ranges::find_if(flushed, [&](auto& pair) { return pair.second.contains(kernel.symbol); });
     if (cubin == flushed.end() || threads_at_entry(cubin->second[kernel.symbol]) != entry.threads) {
-      tally.add_unmeasured(kernel, entry.shape, not_counted);
+      tally.add_unmeasured(kernel, entry.shape, reasons::not_counted);
       continue;
     }
 
@@ -63,7 +62,7 @@ void Window::settle(Flushed flushed, Tally& tally) {
     const auto callees = kernel.shared_module == nullptr ? 0 : std::ranges::count_if(functions, is_callee);
     // A shared function is reported once for each kernel that calls it, each time with the sum of all.
     if (callees > 0 && std::ssize(functions) > callees + 1) {
-      tally.add_unmeasured(kernel, entry.shape, shared_callee);
+      tally.add_unmeasured(kernel, entry.shape, reasons::shared_callee);
       continue;
     }
     kernel.cubin = cubin->first;
@@ -73,7 +72,7 @@ void Window::settle(Flushed flushed, Tally& tally) {
   entries_.clear();
 }
 
-void Window::abandon(std::string_view reason, Tally& tally) {
+void Window::abandon(const Reason& reason, Tally& tally) {
   for (const Entry& entry : entries_) {
     if (entry.shape.launches == 0) continue;
     tally.add_unmeasured(*entry.kernel, entry.shape, reason);

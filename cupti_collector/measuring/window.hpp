@@ -17,21 +17,22 @@ class Window {
 
   // A launch is announced before the driver sees it, so that other threads notice a conflict, and counted once the
   // driver has taken it.
-  void announce(const Launch& launch);
+  void announce(const Launch& launch, Verdict left_out);
   void count(const Launch& launch);
 
   // Both empty the window.
   void settle(Flushed flushed, Tally& tally);
-  void abandon(std::string_view reason, Tally& tally);
+  void abandon(const Reason& reason, Tally& tally);
 
  private:
   struct Entry {
     KernelPointer kernel;
     Shape shape;
     std::uint64_t threads = 0;
+    Verdict left_out = nullptr;
   };
 
-  Entry& entry_for(const Launch& launch);
+  Entry& entry_for(const Launch& launch, Verdict left_out = nullptr);
 
   std::vector<Entry> entries_;
 };

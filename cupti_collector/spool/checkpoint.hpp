@@ -13,8 +13,21 @@ constexpr const char* folder_variable = "LANESCOPE_SPOOL";
 constexpr const char* cupti_variable = "LANESCOPE_CUPTI";
 
 constexpr const char* checkpoint_file = "checkpoint.cbor";
-constexpr const char* launches_file = "launches.txt";  // one number: cheap to poll for progress
+constexpr const char* progress_file = "progress.txt";  // a Progress, with a space between its parts
+constexpr const char* stale_file = "stale";            // there while the latest checkpoint could not be written
 inline std::filesystem::path cubin_file(std::uint32_t crc) { return std::to_string(crc) + ".cubin"; }
+// A source as it was when the cubin was loaded, by its place in the line table.
+inline std::filesystem::path source_file(std::uint32_t crc, std::size_t index) {
+  return "sources/" + std::to_string(crc) + '-' + std::to_string(index);
+}
+
+struct Progress {
+  std::uint64_t launches = 0;
+  std::uint64_t measured = 0;
+  std::string slow_kernel;  // the symbol of a measured launch that has been running for seconds
+
+  bool operator==(const Progress&) const = default;
+};
 
 // A column ends at its last count that is not zero.
 using CountsByFunction = std::map<std::string, Columns>;
@@ -31,6 +44,8 @@ struct Kernel {
   Resources resources;
   std::vector<ShapeCounts> shapes;
   Unmeasured unmeasured;
+  // An estimate of the thread counts of the launches that were wanted but not measured, from their neighbours.
+  CountsByFunction extrapolated;
 
   // Adds launches of this kernel. Shapes past the limit share one entry.
   void add(const ShapeCounts& part) {

@@ -118,6 +118,8 @@ struct Grid {
   bool operator==(const Grid&) const = default;
 };
 
+constexpr std::uint64_t max_source_bytes = std::uint64_t{64} << 20;
+
 // These bound a profile, whatever the number of launches.
 constexpr std::size_t max_shapes_per_kernel = 16;
 constexpr std::size_t max_grids_per_shape = 16;

@@ -133,6 +133,22 @@ TEST_F(Record, ABadProgramIsNamedBeforeABadDriver) {
   expect_refusal("lanescope record -- ./replay", "supports only CUDA 11.8");
 }
 
+TEST_F(Record, ABadSelectionIsRefusedBeforeTheRun) {
+  expect_refusal("lanescope record --kernel 'f(' -- ./replay", "not a regular expression");
+  expect_refusal("lanescope record --launch-skip -1 -- ./replay", "not a whole number");
+  expect_refusal("lanescope record --launch-count 0 -- ./replay", "at least 1");
+  expect_refusal("lanescope record --profile-from-start maybe -- ./replay", "--profile-from-start");
+}
+
+TEST_F(Record, TheDoctorMeasuresATrialKernelAndNamesAGpuThatIsTooOld) {
+  EXPECT_THAT(shell("lanescope doctor").out, AllOf(HasSubstr("Fake GPU (sm_90)"), HasSubstr("was measured")));
+  EXPECT_THAT(shell("FAKE_LAUNCH=true lanescope doctor").out, HasSubstr("but was not measured"));
+  const Outcome old = shell("FAKE_GPU_IS_OLD=1 lanescope doctor");
+  EXPECT_EQ(old.status, 2);
+  EXPECT_THAT(old.out, HasSubstr("compute capability 7.0 or later"));
+  EXPECT_TRUE(temporary_folder_is_empty());
+}
+
 TEST_F(Record, ABadOutputIsRefusedBeforeTheRun) {
   write_script("program", "touch ran");
   expect_refusal("lanescope record -o nowhere/p.lanescope -- ./program", "Cannot write");

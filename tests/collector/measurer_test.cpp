@@ -1,63 +1,9 @@
-#include <gmock/gmock.h>
-
 #include <random>
 
-#include "cupti_collector/measuring/measurer.hpp"
-#include "tests/collector/simulated_gpu.hpp"
+#include "tests/collector/simulated_program.hpp"
 
 namespace lanescope::test {
 namespace {
-
-using collector::KernelPointer;
-using collector::Launch;
-
-constexpr std::size_t small_module = 10'000;
-constexpr std::size_t framework_module = 100'000'000;
-
-struct SimulatedProgram {
-  KernelPointer load(const std::string& symbol, std::size_t bytes = small_module, bool shares_functions = false) {
-    auto kernel = std::make_shared<collector::LoadedKernel>(
-        collector::LoadedKernel{.symbol = symbol, .shared_module = shares_functions ? this : nullptr});
-    gpu.load(kernel, bytes);
-    return kernel;
-  }
-
-  void submit(const std::vector<Launch>& launches, bool has_unknown_launches = false) {
-    const collector::Submission submission{launches, 0, has_unknown_launches};
-    const collector::Measurer::Verdict verdict = measurer.before_launch(submission);
-    for (const Launch& launch : launches) gpu.run(launch);
-    measurer.after_launch(submission, verdict);
-    submitted += launches.size();
-  }
-
-  void launch(const KernelPointer& kernel, std::uint32_t block = 32) { submit({{kernel, {1, 1, 1}, {block, 1, 1}}}); }
-
-  // Exits, checks what holds for every program, and returns how many launches were measured.
-  std::uint64_t exit() {
-    measurer.before_exit();
-    std::uint64_t measured = 0;
-    std::uint64_t excused = 0;
-    for (spool::Kernel& kernel : tally.checkpoint().kernels) {
-      for (auto& [shape, functions] : kernel.shapes) {
-        measured += shape.measured_launches;
-        for (const auto& [symbol, columns] : functions) {
-          const std::uint64_t threads = columns[Metric::thread_instructions].at(0);
-          EXPECT_EQ(threads, shape.block ? shape.measured_launches * volume(*shape.block)
-                                         : functions.at(kernel.symbol)[Metric::thread_instructions].at(0))
-              << symbol << " in " << kernel.symbol;
-        }
-      }
-      for (const auto& [reason, launches] : kernel.unmeasured) excused += launches;
-    }
-    EXPECT_EQ(measured + excused, submitted);
-    return measured;
-  }
-
-  SimulatedGpu gpu;
-  collector::Tally tally;
-  collector::Measurer measurer{gpu, tally};
-  std::uint64_t submitted = 0;
-};
 
 class Measuring : public testing::Test, protected SimulatedProgram {};
 
@@ -72,7 +18,7 @@ TEST_F(Measuring, BlockShapesAreKeptApartUpToTheLimit) {
 }
 
 TEST_F(Measuring, KernelsThatWaitForEachOtherMeetAndAreMeasured) {
-  const KernelPointer ping = load("ping");
+  const KernelPointer ping = load_polling("ping");
   const KernelPointer pong = load("pong");
   for (int round = 0; round < 1000; ++round) {
     launch(ping, 32);
@@ -83,6 +29,27 @@ TEST_F(Measuring, KernelsThatWaitForEachOtherMeetAndAreMeasured) {
   }
   EXPECT_EQ(exit(), 3000U);
   EXPECT_LT(gpu.clock.count(), 15);
+}
+
+TEST_F(Measuring, InALargeProgramTheyMeetUnmeasuredEvenAfterAWarmUp) {
+  const KernelPointer ping = load_polling("ping", framework_module);
+  const KernelPointer other = load("other");
+  EXPECT_TRUE(launch(other));
+  EXPECT_FALSE(launch(ping));
+  synchronize();
+  EXPECT_FALSE(launch(ping));
+  gpu.held = true;
+  EXPECT_FALSE(launch(load("pong")));
+  synchronize();
+  EXPECT_TRUE(launch(other));
+  EXPECT_EQ(exit(), 2U);
+}
+
+TEST_F(Measuring, AKernelThatOnlyLooksAsIfItWaitsIsMeasuredOnceItHasFinishedAlone) {
+  const KernelPointer scan = load_polling("scan", framework_module);
+  EXPECT_FALSE(launch(scan, 256, {}, 500));
+  EXPECT_TRUE(launch(scan, 256, {}, 500));
+  EXPECT_TRUE(launch(load_polling("fills the GPU"), 256, {}, 5000));
 }
 
 TEST_F(Measuring, KernelsThatShareAFunctionGetTheirOwnCountsOfIt) {
@@ -120,8 +87,8 @@ TEST_F(Measuring, CheckpointsAreFrequentButTakeLittleOfTheTime) {
   const KernelPointer kernel = load("k");
   for (int round = 0; round < 100'000; ++round) {
     launch(kernel);
-    gpu.clock += collector::Seconds(0.0001);
-    measurer.after_synchronize();
+    gpu.clock += Seconds(0.0001);
+    synchronize();
   }
   EXPECT_GT(gpu.checkpoints, 100);
   EXPECT_LT(gpu.clock.count(), 11);
@@ -133,8 +100,10 @@ TEST_F(Measuring, RandomProgramsAreNeverHarmedOrMiscounted) {
   std::uint64_t measured = 0;
   std::uint64_t all = 0;
   for (int round = 0; round < 500 && !HasFailure(); ++round) {
-    SimulatedProgram program;
+    SimulatedProgram program({.skip_kernel = round % 3 == 0 ? "k[14]" : "", .launch_skip = random() % 3});
     const bool is_framework = round % 2 == 0;
+    const KernelPointer waiting = program.load_polling("waiting");
+    std::vector<BatchPointer> graphs;
     std::vector<KernelPointer> kernels{program.load("first", is_framework ? framework_module : small_module)};
     const auto any_launch = [&] {
       return Launch{kernels[random() % kernels.size()], {1, 1, 1}, {random() % 4 == 0 ? 48U : 32U, 1, 1}};
@@ -145,25 +114,33 @@ TEST_F(Measuring, RandomProgramsAreNeverHarmedOrMiscounted) {
         program.gpu.held = false;  // the driver waits before it loads
         const auto name = random() % 6;
         kernels.push_back(program.load("k" + std::to_string(name), small_module, name < 3));
-      } else if (action == 1 && !is_framework && !program.gpu.capturing) {
-        program.gpu.held = true;  // not with lazy patching: see the limits in docs/collector.md
+      } else if (action == 1 && !program.gpu.capturing) {
+        if (random() % 2 == 0) {
+          program.launch(waiting);
+        } else {
+          program.measurer.before_hold(0);
+        }
+        program.gpu.held = true;
       } else if (action == 2 && !program.gpu.held) {
         program.measurer.before_capture();
         program.gpu.capturing = true;
       } else if (action == 3) {
-        program.submit({any_launch(), any_launch()}, random() % 4 == 0);
+        graphs.push_back(program.instantiate({any_launch(), any_launch()}, random() % 4 == 0));
+      } else if (action == 4 && !graphs.empty()) {
+        program.submit(graphs[random() % graphs.size()]);
       } else if (action < 9) {
-        program.gpu.held = program.gpu.capturing = false;
-        program.measurer.after_synchronize();
+        program.gpu.capturing = false;
+        program.synchronize();
       } else {
-        program.submit({any_launch()});
+        const Launch launch = any_launch();
+        program.launch(launch.kernel, launch.block[0], Seconds(random() % 8 == 0 ? 0.001 : 0));
       }
     }
     program.gpu.held = program.gpu.capturing = false;
     measured += program.exit();
     all += program.submitted;
   }
-  EXPECT_GT(measured, all * 2 / 3);
+  EXPECT_GT(measured, all / 2);
 }
 
 }  // namespace

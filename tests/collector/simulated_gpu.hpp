@@ -1,9 +1,10 @@
-// A model of the CUPTI behaviour in docs/collector.md. Its counts are synthetic.
+// A model of the CUPTI behaviour in docs/collector.md. Its counts and times are synthetic.
 #pragma once
 
 #include <gtest/gtest.h>
 
 #include <set>
+#include <utility>
 
 #include "cupti_collector/measuring/gpu.hpp"
 
@@ -15,31 +16,43 @@ class SimulatedGpu : public collector::Gpu {
   using Seconds = collector::Seconds;
 
   static constexpr std::uint32_t cubin = 7;
+  static constexpr double slowdown = 700;
 
   void load(const collector::KernelPointer& kernel, std::size_t bytes) {
     loaded_.insert(kernel.get());
     loaded_bytes_ += bytes;
   }
 
-  // Each thread counts once on the kernel's first instruction, and once in its module's shared function if it has one.
-  void run(const collector::Launch& launch) {
-    const collector::LoadedKernel& kernel = *launch.kernel;
-    if (patching_ == Patching::lazy && !patched_.contains(&kernel)) {
-      expect_idle("lazy patching");
-      for (const auto* other : patched_) EXPECT_FALSE(may_share_functions(kernel, *other)) << "illegal address";
-      patched_.insert(&kernel);
-    }
-    if (!patched_.contains(&kernel)) return;
-    const std::uint64_t threads = volume(launch.grid) * volume(launch.block);
-    unflushed_[kernel.symbol] += threads;
-    if (kernel.shared_module != nullptr) unflushed_["callee"] += threads;
+  void lose(const collector::BatchPointer& graph) { lost_graphs_.insert(graph); }
+
+  // Launches are queued, as on a real GPU: the clock moves only when the host waits.
+  void run(const collector::BatchPointer& batch, Seconds unpatched_time, bool timed) {
+    const bool lost = batch->is_graph && lost_graphs_.contains(batch);
+    if (batch->is_graph && patching_ == Patching::off) lose(batch);
+    bool patched = false;
+    for (const collector::Launch& launch : batch->launches) patched = (!lost && count(launch)) || patched;
+    const Seconds duration = unpatched_time * (patched ? slowdown : 1);
+    busy_until = std::max(busy_until, clock) + duration;
+    if (timed) running_.emplace(busy_until, collector::Timing{batch, duration});
   }
 
-  bool wait_until_idle(Seconds patience) override {
-    if (held && !capturing) clock += patience;
-    return !held && !capturing;
+  bool wait_for(std::optional<collector::StreamId> stream, Seconds patience) override {
+    if (capturing) return false;
+    const bool finishes = (!held || stream) && busy_until - clock <= patience;
+    clock = finishes ? std::max(clock, busy_until) : clock + patience;
+    return finishes;
   }
-  [[nodiscard]] bool is_only_busy_stream(std::uint64_t /*stream*/) const override { return !held; }
+
+  std::vector<collector::Timing> take_timings() override {
+    std::vector<collector::Timing> timings;
+    while (!running_.empty() && running_.begin()->first <= clock) {
+      timings.push_back(running_.extract(running_.begin()).mapped());
+    }
+    return timings;
+  }
+
+  [[nodiscard]] bool has_several_streams() const override { return several_streams; }
+  [[nodiscard]] bool loses_graphs_that_run_unpatched() const override { return true; }
   [[nodiscard]] std::size_t bytes_ever_loaded() const override { return loaded_bytes_; }
   [[nodiscard]] Seconds now() const override { return clock; }
 
@@ -73,13 +86,29 @@ class SimulatedGpu : public collector::Gpu {
   }
 
   bool held = false;  // a kernel on another stream waits for something that the program has yet to do
+  bool several_streams = true;
   bool capturing = false;
   bool faulted = false;
   std::set<Patching> refuses;
   Seconds clock{};
+  Seconds busy_until{};
   int checkpoints = 0;
 
  private:
+  // Each thread counts once on the kernel's first instruction, and once in its module's shared function if it has one.
+  bool count(const collector::Launch& launch) {
+    const collector::LoadedKernel& kernel = *launch.kernel;
+    if (patching_ == Patching::lazy && !patched_.contains(&kernel)) {
+      expect_idle("lazy patching");
+      for (const auto* other : patched_) EXPECT_FALSE(may_share_functions(kernel, *other)) << "illegal address";
+      patched_.insert(&kernel);
+    }
+    if (!patched_.contains(&kernel)) return false;
+    unflushed_[kernel.symbol] += launch.threads();
+    if (kernel.shared_module != nullptr) unflushed_["callee"] += launch.threads();
+    return true;
+  }
+
   void expect_idle(const char* action) const {
     EXPECT_FALSE(held) << action << " hangs the program";
     EXPECT_FALSE(capturing) << action << " breaks the capture";
@@ -88,8 +117,10 @@ class SimulatedGpu : public collector::Gpu {
   Patching patching_ = Patching::off;
   std::set<const collector::LoadedKernel*> loaded_;
   std::set<const collector::LoadedKernel*> patched_;
+  std::set<collector::BatchPointer> lost_graphs_;
   std::size_t loaded_bytes_ = 0;
   std::map<std::string, std::uint64_t> unflushed_;
+  std::multimap<Seconds, collector::Timing> running_;
 };
 
 }  // namespace lanescope::test

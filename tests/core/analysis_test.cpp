@@ -87,6 +87,25 @@ TEST(Analysis, ShapesAreSummed) {
   kernel.shapes.push_back(kernel_named(zoo(), "uniform").shapes[0]);
   EXPECT_EQ(KernelCounts(kernel).total().working(), 2496U + 3328U);
   EXPECT_EQ(describe_blocks(kernel), "blocks of 48, 64");
+
+  const Profile both{.kernels = {kernel}};
+  EXPECT_EQ(KernelCounts(with_only_block(both, "48").kernels.at(0)).total().working(), 2496U);
+  EXPECT_EQ(with_only_block(zoo(), "16x16").kernels.at(0).symbol, "mandelbrot");
+  EXPECT_THAT([&] { with_only_block(both, "7"); }, ThrowsMessage<Error>(HasSubstr("has: 48, 64")));
+}
+
+TEST(Analysis, ARankingWeightsSamplesAndSaysSo) {
+  Profile profile = zoo();
+  Kernel& sampled = profile.kernels[index_of_kernel(profile, "uneven_loop")];
+  sampled.extrapolated = sampled.shapes[0].columns;
+  for (Column& column : sampled.extrapolated.values) {
+    for (std::uint64_t& count : column) count *= 10'000;
+  }
+  profile = decode_profile(encode_profile(profile), "sampled");
+  const std::vector<std::size_t> ranking = choose_kernels(profile);
+  EXPECT_EQ(profile.kernels[ranking[0]].symbol, "uneven_loop");
+  EXPECT_EQ(KernelCounts(profile.kernels[ranking[0]]).total().working(), 20736U);
+  EXPECT_THAT(notices_about(profile, ranking), ElementsAre(HasSubstr("ranking is an estimate")));
 }
 
 TEST(Analysis, WorstLinesComeFirst) {
@@ -119,7 +138,8 @@ TEST(Analysis, NoticesGiveCauseAndRemedy) {
 TEST(Analysis, AFilterThatMatchesNothingListsTheKernels) {
   EXPECT_EQ(choose_kernels(zoo(), "calls_[ab]").size(), 2U);
   EXPECT_THAT([] { choose_kernels(zoo(), "nothing"); }, ThrowsMessage<Error>(HasSubstr("early_exit, global_stride")));
-  EXPECT_THAT([] { choose_kernels(zoo(), "f("); }, ThrowsMessage<Error>(HasSubstr("not a regular expression")));
+  EXPECT_THAT([] { choose_kernels(zoo(), "f("); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("not a regular expression")));
 }
 
 }  // namespace

@@ -2,9 +2,9 @@
 
 #include <fstream>
 
+#include "common/symbol_names.hpp"
 #include "core/analysis/lines.hpp"
 #include "core/binary/listing.hpp"
-#include "core/binary/symbol_names.hpp"
 #include "core/record/profile_builder.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"

@@ -1,9 +1,14 @@
+#include <sys/resource.h>
+
 #include <random>
 
 #include "core/analysis/counts.hpp"
+#include "core/record/empty_run.hpp"
 #include "core/record/events.hpp"
 #include "core/record/profile_builder.hpp"
+#include "core/record/progress.hpp"
 #include "core/record/source_snapshots.hpp"
+#include "cupti_collector/spool/spool_writer.hpp"
 #include "tests/support/ncu_csv.hpp"
 #include "tests/support/workspace.hpp"
 
@@ -42,17 +47,89 @@ TEST_F(Building, AMetricThatTheDeviceLacksIsNotMeasured) {
 TEST_F(Building, SourcesAreComparedWithWhatTheCompilerSaw) {
   ASSERT_EQ(shell("mkdir own; printf abc | tee own/a.cu >other.cu; touch -d @1000 own/a.cu").status, 0);
   SourceSnapshots snapshots("own");
-  for (const LineTable::File& file : std::vector<LineTable::File>{{"own/a.cu", 1000, 3},
-                                                                  {"own/../own/a.cu", 1000, 3},
-                                                                  {"own/a.cu", 1000, 4},
-                                                                  {"own/a.cu", 999, 3},
-                                                                  {"own/gone.cu"},
-                                                                  {"other.cu"}}) {
-    snapshots.index_of(file);
+  for (const CompiledFile& file : std::vector<CompiledFile>{{"own/a.cu", 1000, 3},
+                                                            {"own/../own/a.cu", 1000, 3},
+                                                            {"own/a.cu", 1000, 4},
+                                                            {"own/a.cu", 999, 3},
+                                                            {"own/gone.cu"},
+                                                            {"other.cu"}}) {
+    snapshots.index_of(file, {}, 1);
   }
-  EXPECT_THAT(snapshots.take(),
-              ElementsAre(SourceFile{"own/a.cu", "abc", false}, SourceFile{"own/a.cu", "abc", true},
-                          SourceFile{"own/a.cu", "abc", true}, SourceFile{"own/gone.cu"}, SourceFile{"other.cu"}));
+  EXPECT_THAT(snapshots.take(), ElementsAre(SourceFile{"own/a.cu", "abc", false}, SourceFile{"own/a.cu", "abc", true},
+                                            SourceFile{"own/gone.cu"}, SourceFile{"other.cu"}));
+}
+
+TEST_F(Building, AJitCompilersSourcesAreThoseAtTheLoadAndAreKeptApart) {
+  fs::create_directory("spool");
+  collector::SpoolWriter writer("spool");
+  const fs::path process = fs::directory_iterator("spool")->path();
+  for (const std::uint32_t cubin : {1, 2}) {
+    replace_file("jit.cu", std::string(cubin, 'x'));
+    ASSERT_TRUE(writer.write_cubin(cubin, "", writer.copy_sources({"jit.cu", "default_program"})));
+  }
+  fs::remove("jit.cu");
+  SourceSnapshots snapshots({});
+  for (const std::uint32_t cubin : {1, 2, 1}) {
+    snapshots.index_of({"jit.cu"}, process / spool::source_file(cubin, 0), cubin);
+    snapshots.index_of({"default_program"}, process / spool::source_file(cubin, 1), cubin);
+  }
+  EXPECT_THAT(snapshots.take(), ElementsAre(SourceFile{"jit.cu", "x"}, SourceFile{"default_program"},
+                                            SourceFile{"jit.cu", "xx"}, SourceFile{"default_program"}));
+}
+
+TEST_F(Building, ACheckpointThatDoesNotFitLeavesTheEarlierOneAndSaysSo) {
+  fs::create_directory("spool");
+  collector::SpoolWriter writer("spool");
+  spool::Checkpoint checkpoint = read_spool(recorded("spool")).sum;
+  writer.write_checkpoint(checkpoint);
+  rlimit limit{};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  const rlimit tight{100, limit.rlim_max};
+  setrlimit(RLIMIT_FSIZE, &tight);
+  writer.write_checkpoint(checkpoint);
+  setrlimit(RLIMIT_FSIZE, &limit);
+
+  const spool::Checkpoint stale = read_spool("spool").sum;
+  EXPECT_EQ(stale.kernels.size(), 12U);
+  EXPECT_FALSE(stale.complete);
+  EXPECT_THAT(stale.problems, ElementsAre(HasSubstr("free space")));
+  writer.write_checkpoint(checkpoint);
+  EXPECT_TRUE(read_spool("spool").sum.complete);
+}
+
+TEST_F(Building, EachGpuHasItsOwnCountsWhicheverProcessUsedIt) {
+  fs::create_directory("spool");
+  spool::Checkpoint checkpoint = read_spool(recorded("spool")).sum;
+  const spool::MeasuredDevice device = checkpoint.devices.begin()->second;
+  checkpoint.kernels.resize(1);
+  for (const char* uuid : {"first", "second", "first"}) {
+    checkpoint.devices = {{uuid, device}};
+    checkpoint.kernels[0].device = uuid;
+    collector::SpoolWriter("spool").write_checkpoint(checkpoint);
+  }
+  const Profile profile = build_profile(read_spool("spool"), {});
+  ASSERT_EQ(profile.devices.size(), 2U);
+  ASSERT_EQ(profile.kernels.size(), 2U);
+  EXPECT_NE(profile.kernels[0].device, profile.kernels[1].device);
+  EXPECT_EQ(profile.kernels[0].measured_launches() * profile.kernels[1].measured_launches(), 2U);
+}
+
+TEST(Progress, NamesASlowLaunchOnceWithTheOptionThatSkipsIt) {
+  std::vector<std::string> said;
+  ProgressReporter reporter([&](const std::string& text, bool urgent) { said.push_back((urgent ? "! " : "") + text); });
+  for (const spool::Progress& progress :
+       {spool::Progress{10'000, 37}, {10'000, 37}, {10'000, 37, "_Z4axpyfPf"}, {10'001, 37, "_Z4axpyfPf"}}) {
+    reporter.update(progress);
+  }
+  EXPECT_THAT(said, ElementsAre("measured 37 of 10,000 launches so far",
+                                AllOf(HasSubstr("! axpy is slow"), HasSubstr("--skip-kernel '^axpy$'"))));
+}
+
+TEST(EmptyRun, AFilterThatMatchesNothingListsTheKernelsThatWereSeen) {
+  const Spool spool{.sum = {.kernels = {{.symbol = "_Z4axpyfPf", .unmeasured = {{"left out", 3}}}}}};
+  EXPECT_EQ(why_nothing_was_measured(spool, {}, {"app"}, {.kernel = "gemm"}),
+            "No kernel matches 'gemm'. The program launched: axpy.");
+  EXPECT_THAT(why_nothing_was_measured(spool, {}, {"app"}, {.launch_skip = 5}), HasSubstr("3 launches: left out"));
 }
 
 TEST(Events, ComeThroughHoweverTheStreamIsCut) {

@@ -1,34 +1,15 @@
 // The collector on a real GPU. docs/collector.md lists the traps that these tests walk into.
 #include <csignal>
 
-#include "core/analysis/counts.hpp"
-#include "core/profile/profile_file.hpp"
+#include "core/analysis/kernel_filter.hpp"
+#include "core/analysis/notices.hpp"
+#include "tests/gpu/gpu_test.hpp"
 #include "tests/support/ncu_csv.hpp"
-#include "tests/support/workspace.hpp"
 
 namespace lanescope::test {
 namespace {
 
-constexpr const char* zoo_source = "tests/data/zoo.cu";
 constexpr const char* traps_source = "tests/gpu/programs/traps.cu";
-
-class Gpu : public Workspace {
- protected:
-  void SetUp() override { SKIP_WITHOUT_GPU(); }
-
-  Profile record(const std::string& arguments, int status = 0) {
-    fs::remove("program.lanescope");
-    outcome_ = shell("lanescope record -- ./program " + arguments);
-    EXPECT_EQ(outcome_.status, status) << arguments << ": " << outcome_.err;
-    return load_profile("program.lanescope");
-  }
-
-  static std::uint64_t working_in(const Profile& profile, std::string_view symbol) {
-    return KernelCounts(kernel_named(profile, symbol)).total().working();
-  }
-
-  Outcome outcome_;
-};
 
 TEST_F(Gpu, EveryCountEqualsThatOfNsightCompute) {
   if (shell("command -v ncu").status != 0) GTEST_SKIP() << "This test needs ncu.";
@@ -67,12 +48,39 @@ TEST_F(Gpu, RepeatedLaunchesAddUpFromThreadsGraphsAndAcrossAReset) {
 TEST_F(Gpu, ProgramsThatWaitOrCaptureAreNotDisturbed) {
   compile(traps_source);
   const Profile waiting = record("wait");
-  EXPECT_GT(working_in(waiting, "ping"), 0U);
-  EXPECT_GT(working_in(waiting, "pong"), 0U);
+  EXPECT_EQ(kernel_named(waiting, "ping").measured_launches(), 50U);
+  EXPECT_EQ(kernel_named(waiting, "pong").measured_launches(), 50U);
+  EXPECT_EQ(kernel_named(record("wait_for_host"), "plain").measured_launches(), 3U);
 
   const Profile capturing = record("capture");
   EXPECT_EQ(kernel_named(capturing, "plain").measured_launches(), 1U);
   EXPECT_EQ(kernel_named(capturing, "caller_a").unmeasured.size(), 1U);
+}
+
+TEST_F(Gpu, NorAreTheyInAProgramThatIsTooLargeToPatchEagerly) {
+  compile(traps_source, "-O3 -DLARGE");
+  const Profile waiting = record("wait");
+  EXPECT_EQ(kernel_named(waiting, "plain").measured_launches(), 50U);
+  EXPECT_THAT(outcome_.err, HasSubstr("may wait for other kernels"));
+  EXPECT_EQ(kernel_named(record("wait_for_host"), "plain").measured_launches(), 1U);
+}
+
+TEST_F(Gpu, AProgramsOwnUseOfCuptiIsNamed) {
+  compile(traps_source);
+  EXPECT_EQ(kernel_named(record("subscribe"), "plain").measured_launches(), 2U);
+  EXPECT_THAT(outcome_.err, HasSubstr("only one user"));
+  const int status = shell("lanescope record -- ./program subscribe_first 2>err").status;
+  EXPECT_EQ(status, fs::exists("program.lanescope") ? 0 : 2);
+  EXPECT_THAT(read_file("err"), HasSubstr("only one user"));
+  EXPECT_TRUE(record("finalize").run.partial);
+  EXPECT_THAT(outcome_.err, HasSubstr("shut CUPTI down"));
+}
+
+TEST_F(Gpu, KernelsThatAreLaunchedFromTheDeviceAreNamedAsMissing) {
+  compile("tests/gpu/programs/nested.cu", "-O3 -rdc=true");
+  const Profile profile = record("");
+  EXPECT_THAT(outcome_.err, HasSubstr("launched from the device, by parent"));
+  for (const Function& function : kernel_named(profile, "parent").code.functions) EXPECT_NE(function.symbol, "child");
 }
 
 TEST_F(Gpu, ShapesAreKeptApartWithTheDriversOccupancy) {
@@ -93,7 +101,7 @@ TEST_F(Gpu, ShapesAreKeptApartWithTheDriversOccupancy) {
 }
 
 TEST_F(Gpu, ASharedDeviceFunctionIsCountedForEachCaller) {
-  for (const char* options : {"-O3 -lineinfo -rdc=true", "-G"}) {
+  for (const char* options : {"-O3 -lineinfo -rdc=true", "-G", "-O3 -lineinfo -rdc=true -DLARGE"}) {
     compile(traps_source, options);
     const Profile profile = record("callee");
     for (const char* symbol : {"caller_a", "caller_b"}) {
@@ -111,6 +119,8 @@ TEST_F(Gpu, CountsSurviveEveryKindOfEnding) {
   for (const auto& [mode, status, launches, partial] : {std::tuple("no_sync", 0, 1U, false),
                                                         {"fork", 0, 2U, false},
                                                         {"_exit", 0, 1U, true},
+                                                        {"killed", 128 + SIGKILL, 1U, true},
+                                                        {"full_disk", 0, 1U, true},
                                                         {"abort", 128 + SIGABRT, 1U, true}}) {
     const Profile profile = record(mode, status);
     EXPECT_EQ(kernel_named(profile, "plain").measured_launches(), launches) << mode;

@@ -12,10 +12,25 @@ int cuDriverGetVersion(int* version) {
 
 int cuInit(unsigned /*flags*/) { return std::getenv("FAKE_DRIVER_HAS_NO_GPU") != nullptr ? 100 : 0; }
 
-int cuDeviceGetName(char* name, int size, int /*device*/) {
+int cuDeviceGetName(char* name, int size, int device) {
   std::snprintf(name, size, "Fake GPU");
+  return device == 0 ? 0 : 101;
+}
+
+int cuDeviceComputeCapability(int* major, int* minor, int /*device*/) {
+  *major = std::getenv("FAKE_GPU_IS_OLD") != nullptr ? 6 : 9;
+  *minor = 0;
   return 0;
 }
+
+int cuDevicePrimaryCtxRetain() { return 0; }
+int cuCtxSetCurrent() { return 0; }
+int cuModuleLoadData() { return 0; }
+int cuModuleGetFunction() { return 0; }
+int cuCtxSynchronize() { return 0; }
+
+// The command stands in for the collector.
+int cuLaunchKernel() { return std::system(std::getenv("FAKE_LAUNCH")); }  // NOLINT(cert-env33-c)
 
 int cuGetErrorString(int /*error*/, const char** text) {
   *text = "no CUDA-capable device is detected";

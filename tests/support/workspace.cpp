@@ -55,6 +55,7 @@ void Workspace::fake_the_gpu() {
   write_script(root_.path() / "nvdisasm", shell_words({"cat", recorded("zoo.nvdisasm.txt")}));
   write_script("replay", shell_words({"cp", "-r", "--no-preserve=mode", recorded("spool/process")}) +
                              R"( "$LANESCOPE_SPOOL/$$")");
+  set_variable("FAKE_LAUNCH", shell_words({fs::absolute("replay")}));
 }
 
 bool Workspace::has_gpu() const { return shell("command -v nvcc && lanescope doctor").status == 0; }

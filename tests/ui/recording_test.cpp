@@ -83,6 +83,27 @@ TEST_F(RecordingInWindow, TheDialogSaysWhatIsWrongAndStaysOpen) {
   EXPECT_THAT(text_of("Problem"), HasSubstr("NAME=value"));
 }
 
+TEST_F(RecordingInWindow, TheChoiceOfLaunchesReachesTheCollector) {
+  fake_the_gpu();
+  write_script("program", R"(./replay; echo "$LANESCOPE_SELECTION")");
+  start();
+  drop("program");
+  type_into("Only kernels", "gemm(");
+  press_record();
+  EXPECT_THAT(text_of("Problem"), HasSubstr("not a regular expression"));
+  type_into("Only kernels", "gemm|-x");
+  type_into("Except", "--half");
+  type_into("NVTX range", "a step");
+  find<QSpinBox>("Skip launches").setValue(10);
+  find<QSpinBox>("Launch count").setValue(2);
+  for (const char* box : {"Wait for start", "All launches"}) find<QCheckBox>(box).click();
+  press_record();
+  wait_for_profile();
+  EXPECT_EQ(output(), R"({"all_launches":true,"from_start":false,"kernel":"gemm|-x","launch_count":2,"launch_skip":10,)"
+                      R"("nvtx_range":"a step","skip_kernel":"--half"})"
+                      "\n");
+}
+
 TEST_F(RecordingInWindow, OutputComesWhileTheProgramRuns) {
   fake_the_gpu();
   record("sh", "-c '(echo early; sleep 60) | grep early'");  // grep holds back what it writes to a pipe

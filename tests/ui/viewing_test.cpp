@@ -70,6 +70,17 @@ TEST_F(Viewing, TheListOfWorstLinesAndTheKeyboardMoveTheSelection) {
   EXPECT_EQ(find<ui::ListingView>("Source").visible_rows().first, 0);
 }
 
+TEST_F(Viewing, LaunchesCanBeSeenByBlockShape) {
+  Profile profile = zoo();
+  profile.kernels = {kernel_named(zoo(), "partial_warp")};
+  profile.kernels[0].shapes.push_back(kernel_named(zoo(), "uniform").shapes[0]);
+  save_profile(profile, "p.lanescope");
+  start_with("p.lanescope");
+  EXPECT_THAT(text_of("Kernel details"), HasSubstr("efficiency 87.5%"));
+  QTest::keyClick(&find("Block shape"), Qt::Key_Down);
+  EXPECT_THAT(text_of("Kernel details"), AllOf(HasSubstr("blocks of 48 "), HasSubstr("efficiency 75.0%")));
+}
+
 TEST_F(Viewing, BarsShowTheCounts) {
   const ui::Theme theme = ui::Theme::light();
   start_with(recorded("zoo.lanescope"));

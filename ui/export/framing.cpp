@@ -54,7 +54,8 @@ std::unique_ptr<KernelScene> scene_with_lines(const std::shared_ptr<const OpenPr
       const KernelCounts counts(profile.kernels[kernel]);
       for (const SourceListing listing(profile, counts, file); const Line& line : listing.lines()) {
         if (line.place->line < range.from || line.place->line > range.to) continue;
-        worst = std::max(worst, std::optional(std::tuple(line.counts.lost(), line.counts.slots(), kernel, file)));
+        worst =
+            std::max(worst, std::optional(std::tuple(line.counts.weighted_lost(), line.counts.slots(), kernel, file)));
       }
     }
   }

@@ -72,6 +72,7 @@ RecordDialog::RecordDialog(QWidget* parent) : QDialog(parent) {
   buttons->button(QDialogButtonBox::Ok)->setText("Record");
   auto* layout = new QVBoxLayout(this);
   layout->addLayout(form);
+  layout->addWidget(selection_);
   layout->addWidget(problem_);
   layout->addStretch();
   layout->addWidget(buttons);
@@ -110,7 +111,8 @@ RecordSettings RecordDialog::settings() const {
   if (program().isEmpty()) throw Error("Choose the executable to record.");
   RecordSettings chosen{.command = split_shell_words(arguments_->text().toStdString()),
                         .folder = folder(),
-                        .output = typed_path(*output_)};
+                        .output = typed_path(*output_),
+                        .options = selection_->options()};
   chosen.command.insert(chosen.command.begin(), program().toStdString());
   add_variables(environment_->toPlainText(), chosen.environment);
   if (program().contains('/')) find_program(chosen.command.front());  // a bare name depends on the PATH given here

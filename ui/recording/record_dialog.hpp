@@ -6,6 +6,7 @@
 #include <QProcessEnvironment>
 
 #include "core/support/processes.hpp"
+#include "ui/recording/selection_fields.hpp"
 #include "ui/widgets/banner.hpp"
 
 namespace lanescope::ui {
@@ -15,6 +16,7 @@ struct RecordSettings {
   QString folder;
   QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
   QString output;  // empty: the recorder's default
+  QStringList options;
 };
 
 class RecordDialog : public QDialog {
@@ -42,6 +44,7 @@ class RecordDialog : public QDialog {
   QLineEdit* folder_ = new QLineEdit;
   QPlainTextEdit* environment_ = new QPlainTextEdit;
   QLineEdit* output_ = new QLineEdit;
+  SelectionFields* selection_ = new SelectionFields;
   Banner* problem_ = new Banner("Problem");
 };
 

@@ -61,7 +61,7 @@ void RecordingPage::start(const RecordSettings& settings) {
 
   QStringList arguments{"record", "--events"};
   if (!settings.output.isEmpty()) arguments += "--output=" + settings.output;
-  arguments += "--";
+  arguments << settings.options << "--";
   for (const std::string& word : settings.command) arguments += qt(word);
   recorder_.start(arguments, settings.folder, settings.environment);
 }

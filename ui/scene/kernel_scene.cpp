@@ -2,22 +2,28 @@
 
 #include <fmt/core.h>
 
+#include "common/symbol_names.hpp"
+#include "core/analysis/kernel_filter.hpp"
 #include "core/analysis/notices.hpp"
-#include "core/binary/symbol_names.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope::ui {
 namespace {
 
 // Where nothing is lost, the hottest code is the most worth looking at.
-std::pair<std::uint64_t, std::uint64_t> badness(const Counts& counts) { return {counts.lost(), counts.slots()}; }
+std::pair<std::uint64_t, std::uint64_t> badness(const Counts& counts) {
+  return {counts.weighted_lost(), counts.slots()};
+}
 
 }  // namespace
 
-KernelScene::KernelScene(std::shared_ptr<const OpenProfile> opened, std::size_t kernel)
+KernelScene::KernelScene(std::shared_ptr<const OpenProfile> opened, std::size_t kernel,
+                         std::optional<std::size_t> shape)
     : opened_(std::move(opened)),
       kernel_(kernel),
-      counts_(profile().kernels[kernel]),
+      shape_(shape),
+      of_shape_(shape ? with_only_shape(profile().kernels[kernel], *shape) : Kernel()),
+      counts_(shape ? of_shape_ : profile().kernels[kernel]),
       files_(files_of(counts_.kernel(), profile())),
       sass_(counts_) {
   if (!files_.empty()) show_file(files_.front());

@@ -17,8 +17,11 @@ struct Activity {
 // One kernel as it is shown: its two listings and what is selected in them. The window and the export both draw this.
 class KernelScene {
  public:
-  // It starts on the kernel's worst line.
-  KernelScene(std::shared_ptr<const OpenProfile> opened, std::size_t kernel);
+  // It starts on the kernel's worst line. Without a shape, it sums all.
+  KernelScene(std::shared_ptr<const OpenProfile> opened, std::size_t kernel, std::optional<std::size_t> shape = {});
+
+  [[nodiscard]] const std::shared_ptr<const OpenProfile>& opened() const { return opened_; }
+  [[nodiscard]] std::optional<std::size_t> shape() const { return shape_; }
 
   [[nodiscard]] const Profile& profile() const { return opened_->profile; }
   [[nodiscard]] std::size_t kernel_index() const { return kernel_; }
@@ -46,6 +49,8 @@ class KernelScene {
 
   std::shared_ptr<const OpenProfile> opened_;
   std::size_t kernel_;
+  std::optional<std::size_t> shape_;
+  Kernel of_shape_;
   KernelCounts counts_;
   std::vector<std::uint32_t> files_;
   std::unique_ptr<SourceListing> source_;

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "core/binary/symbol_names.hpp"
+#include "common/symbol_names.hpp"
 #include "ui/strings.hpp"
 
 namespace lanescope::ui {

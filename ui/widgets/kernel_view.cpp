@@ -3,8 +3,8 @@
 #include <QBoxLayout>
 #include <QSplitter>
 
+#include "common/symbol_names.hpp"
 #include "core/analysis/notices.hpp"
-#include "core/binary/symbol_names.hpp"
 #include "ui/painting/activity_painter.hpp"
 
 namespace lanescope::ui {
@@ -22,6 +22,9 @@ KernelView::KernelView()
   activity_->setObjectName("Thread activity");
   activity_->setAccessibleName("Thread activity");
   tabs_->setAccessibleName("Source files");
+  shapes_->setObjectName("Block shape");
+  shapes_->setAccessibleName("Block shape");
+  shapes_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   tabs_->setAutoHide(true);
   tabs_->setExpanding(false);
   tabs_->setDocumentMode(true);
@@ -48,6 +51,11 @@ KernelView::KernelView()
     scene_->select_sass_row(row);
     after_user_selection();
   });
+  connect(shapes_, &QComboBox::activated, this, [this](int entry) {
+    const auto shape = entry == 0 ? std::nullopt : std::optional<std::size_t>(entry - 1);
+    show_scene(std::make_unique<KernelScene>(scene_->opened(), scene_->kernel_index(), shape));
+    Q_EMIT selected_by_user();
+  });
   connect(tabs_, &QTabBar::currentChanged, this, [this](int tab) {
     scene_->select_worst_in(scene_->files()[tab]);
     after_user_selection();
@@ -63,8 +71,11 @@ QWidget* KernelView::make_caption() {
   grid->setContentsMargins(12, 8, 12, 8);
   grid->setVerticalSpacing(2);
   grid->addWidget(title_, 0, 0);
-  grid->addWidget(legend, 0, 1);
-  grid->addWidget(subtitle_, 1, 0, 1, 2);
+  grid->addWidget(shapes_, 0, 1);
+  grid->addWidget(legend, 0, 2);
+  grid->addWidget(subtitle_, 1, 0, 1, 3);
+  grid->setColumnStretch(0, 1);
+  grid->setHorizontalSpacing(16);
   return caption;
 }
 
@@ -73,6 +84,7 @@ void KernelView::show_scene(std::unique_ptr<KernelScene> scene) {
   title_->setText(scene_->title());
   title_->setToolTip(plain_tooltip(qt(demangled(scene_->kernel().symbol))));
   subtitle_->setText(scene_->subtitle());
+  list_shapes();
 
   const QSignalBlocker blocker(tabs_);
   while (tabs_->count() > 0) tabs_->removeTab(0);
@@ -99,6 +111,15 @@ void KernelView::after_user_selection() {
   sass_->show_selection();
   show_activity();
   Q_EMIT selected_by_user();
+}
+
+void KernelView::list_shapes() {
+  const std::vector<ShapeCounts>& shapes = scene_->profile().kernels[scene_->kernel_index()].shapes;
+  shapes_->clear();
+  shapes_->addItem("all block shapes");
+  for (const ShapeCounts& counts : shapes) shapes_->addItem(qt(describe_shape(counts.shape)));
+  shapes_->setCurrentIndex(scene_->shape() ? static_cast<int>(*scene_->shape()) + 1 : 0);
+  shapes_->setVisible(shapes.size() > 1);
 }
 
 void KernelView::show_source() {

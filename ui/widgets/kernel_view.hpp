@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QComboBox>
 #include <QTabBar>
 
 #include "ui/export/picture.hpp"
@@ -29,6 +30,7 @@ class KernelView : public QWidget {
  private:
   QWidget* make_caption();
   void after_user_selection();
+  void list_shapes();
   void show_source();
   void show_activity();
 
@@ -36,6 +38,7 @@ class KernelView : public QWidget {
   std::optional<std::uint32_t> shown_file_;
   QLabel* title_ = plain_label("Kernel name");
   QLabel* subtitle_ = plain_label("Kernel details");
+  QComboBox* shapes_ = new QComboBox;
   Banner* notices_ = new Banner("Notices");
   QTabBar* tabs_ = new QTabBar;
   ListingView* source_ = new ListingView("Source");

@@ -2,7 +2,7 @@
 
 #include <QBoxLayout>
 
-#include "core/binary/symbol_names.hpp"
+#include "common/symbol_names.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope::ui {
@@ -41,13 +41,13 @@ std::vector<BarEntry> worst_line_entries(const OpenProfile& opened) {
 
 std::vector<BarEntry> kernel_entries(const OpenProfile& opened) {
   std::uint64_t all_lost = 0;
-  for (const Counts& total : opened.totals) all_lost += total.lost();
+  for (const Counts& total : opened.totals) all_lost += total.weighted_lost();
   std::vector<BarEntry> entries;
   for (const std::size_t index : opened.kernels) {
     const Kernel& kernel = opened.profile.kernels[index];
     const Counts& total = opened.totals[index];
     entries.push_back({qt(short_name(kernel.symbol)), qt(describe_launches(kernel)),
-                       total.ran() ? qt(percent(Counts::ratio(total.lost(), all_lost))) : QString(),
+                       total.ran() ? qt(percent(Counts::ratio(total.weighted_lost(), all_lost))) : QString(),
                        qt(demangled(kernel.symbol)), total});
   }
   return entries;

@@ -1,7 +1,10 @@
 // Programs that an obvious collector would crash, hang or miscount. Each mode exits with 0 if it ran as it should.
+#include <dlfcn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -36,8 +39,27 @@ extern "C" __global__ void hungry(int* out) {
   out[threadIdx.x] = tile[blockDim.x - 1 - threadIdx.x];
 }
 
+#ifdef LARGE  // too large to patch eagerly, as a framework is
+__device__ int ballast[10 << 20] = {1};
+extern "C" __global__ void uses_ballast(int* out) { out[0] = ballast[out[1]]; }
+#endif
+
+// Does what another profiler in the program would.
+template <typename... Arguments>
+int call_cupti(const char* function, Arguments... arguments) {
+  void* cupti = dlopen(std::getenv("LANESCOPE_CUPTI"), RTLD_LAZY);
+  return reinterpret_cast<int (*)(Arguments...)>(dlsym(cupti, function))(arguments...);
+}
+
+void subscribe() {
+  void* subscriber = nullptr;
+  call_cupti(
+      "cuptiSubscribe", &subscriber, +[] {}, nullptr);
+}
+
 int main(int, char** argv) {
   const std::string mode = argv[1];
+  if (mode == "subscribe_first") subscribe();
   int* out = nullptr;
   cudaMalloc(&out, 8192);
   cudaMemset(out, 0, 8192);
@@ -46,9 +68,52 @@ int main(int, char** argv) {
   cudaStreamCreateWithFlags(&one, cudaStreamNonBlocking);
   cudaStreamCreateWithFlags(&two, cudaStreamNonBlocking);
 
+  // With lazy loading, kernels that are not loaded beforehand would not meet without a profiler either.
+  for (const auto kernel : {ping, pong}) {
+    cudaFuncAttributes attributes;
+    cudaFuncGetAttributes(&attributes, kernel);
+  }
+  cudaFuncAttributes attributes;
+  cudaFuncGetAttributes(&attributes, plain);
+
   if (mode == "wait") {
-    ping<<<1, 1, 0, one>>>(out);
-    pong<<<1, 1, 0, two>>>(out);
+    for (int round = 0; round < 50; ++round) {
+      plain<<<1, 32>>>(out + 1024);
+      cudaMemset(out, 0, 8);
+      cudaDeviceSynchronize();
+      ping<<<1, 1, 0, one>>>(out);
+      pong<<<1, 1, 0, two>>>(out);
+      cudaDeviceSynchronize();
+    }
+  } else if (mode == "wait_for_host") {
+    volatile int* flags = nullptr;
+    cudaMallocHost(const_cast<int**>(&flags), 8);
+    flags[1] = 0;
+    ping<<<1, 1, 0, one>>>(flags);
+    plain<<<1, 32, 0, one>>>(out);
+    flags[1] = 1;
+    cudaDeviceSynchronize();
+
+    static std::atomic<bool> released;
+    plain<<<1, 32, 0, one>>>(out);
+    cudaLaunchHostFunc(
+        one,
+        [](void*) {
+          while (!released) usleep(100);
+        },
+        nullptr);
+    plain<<<1, 64, 0, two>>>(out);
+    released = true;
+  } else if (mode == "killed") {
+    plain<<<1, 32>>>(out);
+    sleep(1);
+    kill(getpid(), SIGKILL);
+  } else if (mode == "full_disk") {
+    plain<<<1, 32>>>(out);
+    cudaDeviceSynchronize();
+    const rlimit nothing{0, 0};
+    setrlimit(RLIMIT_FSIZE, &nothing);
+    caller_a<<<1, 32>>>(out);
   } else if (mode == "callee") {
     for (int i = 0; i < 3; ++i) {
       caller_a<<<1, 32>>>(out);
@@ -86,6 +151,9 @@ int main(int, char** argv) {
     cudaDeviceSynchronize();
     if (mode == "abort") std::abort();
     if (mode == "_exit") _exit(0);
+    if (mode == "subscribe") subscribe();
+    if (mode == "finalize") call_cupti("cuptiFinalize");
+    if (mode == "subscribe" || mode == "finalize") plain<<<1, 32>>>(out);
     if (mode == "fork") {
       if (fork() == 0) std::exit(0);
       wait(nullptr);

@@ -1,4 +1,4 @@
-#include "core/binary/symbol_names.hpp"
+#include "common/symbol_names.hpp"
 
 #include <cxxabi.h>
 

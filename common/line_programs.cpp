@@ -1,0 +1,45 @@
+#include "common/line_programs.hpp"
+
+#include <filesystem>
+
+#include "common/cursor.hpp"
+
+namespace lanescope {
+namespace {
+
+LineProgram read_header(Cursor& in, std::size_t end) {
+  const auto version = in.fixed<std::uint16_t>();
+  if (version < 2 || version > 4) throw std::runtime_error("its line table is not in DWARF 2 to 4");
+  const std::size_t header_length = in.fixed<std::uint32_t>();
+  LineProgram program{.start = in.position() + header_length, .end = end};
+  program.instruction_length = in.fixed<std::uint8_t>();
+  in.take(version == 4 ? 2 : 1);
+  program.line_base = in.fixed<std::int8_t>();
+  program.line_range = in.fixed<std::uint8_t>();
+  program.opcode_base = in.fixed<std::uint8_t>();
+  if (program.line_range == 0 || program.opcode_base == 0) throw std::runtime_error("its line table has a bad header");
+  program.operand_counts = in.take(program.opcode_base - 1);
+
+  std::vector<std::filesystem::path> folders{""};
+  for (std::string_view folder = in.text(); !folder.empty(); folder = in.text()) folders.emplace_back(folder);
+  for (std::string_view name = in.text(); !name.empty(); name = in.text()) {
+    program.files.push_back({folders.at(in.unsigned_leb()) / name, in.unsigned_leb(), in.unsigned_leb()});
+  }
+  if (in.position() + sizeof(std::uint32_t) <= program.start) program.first_name = in.fixed<std::uint32_t>();
+  return program;
+}
+
+}  // namespace
+
+std::vector<LineProgram> line_programs_in(std::string_view debug_line) {
+  std::vector<LineProgram> programs;
+  for (Cursor in(debug_line); in.position() < debug_line.size();) {
+    const std::size_t length = in.fixed<std::uint32_t>();
+    const std::size_t end = in.position() + length;
+    if (length > 0) programs.push_back(read_header(in, end));  // else it is padding
+    in.seek(end);
+  }
+  return programs;
+}
+
+}  // namespace lanescope

@@ -1,0 +1,17 @@
+// What `lanescope` itself asks of the NVIDIA driver. Each throws with cause and remedy.
+#pragma once
+
+#include <string>
+
+namespace lanescope {
+
+constexpr int oldest_cuda = 12040;
+
+// The newest CUDA that the driver runs, as 1000 × major + 10 × minor. It does not start the driver, which is slow.
+int driver_version();
+
+// These start the driver.
+std::string describe_gpus();  // throws if none can be measured
+void run_trial_kernel();
+
+}  // namespace lanescope

@@ -1,0 +1,88 @@
+#include "cupti_collector/measuring/waiter.hpp"
+
+#include <cmath>
+
+namespace lanescope::collector {
+namespace {
+
+// No GPU holds this many at once, so such a launch leaves no room for a kernel that it could wait for.
+constexpr std::uint64_t threads_past_any_gpu = 1 << 19;
+// Kernels that signal or communicate have few blocks.
+constexpr std::uint64_t max_signalling_blocks = 64;
+
+// Waits that run out cost at most these, and this share of the run each.
+constexpr Seconds allowance_for_other_streams{1};
+constexpr Seconds allowance_for_small_kernel{3};
+constexpr Seconds allowance_for_large_kernel{30};
+constexpr double waiting_share_of_run = 0.02;
+// For work that shows no sign of waiting. It grows each time that it runs out, so that few slow launches pile up.
+constexpr Seconds long_wait{60};
+constexpr int long_waits_for_full_gpu = 3;
+
+bool is_small(const Launch& launch) { return volume(launch.grid) <= max_signalling_blocks; }
+bool polls(const Launch& launch) { return launch.kernel->polls_memory && launch.threads() < threads_past_any_gpu; }
+
+}  // namespace
+
+bool Waiter::may_wait(const Batch& batch) const {
+  return batch.any([&](const Launch& launch) {
+    // A warm-up launch may finish alone where the real one will not.
+    return polls(launch) && (!launch.kernel->has_finished_alone || (is_small(launch) && gpu_.has_several_streams()));
+  });
+}
+
+void Waiter::note_launched(const BatchPointer& batch) {
+  const auto is_untried = [](const Launch& launch) {
+    return polls(launch) && launch.kernel->chosen && !launch.kernel->has_finished_alone;
+  };
+  on_trial_ = batch->any(is_untried) ? batch : nullptr;
+  if (batch->any([](const Launch& launch) { return launch.threads() >= threads_past_any_gpu; })) {
+    long_waits_ = std::max(long_waits_, long_waits_for_full_gpu);
+  }
+  if (!may_wait(*batch)) return;
+  const bool small = batch->any([](const Launch& launch) { return polls(launch) && is_small(launch); });
+  holding_ = std::max(holding_, small ? Holding::likely : Holding::unlikely);
+}
+
+void Waiter::note_held_stream() {
+  holding_ = Holding::likely;
+  on_trial_ = nullptr;
+}
+
+bool Waiter::wait_until_idle(std::optional<StreamId> own) {
+  if (holding_ == Holding::nothing) {
+    const Seconds before = waited_;
+    if (wait_for(std::nullopt, long_wait * std::pow(4, long_waits_))) return true;
+    if (waited_ - before >= long_wait) ++long_waits_;
+    return false;
+  }
+  const Seconds before = waited_;
+  const Seconds allowance = holding_ == Holding::likely ? allowance_for_small_kernel : allowance_for_large_kernel;
+  if (!wait_within_allowance(own, allowance, lost_on_own_stream_)) return false;
+  // If our own stream was slow, the others may be too.
+  return wait_within_allowance(std::nullopt, allowance_for_other_streams + 2 * (waited_ - before),
+                               lost_on_other_streams_);
+}
+
+bool Waiter::wait_within_allowance(std::optional<StreamId> stream, Seconds allowance, Seconds& lost) {
+  const Seconds before = waited_;
+  if (wait_for(stream, allowance + (gpu_.now() - started_) * waiting_share_of_run - lost)) return true;
+  lost += waited_ - before;
+  return false;
+}
+
+bool Waiter::wait_for(std::optional<StreamId> stream, Seconds patience) {
+  const Seconds before = gpu_.now();
+  const bool finished = gpu_.wait_for(stream, std::max(patience, Seconds::zero()));
+  waited_ += gpu_.now() - before;
+  if (!finished || stream) return finished;
+
+  if (const BatchPointer tried = std::move(on_trial_)) {
+    for (const Launch& launch : tried->launches) launch.kernel->has_finished_alone = true;
+  }
+  holding_ = Holding::nothing;
+  long_waits_ = 0;
+  return true;
+}
+
+}  // namespace lanescope::collector

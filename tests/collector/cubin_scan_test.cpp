@@ -1,0 +1,40 @@
+#include "core/support/text.hpp"
+#include "cupti_collector/cubins/cubin_scan.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace lanescope::test {
+namespace {
+
+using Scanning = Workspace;
+
+TEST_F(Scanning, FindsKernelsAndSourcesAndSurvivesDamage) {
+  const std::string cubin = read_file(recorded_cubin());
+  const collector::CubinScan scan = collector::scan_cubin(cubin);
+  EXPECT_EQ(scan.kernels.size(), 14U);
+  EXPECT_FALSE(scan.has_shared_functions);
+  EXPECT_THAT(scan.sources, Contains("/tmp/zoo/zoo_util.cuh"));
+  for (const auto& [symbol, polls] : scan.kernels) EXPECT_EQ(polls, symbol == "grid_sync") << symbol;
+  EXPECT_THAT(collector::scan_cubin(std::string_view(cubin).substr(0, 5000)).kernels, IsEmpty());
+}
+
+TEST_F(Scanning, FindsPollingLoopsOnEveryArchitecture) {
+  const Outcome known = shell("nvcc --list-gpu-code");
+  if (known.status != 0) GTEST_SKIP() << "This test needs nvcc.";
+  const std::string source = shell_words({in_project("tests/collector/polling.cu")});
+  const auto check = [&](const std::string& options) {
+    ASSERT_EQ(shell("nvcc -cubin -o polling.cubin " + options + ' ' + source).status, 0) << options;
+    const std::string cubin = read_file("polling.cubin");
+    const collector::CubinScan scan = collector::scan_cubin(cubin);
+    EXPECT_EQ(scan.kernels.size(), 8U);
+    for (const auto& [symbol, polls] : scan.kernels) {
+      EXPECT_EQ(polls, symbol.starts_with("waits") || scan.has_shared_functions) << symbol << ' ' << options;
+    }
+  };
+  for (const std::string_view architecture : split(trimmed(known.out), '\n')) {
+    if (std::stoi(std::string(architecture.substr(3))) >= 70) check("-arch=" + std::string(architecture));
+  }
+  check("-arch=sm_80 -G");
+}
+
+}  // namespace
+}  // namespace lanescope::test

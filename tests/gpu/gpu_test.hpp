@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/analysis/counts.hpp"
+#include "core/profile/profile_file.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace lanescope::test {
+
+constexpr const char* zoo_source = "tests/data/zoo.cu";
+
+// A test that records on a real GPU.
+class Gpu : public Workspace {
+ protected:
+  void SetUp() override { SKIP_WITHOUT_GPU(); }
+
+  // `arguments` are those of `lanescope record`.
+  Profile record_command(const std::string& arguments, int status = 0) {
+    fs::remove("p.lanescope");
+    outcome_ = shell("lanescope record -o p.lanescope " + arguments);
+    EXPECT_EQ(outcome_.status, status) << arguments << ": " << outcome_.err;
+    return fs::exists("p.lanescope") ? load_profile("p.lanescope") : Profile();
+  }
+  Profile record(const std::string& arguments, int status = 0) {
+    return record_command("-- ./program " + arguments, status);
+  }
+
+  static std::uint64_t working_in(const Profile& profile, std::string_view symbol) {
+    return KernelCounts(kernel_named(profile, symbol)).total().working();
+  }
+
+  // The threads of the instruction that ran most.
+  static std::uint64_t hottest_in(const Kernel& kernel) {
+    std::uint64_t most = 0;
+    for (const KernelCounts counts(kernel); const std::uint32_t i : all_instructions(kernel)) {
+      most = std::max(most, counts.of(i)[Metric::thread_instructions].value_or(0));
+    }
+    return most;
+  }
+
+  Outcome outcome_;
+};
+
+}  // namespace lanescope::test

@@ -1,0 +1,74 @@
+#include "core/analysis/lines.hpp"
+#include "core/support/text.hpp"
+#include "tests/gpu/gpu_test.hpp"
+
+namespace lanescope::test {
+namespace {
+
+class GpuPython : public Gpu {
+ protected:
+  static std::string python(const std::string& script, const std::string& arguments) {
+    return shell_words({"python3", in_project("tests/gpu/programs") / script}) + ' ' + arguments;
+  }
+
+  // The sources of the kernel whose symbol holds `name`, one after the other.
+  static std::string sources_of(const Profile& profile, std::string_view name) {
+    std::string text;
+    for (const Kernel& kernel : profile.kernels) {
+      if (kernel.symbol.find(name) == std::string::npos) continue;
+      for (const std::uint32_t file : files_of(kernel, profile)) text += profile.sources[file].bytes.value_or("");
+    }
+    return text;
+  }
+};
+
+#define SKIP_WITHOUT_MODULE(name)                                                                        \
+  if (shell("python3 -c 'import importlib.util as u; exit(not u.find_spec(\"" name "\"))'").status != 0) \
+  GTEST_SKIP() << "This test needs Python's " name "."
+
+TEST_F(GpuPython, TrainingGivesTheSameLossAndEveryKernelIsMeasured) {
+  SKIP_WITHOUT_MODULE("torch");
+  const Profile profile = record_command("-- " + python("training.py", "graph 3"));
+  EXPECT_EQ(outcome_.out, shell(python("training.py", "graph 3")).out);
+  EXPECT_GT(profile.kernels.size(), 15U);
+  EXPECT_FALSE(profile.run.partial);
+  for (const Kernel& kernel : profile.kernels)
+    EXPECT_GT(kernel.measured_launches(), 0U) << kernel.symbol << outcome_.err;
+}
+
+TEST_F(GpuPython, TorchsOwnProfilerIsNamedAndItsRangesAreFollowed) {
+  SKIP_WITHOUT_MODULE("torch");
+  record_command("--nvtx-range training -- " + python("training.py", "profiler 1"));
+  EXPECT_THAT(outcome_.err, AllOf(HasSubstr("torch.profiler, got no GPU data"), HasSubstr("outside the NVTX range")));
+}
+
+TEST_F(GpuPython, TritonsMaskedThreadsAreBlueOnItsSource) {
+  SKIP_WITHOUT_MODULE("triton");
+  const Profile profile = record_command("-- " + python("jit.py", "triton"));
+  EXPECT_THAT(sources_of(profile, "masked_copy"), HasSubstr("tl.load(source"));
+  EXPECT_EQ(KernelCounts(kernel_named(profile, "masked_copy")).total().lost(), 128U - 99U);
+}
+
+TEST_F(GpuPython, TorchCompileShowsItsGeneratedSource) {
+  SKIP_WITHOUT_MODULE("triton");
+  set_variable("TRITON_DISABLE_LINE_INFO", "0");
+  EXPECT_THAT(sources_of(record_command("-- " + python("jit.py", "compile")), "triton_poi"), HasSubstr("tl.store"));
+}
+
+TEST_F(GpuPython, NumbaShowsThePythonFile) {
+  SKIP_WITHOUT_MODULE("numba");
+  const Profile profile = record_command("-- " + python("jit.py", "numba"));
+  EXPECT_THAT(sources_of(profile, "count_up"), HasSubstr("def count_up"));
+  EXPECT_GT(hottest_in(profile.kernels.at(0)), 32U);
+}
+
+TEST_F(GpuPython, CupysSourcesAreThoseAtTheLoad) {
+  SKIP_WITHOUT_MODULE("cupy");
+  const Profile profile = record_command("-- " + python("jit.py", "cupy"));
+  EXPECT_THAT(sources_of(profile, "fill_1"), HasSubstr("= 1;"));
+  EXPECT_THAT(sources_of(profile, "fill_2"), HasSubstr("= 2;"));
+  EXPECT_EQ(hottest_in(kernel_named(profile, "fill_2")), 32U);
+}
+
+}  // namespace
+}  // namespace lanescope::test

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QCheckBox>
+#include <QGroupBox>
+#include <QLineEdit>
+#include <QSpinBox>
+
+namespace lanescope::ui {
+
+// The part of the Record dialog that chooses launches.
+class SelectionFields : public QGroupBox {
+ public:
+  SelectionFields();
+
+  // For `lanescope record`. Throws with cause and remedy.
+  [[nodiscard]] QStringList options() const;
+
+ private:
+  QLineEdit* kernel_ = new QLineEdit;
+  QLineEdit* skip_kernel_ = new QLineEdit;
+  QLineEdit* nvtx_range_ = new QLineEdit;
+  QSpinBox* launch_skip_ = new QSpinBox;
+  QSpinBox* launch_count_ = new QSpinBox;
+  QCheckBox* wait_for_start_ = new QCheckBox("Wait for cudaPro&filerStart");
+  QCheckBox* all_launches_ = new QCheckBox("Measure a&ll, however long it takes");
+};
+
+}  // namespace lanescope::ui

@@ -1,11 +1,25 @@
 #include "common/line_programs.hpp"
 
+#include <charconv>
 #include <filesystem>
 
 #include "common/cursor.hpp"
 
 namespace lanescope {
 namespace {
+
+// The compiler writes each byte of a path that is not ASCII as a backslash and three octal digits.
+std::string unescaped(std::string_view path) {
+  std::string bytes;
+  while (!path.empty()) {
+    unsigned char byte = 0;
+    const bool escaped =
+        path.size() >= 4 && path[0] == '\\' && std::from_chars(&path[1], &path[3] + 1, byte, 8).ptr == &path[3] + 1;
+    bytes += escaped ? static_cast<char>(byte) : path[0];
+    path.remove_prefix(escaped ? 4 : 1);
+  }
+  return bytes;
+}
 
 LineProgram read_header(Cursor& in, std::size_t end) {
   const auto version = in.fixed<std::uint16_t>();
@@ -23,7 +37,7 @@ LineProgram read_header(Cursor& in, std::size_t end) {
   std::vector<std::filesystem::path> folders{""};
   for (std::string_view folder = in.text(); !folder.empty(); folder = in.text()) folders.emplace_back(folder);
   for (std::string_view name = in.text(); !name.empty(); name = in.text()) {
-    program.files.push_back({folders.at(in.unsigned_leb()) / name, in.unsigned_leb(), in.unsigned_leb()});
+    program.files.push_back({unescaped((folders.at(in.unsigned_leb()) / name).string()), in.unsigned_leb(), in.unsigned_leb()});
   }
   if (in.position() + sizeof(std::uint32_t) <= program.start) program.first_name = in.fixed<std::uint32_t>();
   return program;

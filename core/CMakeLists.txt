@@ -12,8 +12,15 @@ add_library(lanescope-core STATIC
   analysis/worst_lines.cpp
   binary/cubin.cpp
   binary/elf_file.cpp
+  binary/flow_graph.cpp
+  binary/instruction.cpp
   binary/line_table.cpp
   binary/listing.cpp
+  causes/causes.cpp
+  causes/counted_graph.cpp
+  causes/idle_flow.cpp
+  causes/origins.cpp
+  causes/split_kinds.cpp
   profile/profile_file.cpp
   profile/source_text.cpp
   profile/zip_archive.cpp

@@ -2,12 +2,26 @@
 
 #include <numeric>
 
-#include "core/binary/listing.hpp"
+#include "core/binary/instruction.hpp"
 
 namespace lanescope {
 
 std::optional<std::uint64_t> Counts::operator[](Metric metric) const {
   return measured_[metric] ? std::optional(sums_[metric]) : std::nullopt;
+}
+
+Branching branching_of(const KernelCounts& counts, std::span<const std::uint32_t> instructions) {
+  Branching sum;
+  if (!counts.total()[Metric::divergent_branches]) return sum;
+  for (const std::uint32_t i : instructions) {
+    const Instruction::Flow flow = Instruction(counts.kernel().code.sass[i]).flow();
+    if (flow == Instruction::Flow::onward || flow == Instruction::Flow::exit) continue;
+    const Counts own = counts.of(i);
+    sum.executions += own.warp_instructions();
+    // A jump that splits a warp three ways counts twice.
+    sum.divergent += std::min(own.warp_instructions(), own[Metric::divergent_branches].value_or(0));
+  }
+  return sum;
 }
 
 std::vector<std::uint32_t> all_instructions(const Kernel& kernel) {
@@ -49,7 +63,7 @@ void KernelCounts::add(const Columns& columns, std::span<const std::uint32_t> in
   for (const std::uint32_t i : instructions) {
     // Without its SASS, an instruction gets the benefit of the doubt.
     const std::string& sass = kernel_->code.sass[i];
-    if (active[i] > working[i] && (sass.empty() || is_blue_harmless(sass)))
+    if (active[i] > working[i] && (sass.empty() || Instruction(sass).is_blue_harmless()))
       counts.harmless_off_ += active[i] - working[i];
   }
   counts.harmless_off_ = std::min(counts.harmless_off_, counts.predicated_off());

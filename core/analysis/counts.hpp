@@ -15,7 +15,7 @@ class Counts {
   [[nodiscard]] std::uint64_t warp_instructions() const { return sums_[Metric::warp_instructions]; }
 
   [[nodiscard]] std::uint64_t slots() const { return warp_size * warp_instructions(); }
-  [[nodiscard]] std::uint64_t working() const { return std::min(active(), sums_[Metric::predicated_on]); }
+  [[nodiscard]] std::uint64_t working() const { return std::min(active(), (*this)[Metric::predicated_on].value_or(active())); }
   [[nodiscard]] std::uint64_t predicated_off() const { return active() - working(); }
   [[nodiscard]] std::uint64_t inactive() const { return slots() - active(); }
   // The part of `predicated_off` that is no waste, such as a jump that was not taken.
@@ -64,5 +64,15 @@ class KernelCounts {
   const Kernel* kernel_;
   Counts total_;
 };
+
+// How often jumps ran, and how often they split their warp. Exits are not among them, as the GPU does not count theirs.
+struct Branching {
+  std::uint64_t executions = 0;  // 0 also if splits were not measured
+  std::uint64_t divergent = 0;
+
+  [[nodiscard]] double divergence_rate() const { return Counts::ratio(divergent, executions); }
+  [[nodiscard]] double efficiency() const { return 1 - divergence_rate(); }
+};
+Branching branching_of(const KernelCounts& counts, std::span<const std::uint32_t> instructions);
 
 }  // namespace lanescope

@@ -83,14 +83,5 @@ Listing parse_listing(std::string_view text) {
   return listing;
 }
 
-bool is_blue_harmless(std::string_view instruction) {
-  if (instruction.starts_with("@!PT ") || instruction.starts_with("@UP") || instruction.starts_with("@!UP"))
-    return true;
-  if (instruction.starts_with('@')) instruction = trimmed(instruction.substr(instruction.find(' ') + 1));
-  const std::string_view opcode = instruction.substr(0, instruction.find_first_of(" ."));
-  constexpr std::array<std::string_view, 10> jumps{"BRA",  "BRX",  "BRXU", "JMP", "JMX",
-                                                   "JMXU", "EXIT", "CALL", "RET", "BREAK"};
-  return std::ranges::find(jumps, opcode) != jumps.end();
-}
 
 }  // namespace lanescope

@@ -16,8 +16,5 @@ Listing disassemble(const fs::path& nvdisasm, const fs::path& cubin, const std::
 // The text form is the only one with offsets and the targets of indirect branches.
 Listing parse_listing(std::string_view text);
 
-// Whether a thread for which its predicate is false loses no work: it is a jump, the compiler's filler, or its
-// predicate is one for the whole warp.
-bool is_blue_harmless(std::string_view instruction);
 
 }  // namespace lanescope

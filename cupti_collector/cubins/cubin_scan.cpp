@@ -2,6 +2,9 @@
 
 #include <elf.h>
 
+#include <algorithm>
+#include <array>
+
 #include "common/cursor.hpp"
 #include "common/line_programs.hpp"
 #include "cupti_collector/cubins/polling.hpp"
@@ -10,6 +13,12 @@ namespace lanescope::collector {
 namespace {
 
 constexpr unsigned char symbol_is_kernel = 0x10;  // STO_CUDA_ENTRY
+
+// These libraries' kernels poll to pass partial results between their own blocks.
+bool is_from_math_library(std::string_view symbol) {
+  constexpr std::array marks{"cutlass", "xmma", "nvjet", "cublas", "cudnn", "_ZN3cub", "_ZN6thrust", "at_cuda_detail3cub", "_ZN2at6native"};
+  return std::ranges::any_of(marks, [&](const char* mark) { return symbol.find(mark) != std::string_view::npos; });
+}
 
 class Scanner {
  public:
@@ -40,7 +49,7 @@ class Scanner {
       const Polling polling =
           symbol.st_shndx == SHN_XINDEX ? Polling{true, true} : find_polling(content(symbol.st_shndx), architecture);
       if ((symbol.st_other & symbol_is_kernel) != 0) {
-        found.kernels.push_back({name, polling.in_loop});
+        found.kernels.push_back({name, polling.in_loop && (polling.system_wide || !is_from_math_library(name))});
       } else {
         found.has_shared_functions = true;
         shared_function_polls = shared_function_polls || polling.anywhere;

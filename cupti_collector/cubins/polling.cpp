@@ -20,9 +20,9 @@ class Encoding {
   [[nodiscard]] bool polls() const {
     if (is_one_of({atom, atom_cas, atomg, atomg_cas, membar})) return true;
     if (!is_one_of({ld, ldg})) return false;
-    const std::uint64_t ordering = (words_[1] >> 13) & 0xf;
-    return architecture_ < 80 ? ordering >= 8 : ordering != 0 && ordering != 4;  // neither plain nor constant
+    return architecture_ < 80 ? ordering() >= 8 : ordering() != 0 && ordering() != 4;  // neither plain nor constant
   }
+  [[nodiscard]] bool is_system_wide() const { return !is_one_of({membar}) && ordering() == (architecture_ < 80 ? 11 : 10); }
   [[nodiscard]] bool calls() const { return is_one_of({call_absolute, call_relative}); }
 
   // How many instructions a branch goes back, from the next one. It is not positive for anything else.
@@ -47,6 +47,7 @@ class Encoding {
     atomg_cas = 0x1a9,
   };
 
+  [[nodiscard]] unsigned ordering() const { return (words_[1] >> 13) & 0xf; }
   [[nodiscard]] bool is_one_of(std::initializer_list<Opcode> opcodes) const {
     return std::ranges::find(opcodes, words_[0] & 0x1ff) != opcodes.end();
   }
@@ -63,16 +64,18 @@ Polling find_polling(std::string_view code, unsigned architecture) {
   std::int64_t last_call = never;
   bool polls_in_loop = false;
   bool calls_in_loop = false;
+  bool system_wide = false;
   for (std::int64_t i = 0; i < std::ssize(code) / instruction_bytes; ++i) {
     const Encoding instruction(&code[i * instruction_bytes], architecture);
     if (instruction.polls()) last_poll = i;
+    if (instruction.polls() && instruction.is_system_wide()) system_wide = true;
     if (instruction.calls()) last_call = i;
     if (const std::int64_t steps = instruction.steps_back(); steps > 0) {
       polls_in_loop = polls_in_loop || last_poll > i - steps;
       calls_in_loop = calls_in_loop || last_call > i - steps;
     }
   }
-  return {last_poll != never, polls_in_loop || (calls_in_loop && last_poll != never)};
+  return {last_poll != never, polls_in_loop || (calls_in_loop && last_poll != never), system_wide};
 }
 
 }  // namespace lanescope::collector

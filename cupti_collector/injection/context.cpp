@@ -75,7 +75,6 @@ void Context::forget_unloaded_kernels() {
 }
 
 bool Context::loses_graphs_that_run_unpatched() const {
-  constexpr std::uint32_t cupti_13_1 = 130100;
   return api.cupti_version < cupti_13_1;
 }
 

@@ -1,6 +1,7 @@
 // The library's life in the user's process: how it starts, gets its calls, and ends.
 #include "cupti_collector/injection/entry.hpp"
 
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -33,12 +34,13 @@ void run_guarded(Step step) {
   in_callback = false;
 }
 
-// The program's own attempt to subscribe leaves this error behind on its thread.
-void notice_other_profiler() {
-  if (api.cuptiGetLastError() != CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) return;
+// CUPTI does not tell us when it turns the program away, so the warning goes by who loaded it. PyTorch always does, and
+// names the conflict itself when its profiler starts.
+void warn_of_other_profiler() {
+  if (!api.cupti_is_the_programs || dlopen("libtorch_cpu.so", RTLD_LAZY | RTLD_NOLOAD) != nullptr) return;
   instance->report_problem(
-      "The program's own profiler, such as torch.profiler, got no GPU data: a process can have only one user of CUPTI. "
-      "Run it without Lanescope for that.");
+      "The program loads CUPTI itself. If it tried to profile, it got no GPU data: a process can have only one user of "
+      "CUPTI. Run it without Lanescope for that.");
 }
 
 bool is_still_subscribed() {
@@ -55,7 +57,6 @@ void exit_handler() {
   // A forked child inherits the handler, but not the GPU.
   if (getpid() != owner || is_in_work()) return;
   run_guarded([] {
-    notice_other_profiler();
     {
       const std::scoped_lock lock(exit_mutex);
       has_exited = true;
@@ -96,7 +97,6 @@ void on_callback(void* /*user_data*/, CUpti_CallbackDomain domain, CUpti_Callbac
   }
   if (domain != CUPTI_CB_DOMAIN_DRIVER_API) return;
   run_guarded([&] {
-    notice_other_profiler();
     const bool was_in_work = is_in_work();
     run_hook(*instance, id, *static_cast<const CUpti_CallbackData*>(data));
     if (static std::atomic_flag worked; was_in_work && !worked.test_and_set()) after_first_work();
@@ -110,6 +110,7 @@ void start(const char* spool) {
     load_imports();
     check(api.cuptiSubscribe(&subscription, on_callback, nullptr), "attach to the program");
     install_hooks(subscription);
+    warn_of_other_profiler();
   } catch (const std::exception& error) {
     instance->report_problem(error.what());
   }

@@ -200,6 +200,11 @@ void install_hooks(CUpti_SubscriberHandle subscriber) {
       {"cuDevicePrimaryCtxRelease", on_teardown},
       {"cuDevicePrimaryCtxReset", on_teardown},
   };
+  // Without the "module profiled" callback, CUPTI 13.0 counts only each thread's first kernel.
+  for (const CUpti_CallbackId id : {CUPTI_CBID_RESOURCE_MODULE_LOADED, CUPTI_CBID_RESOURCE_MODULE_PROFILED,
+                                    CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING, CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING}) {
+    check(api.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id), "watch modules");
+  }
   for (CUpti_CallbackId id = 0; id < hooks.size(); ++id) {
     const char* full_name = nullptr;
     if (api.cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &full_name) != CUPTI_SUCCESS) continue;
@@ -207,10 +212,10 @@ void install_hooks(CUpti_SubscriberHandle subscriber) {
     const auto handler = handlers.find(name.substr(0, name.find('_')));
     if (handler == handlers.end()) continue;
     hooks[id] = {handler->second, name.ends_with("_ptsz")};
-    check(api.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id), "watch the driver");
+    // CUPTI refuses the calls that are newer than the driver, and the program cannot make those.
+    const CUptiResult result = api.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
+    if (result != CUPTI_ERROR_INVALID_PARAMETER) check(result, "watch the driver");
   }
-  // All of this domain: without its "module profiled" callback, CUPTI 13.0 counts only each thread's first kernel.
-  check(api.cuptiEnableDomain(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE), "watch the driver");
 }
 
 void run_hook(Collector& collector, CUpti_CallbackId id, const CUpti_CallbackData& data) {

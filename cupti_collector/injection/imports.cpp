@@ -9,14 +9,15 @@
 namespace lanescope::collector {
 namespace {
 
-constexpr std::uint32_t cupti_12_4 = 22;
 constexpr const char* cupti_remedy =
     " Install CUPTI 12.4 or later (it comes with the CUDA toolkit), or set LANESCOPE_CUPTI to its libcupti.so.";
 
 void* open_cupti() {
   // Two copies in one process would fight over the driver, and PyTorch brings its own.
   for (const char* name : {"libcupti.so.13", "libcupti.so.12"}) {
-    if (void* loaded = dlopen(name, RTLD_LAZY | RTLD_NOLOAD)) return loaded;
+    void* loaded = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+    api.cupti_is_the_programs = loaded != nullptr;
+    if (loaded != nullptr) return loaded;
   }
   const char* path = std::getenv(spool::cupti_variable);
   if (path == nullptr) throw std::runtime_error(std::string("CUPTI was not found.") + cupti_remedy);

@@ -19,14 +19,17 @@
   X(cuThreadExchangeStreamCaptureMode)
 
 #define LANESCOPE_CUPTI_FUNCTIONS(X) \
-  X(cuptiDeviceGetChipName) X(cuptiEnableCallback) X(cuptiEnableDomain) X(cuptiGetCallbackName) X(cuptiGetCubinCrc) \
-  X(cuptiGetCallbackState) X(cuptiGetLastError) \
+  X(cuptiDeviceGetChipName) X(cuptiEnableCallback)  X(cuptiGetCallbackName) X(cuptiGetCubinCrc) \
+  X(cuptiGetCallbackState)  \
   X(cuptiGetResultString) X(cuptiGetVersion) X(cuptiProfilerInitialize) X(cuptiSassMetricsDisable) \
   X(cuptiSassMetricsEnable) X(cuptiSassMetricsFlushData) X(cuptiSassMetricsGetDataProperties) \
   X(cuptiSassMetricsGetProperties) X(cuptiSassMetricsSetConfig) X(cuptiSubscribe)
 // clang-format on
 
 namespace lanescope::collector {
+
+constexpr std::uint32_t cupti_12_4 = 22;
+constexpr std::uint32_t cupti_13_1 = 130100;
 
 struct Imports {
 #define LANESCOPE_DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
@@ -36,6 +39,7 @@ struct Imports {
   // By its old name: CUDA 13's headers rename it to one that the drivers for 12.4 lack.
   CUresult (*event_elapsed_time)(float* milliseconds, CUevent start, CUevent end) = nullptr;
   std::uint32_t cupti_version = 0;
+  bool cupti_is_the_programs = false;
 };
 
 inline Imports api;

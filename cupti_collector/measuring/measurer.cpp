@@ -147,7 +147,8 @@ bool Measurer::can_afford_checkpoint() const {
 void Measurer::flush() {
   if (window_.empty()) return;
   if (std::optional<Flushed> flushed = gpu_.flush()) {
-    window_.settle(std::move(*flushed), tally_);
+    // CUPTI takes a kernel that it has missed for patched, until it is disabled.
+    if (window_.settle(std::move(*flushed), tally_)) patcher_.stop();
   } else {
     abandon(reasons::faulted);
   }

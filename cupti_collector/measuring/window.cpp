@@ -1,6 +1,7 @@
 #include "cupti_collector/measuring/window.hpp"
 
 #include <set>
+#include <utility>
 
 namespace lanescope::collector {
 namespace {
@@ -39,7 +40,8 @@ void Window::count(const Launch& launch) {
   entry.threads += launch.threads();
 }
 
-void Window::settle(Flushed flushed, Tally& tally) {
+bool Window::settle(Flushed flushed, Tally& tally) {
+  bool missed = false;
   std::erase_if(entries_, [](const Entry& entry) { return entry.shape.launches == 0; });
   std::multiset<std::string_view> launched;
   for (const Entry& entry : entries_) launched.insert(entry.kernel->symbol);
@@ -55,6 +57,11 @@ void Window::settle(Flushed flushed, Tally& tally) {
     const auto cubin = std::ranges::find_if(flushed, [&](auto& pair) { return pair.second.contains(kernel.symbol); });
     if (cubin == flushed.end() || threads_at_entry(cubin->second[kernel.symbol]) != entry.threads) {
       tally.add_unmeasured(kernel, entry.shape, reasons::not_counted);
+      if (getenv("LSDEBUG")) { fprintf(stderr, "MISS %.60s want %lu entries %zu\n", kernel.symbol.c_str(), entry.threads, entries_.size()); for (auto& [c, fs] : flushed) for (auto& [f, cols] : fs) fprintf(stderr, "  %u %.60s %lu\n", c, f.c_str(), threads_at_entry(cols)); } // DEBUG
+      if (!kernel.cubin && !std::exchange(kernel.was_missed, true)) {
+        kernel.sampling = {};
+        missed = true;
+      }
       continue;
     }
 
@@ -70,6 +77,7 @@ void Window::settle(Flushed flushed, Tally& tally) {
         kernel, {entry.shape, callees > 0 ? functions : spool::CountsByFunction{*functions.find(kernel.symbol)}});
   }
   entries_.clear();
+  return missed;
 }
 
 void Window::abandon(const Reason& reason, Tally& tally) {

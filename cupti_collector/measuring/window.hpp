@@ -20,8 +20,8 @@ class Window {
   void announce(const Launch& launch, Verdict left_out);
   void count(const Launch& launch);
 
-  // Both empty the window.
-  void settle(Flushed flushed, Tally& tally);
+  // Both empty the window. This one returns whether CUPTI has missed a kernel for the first time.
+  bool settle(Flushed flushed, Tally& tally);
   void abandon(const Reason& reason, Tally& tally);
 
  private:

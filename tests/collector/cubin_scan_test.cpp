@@ -17,6 +17,12 @@ TEST_F(Scanning, FindsKernelsAndSourcesAndSurvivesDamage) {
   EXPECT_THAT(collector::scan_cubin(std::string_view(cubin).substr(0, 5000)).kernels, IsEmpty());
 }
 
+TEST_F(Scanning, PathsKeepTheirAccents) {
+  if (shell("command -v nvcc").status != 0) GTEST_SKIP() << "This test needs nvcc.";
+  ASSERT_EQ(shell("echo '__global__ void f(int* x) { *x = 1; }' >größe.cu; nvcc -lineinfo -cubin größe.cu -o f.cubin").status, 0);
+  EXPECT_THAT(collector::scan_cubin(read_file("f.cubin")).sources, ElementsAre(fs::absolute("größe.cu")));
+}
+
 TEST_F(Scanning, FindsPollingLoopsOnEveryArchitecture) {
   const Outcome known = shell("nvcc --list-gpu-code");
   if (known.status != 0) GTEST_SKIP() << "This test needs nvcc.";
@@ -25,7 +31,7 @@ TEST_F(Scanning, FindsPollingLoopsOnEveryArchitecture) {
     ASSERT_EQ(shell("nvcc -cubin -o polling.cubin " + options + ' ' + source).status, 0) << options;
     const std::string cubin = read_file("polling.cubin");
     const collector::CubinScan scan = collector::scan_cubin(cubin);
-    EXPECT_EQ(scan.kernels.size(), 8U);
+    EXPECT_EQ(scan.kernels.size(), 10U);
     for (const auto& [symbol, polls] : scan.kernels) {
       EXPECT_EQ(polls, symbol.starts_with("waits") || scan.has_shared_functions) << symbol << ' ' << options;
     }

@@ -23,6 +23,14 @@ __global__ void waits_in_callee(int* flag) {
   while (peek(flag) == 0) __nanosleep(10);
 }
 
+__global__ void waits_for_a_peer_in_cutlass(volatile int* flag) {
+  while (*flag == 0) __nanosleep(10);
+}
+
+__global__ void cutlass_passes_results_between_blocks(int* lock) {
+  while (atomicCAS(lock, 0, 1) != 0) __nanosleep(10);
+}
+
 __global__ void sums(const int* __restrict__ in, int* out, int n) {
   for (int i = 0; i < n; ++i) out[i] += in[i];
 }

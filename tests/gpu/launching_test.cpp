@@ -14,6 +14,21 @@ class GpuLaunches : public Gpu {
   void build(const std::string& options = "") const {
     compile(launches_source, "-O3 -lineinfo -std=c++20 --extended-lambda -lcuda " + options);
   }
+  void expect_four_rounds_each_way() {
+    ASSERT_EQ(shell("nvcc -ptx -std=c++20 --extended-lambda " + shell_words({in_project(launches_source)})).status, 0);
+    for (const char* mode :
+         {"cluster", "cooperative", "per_thread_streams", "later_thread", "short_lived_streams", "contexts", "modules", "built_graph"}) {
+      const Profile profile = record(mode);
+      EXPECT_THAT(outcome_.err, Not(HasSubstr("Not measured"))) << mode;
+      EXPECT_FALSE(profile.run.partial) << mode;
+      EXPECT_EQ(rounds_of(profile), 4) << mode;
+    }
+    // CUPTI may lose a node whose parameters have changed. That replay is then listed, not counted wrongly.
+    const Profile changed = record("changed_graph");
+    EXPECT_EQ(kernel_named(changed, "other").launches(), 4U);
+    EXPECT_EQ(kernel_named(changed, "ramp").launches(), 5U);
+    EXPECT_EQ(rounds_of(changed), kernel_named(changed, "ramp").unmeasured.empty() ? 4 + 3 : 4);
+  }
   static double rounds_of(const Profile& profile, std::string_view symbol = "ramp") {
     return static_cast<double>(hottest_in(kernel_named(profile, symbol))) / threads_a_round;
   }
@@ -21,18 +36,16 @@ class GpuLaunches : public Gpu {
 
 TEST_F(GpuLaunches, EveryWayOfLaunchingIsCountedExactly) {
   build();
-  ASSERT_EQ(shell("nvcc -ptx -std=c++20 --extended-lambda " + shell_words({in_project(launches_source)})).status, 0);
-  for (const char* mode :
-       {"cluster", "cooperative", "per_thread_streams", "short_lived_streams", "contexts", "modules", "built_graph"}) {
-    const Profile profile = record(mode);
-    EXPECT_THAT(outcome_.err, Not(HasSubstr("Not measured"))) << mode;
-    EXPECT_FALSE(profile.run.partial) << mode;
-    EXPECT_EQ(rounds_of(profile), 4) << mode;
-  }
+  expect_four_rounds_each_way();
+}
+
+TEST_F(GpuLaunches, AlsoInAProgramThatIsTooLargeToPatchEagerly) {
+  build("-DLARGE");
+  expect_four_rounds_each_way();
 }
 
 TEST_F(GpuLaunches, CodeThatTheDriverCompilesHasItsLines) {
-  build("--default-stream per-thread");
+  build("--default-stream per-thread -gencode arch=compute_75,code=compute_75");
   const Profile profile = record_command("-- env CUDA_FORCE_PTX_JIT=1 ./program phases");
   EXPECT_EQ(rounds_of(profile), 1 + 2 + 3 + 4 + 5 + 6 + 7);
   EXPECT_THAT(outcome_.err, HasSubstr("launches.cu:"));

@@ -39,14 +39,19 @@ TEST_F(GpuPython, TrainingGivesTheSameLossAndEveryKernelIsMeasured) {
 TEST_F(GpuPython, TorchsOwnProfilerIsNamedAndItsRangesAreFollowed) {
   SKIP_WITHOUT_MODULE("torch");
   record_command("--nvtx-range training -- " + python("training.py", "profiler 1"));
-  EXPECT_THAT(outcome_.err, AllOf(HasSubstr("torch.profiler, got no GPU data"), HasSubstr("outside the NVTX range")));
+  EXPECT_THAT(outcome_.err, AllOf(HasSubstr("MULTIPLE_SUBSCRIBERS"), HasSubstr("outside the NVTX range")));
 }
 
 TEST_F(GpuPython, TritonsMaskedThreadsAreBlueOnItsSource) {
   SKIP_WITHOUT_MODULE("triton");
   const Profile profile = record_command("-- " + python("jit.py", "triton"));
   EXPECT_THAT(sources_of(profile, "masked_copy"), HasSubstr("tl.load(source"));
-  EXPECT_EQ(KernelCounts(kernel_named(profile, "masked_copy")).total().lost(), 128U - 99U);
+  const Kernel& kernel = kernel_named(profile, "masked_copy");
+  std::uint64_t on_loads = 0;
+  for (const std::uint32_t i : all_instructions(kernel)) {
+    if (kernel.code.sass[i].find("LDG") != std::string::npos) on_loads += KernelCounts(kernel).of(i).predicated_off();
+  }
+  EXPECT_EQ(on_loads, 128U - 99U) << shell("lanescope report p.lanescope --sass --kernel masked").out;
 }
 
 TEST_F(GpuPython, TorchCompileShowsItsGeneratedSource) {

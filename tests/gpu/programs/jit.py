@@ -28,6 +28,7 @@ if mode == "compile":
 
 if mode == "numba":
     import numpy
+    numpy.row_stack = numpy.vstack  # some versions of Numba need it, and NumPy has dropped it
     from numba import cuda
 
     @cuda.jit(lineinfo=True)
@@ -48,7 +49,7 @@ if mode == "cupy":
         path = os.path.abspath("generated.cu")
         with open(path, "w") as file:
             file.write(f'extern "C" __global__ void fill_{value}(int* out) {{ out[threadIdx.x] = {value}; }}\n')
-        kernels.append(cupy.RawKernel(f'#include "{path}"\n', f"fill_{value}", options=("-lineinfo",)))
+        kernels.append(cupy.RawKernel(f'#include "{path}"  // {value}\n', f"fill_{value}", options=("-lineinfo",)))
         kernels[-1].compile()
         os.remove(path)
     out = cupy.zeros(32, dtype=cupy.int32)

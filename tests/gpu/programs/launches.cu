@@ -9,6 +9,8 @@
 #include <string>
 #include <thread>
 
+#include "ballast.cuh"
+
 // A full warp runs the loop's body for 1 + 2 + … + 32 = 528 threads a round.
 __device__ __forceinline__ void climb(float* out, int rounds) {
   float value = out[threadIdx.x];
@@ -53,6 +55,11 @@ void per_thread_streams() {
   second.join();
 }
 
+void later_thread() {
+  other<<<1, 32>>>(out, 1);
+  std::thread([] { ramp<<<4, 32>>>(out, 1); }).join();
+}
+
 void short_lived_streams() {
   for (int i = 0; i < 4; ++i) {
     cudaStream_t stream;
@@ -94,6 +101,7 @@ void modules() {
   }
 }
 
+template <bool Change>
 void built_graph() {
   cudaGraph_t graph;
   cudaGraphExec_t executable;
@@ -105,10 +113,12 @@ void built_graph() {
   call.func = reinterpret_cast<void*>(ramp);
   require(cudaGraphAddKernelNode(&second, graph, &first, 1, &call));
   require(cudaGraphInstantiate(&executable, graph, 0));
-  require(cudaGraphLaunch(executable, nullptr));
+  for (int i = 0; i < 4; ++i) require(cudaGraphLaunch(executable, nullptr));
+  if (!Change) return;
+  cudaDeviceSynchronize();
+  require(cudaGraphNodeSetEnabled(executable, first, 0));
   call.gridDim = 3;
   require(cudaGraphExecKernelNodeSetParams(executable, second, &call));
-  require(cudaGraphNodeSetEnabled(executable, first, 0));
   require(cudaGraphLaunch(executable, nullptr));
 }
 
@@ -138,13 +148,13 @@ void lambdas() {
 }
 
 int main(int, char** argv) {
-  const std::map<std::string, void (*)()> modes{{"cluster", cluster},
+  const std::map<std::string, void (*)()> modes{{"cluster", cluster}, {"later_thread", later_thread},
                                                 {"cooperative", cooperative},
                                                 {"per_thread_streams", per_thread_streams},
                                                 {"short_lived_streams", short_lived_streams},
                                                 {"contexts", contexts},
                                                 {"modules", modules},
-                                                {"built_graph", built_graph},
+                                                {"built_graph", built_graph<false>}, {"changed_graph", built_graph<true>},
                                                 {"phases", phases},
                                                 {"slow", slow},
                                                 {"lambdas", lambdas}};

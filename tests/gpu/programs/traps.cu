@@ -9,6 +9,8 @@
 #include <cstdlib>
 #include <string>
 
+#include "ballast.cuh"
+
 __device__ __noinline__ int triangle(int n) {
   int sum = 0;
 #pragma unroll 1
@@ -39,10 +41,6 @@ extern "C" __global__ void hungry(int* out) {
   out[threadIdx.x] = tile[blockDim.x - 1 - threadIdx.x];
 }
 
-#ifdef LARGE  // too large to patch eagerly, as a framework is
-__device__ int ballast[10 << 20] = {1};
-extern "C" __global__ void uses_ballast(int* out) { out[0] = ballast[out[1]]; }
-#endif
 
 // Does what another profiler in the program would.
 template <typename... Arguments>
@@ -59,6 +57,7 @@ void subscribe() {
 
 int main(int, char** argv) {
   const std::string mode = argv[1];
+  if (mode == "subscribe") dlopen(std::getenv("LANESCOPE_CUPTI"), RTLD_LAZY);  // as if it were linked
   if (mode == "subscribe_first") subscribe();
   int* out = nullptr;
   cudaMalloc(&out, 8192);

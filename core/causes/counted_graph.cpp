@@ -1,0 +1,139 @@
+#include "core/causes/counted_graph.hpp"
+
+#include <utility>
+
+namespace lanescope {
+namespace {
+
+using Flow = Instruction::Flow;
+
+Columns summed_over_shapes(const Kernel& kernel) {
+  Columns sums;
+  for (const ShapeCounts& shape : kernel.shapes) add_columns(sums, shape.columns);
+  for (const Metric metric : {Metric::warp_instructions, Metric::thread_instructions, Metric::predicated_on}) {
+    sums[metric].resize(kernel.code.size());
+  }
+  return sums;
+}
+
+// Threads rejoin at a barrier, and may part where the listing shows no jump.
+std::vector<bool> where_counts_change(const Columns& sums) {
+  const Column& warps = sums[Metric::warp_instructions];
+  const Column& threads = sums[Metric::thread_instructions];
+  std::vector<bool> changes(warps.size());
+  for (std::size_t i = 1; i < warps.size(); ++i) changes[i] = warps[i] != warps[i - 1] || threads[i] != threads[i - 1];
+  return changes;
+}
+
+Traffic plausible(Traffic traffic) {
+  if (!(traffic.threads > 0)) return {};
+  return {std::clamp(traffic.warps, traffic.threads / warp_size, traffic.threads), traffic.threads};
+}
+
+}  // namespace
+
+CountedGraph::CountedGraph(const Kernel& kernel)
+    : sums_(summed_over_shapes(kernel)),
+      graph(kernel.code, where_counts_change(sums_)),
+      ways_on_(graph.size()) {
+  for (BlockId id = 0; id < graph.size(); ++id) {
+    const Block& block = graph[id];
+    const bool leaves = block.ending == Flow::exit || block.ending == Flow::ret;
+    ways_on_[id] = std::ranges::count_if(block.successors, [&](BlockId next) { return ran(next); }) + (leaves ? 1 : 0);
+    first_edge_.push_back(edges_.size());
+    for (const BlockId next : block.successors) {
+      edges_.push_back(ran(id) && ran(next) ? std::nullopt : std::optional(Traffic()));
+    }
+  }
+
+  // What enters a block runs it, and what runs it leaves it, in one more group for each split.
+  constexpr int max_sweeps = 8;
+  std::vector<Edge> edges;
+  bool has_progressed = true;
+  for (int sweep = 0; has_progressed && sweep < max_sweeps; ++sweep) {
+    has_progressed = false;
+    for (const BlockId id : graph.order()) {
+      const Traffic all = through(id);
+      edges.clear();
+      for (const BlockId from : graph[id].predecessors) edges.emplace_back(from, id);
+      if (graph[id].function != id) has_progressed |= solve(edges, all);
+
+      const Flow ending = graph[id].ending;
+      const std::optional<double> splits = splits_at(id);
+      if (!splits || ending == Flow::call || ending == Flow::ret) continue;
+      edges.clear();
+      for (const BlockId to : graph[id].successors) edges.emplace_back(id, to);
+      // Threads rejoin on the way to a block that has only one way in, so there its own counts hold.
+      if (edges.size() > 1 || (edges.size() == 1 && graph[edges[0].second].predecessors.size() > 1)) {
+        has_progressed |= solve(edges, {all.warps + *splits, all.threads});
+      }
+    }
+  }
+}
+
+std::size_t CountedGraph::index_of(Edge edge) const {
+  const std::vector<BlockId>& successors = graph[edge.first].successors;
+  return first_edge_[edge.first] + (std::ranges::lower_bound(successors, edge.second) - successors.begin());
+}
+
+// If just one of the edges is not known, it gets what the others leave of the sum.
+bool CountedGraph::solve(const std::vector<Edge>& edges, Traffic sum) {
+  std::optional<Traffic>* open = nullptr;
+  for (const Edge& edge : edges) {
+    std::optional<Traffic>& traffic = edges_[index_of(edge)];
+    if (traffic) {
+      sum = {sum.warps - traffic->warps, sum.threads - traffic->threads};
+    } else if (std::exchange(open, &traffic) != nullptr) {
+      return false;
+    }
+  }
+  if (open != nullptr) *open = plausible(sum);
+  return open != nullptr;
+}
+
+Traffic CountedGraph::through(BlockId block) const {
+  const std::uint32_t i = graph[block].first;
+  const auto warps = static_cast<double>(sums_[Metric::warp_instructions][i]);
+  return {warps, std::min(warp_size * warps, static_cast<double>(sums_[Metric::thread_instructions][i]))};
+}
+
+std::uint64_t CountedGraph::inactive_on(std::uint32_t instruction) const {
+  const std::uint64_t slots = warp_size * sums_[Metric::warp_instructions][instruction];
+  return slots - std::min(slots, sums_[Metric::thread_instructions][instruction]);
+}
+
+bool CountedGraph::forks(BlockId block) const { return ways_on_[block] > 1; }
+
+std::optional<double> CountedGraph::splits_at(BlockId block) const {
+  const Block& own = graph[block];
+  if (own.ending == Flow::exit) return std::nullopt;
+  if (own.ending == Flow::onward) return 0;
+  if (const Column& splits = sums_[Metric::divergent_branches]; !splits.empty()) return splits[own.last];
+  if (own.ending == Flow::call || own.ending == Flow::ret) return own.is_conditional ? std::nullopt : std::optional(0.0);
+
+  double groups = 0;
+  for (const BlockId next : own.successors) {
+    if (ran(next) && graph[next].predecessors.size() > 1) return forks(block) ? std::nullopt : std::optional(0.0);
+    groups += through(next).warps;
+  }
+  return std::max(0.0, groups - through(block).warps);
+}
+
+Traffic CountedGraph::along(BlockId from, BlockId to) const {
+  if (!forks(from) && graph[from].ending != Flow::call) return through(from);
+  const std::optional<Traffic> solved = edges_[index_of({from, to})];
+  return solved ? *solved : estimate(from, to);
+}
+
+Traffic CountedGraph::estimate(BlockId from, BlockId to) const {
+  const Traffic all = through(from);
+  const auto taken = static_cast<double>(sums_[Metric::predicated_on][graph[from].last]);
+  double threads = to == from + 1 ? all.threads - taken : taken;
+  if (!graph[from].is_conditional || threads <= 0) threads = all.threads / ways_on_[from];
+  // Half of an execution that splits goes each way, and the others go whole.
+  const double splits = splits_at(from).value_or(0);
+  const double warps = std::max(splits, splits / 2 + all.warps * threads / all.threads);
+  return plausible({std::min(warps, all.warps), std::min(threads, through(to).threads)});
+}
+
+}  // namespace lanescope

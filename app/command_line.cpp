@@ -49,6 +49,16 @@ void add_selection_options(CLI::App& command, spool::Selection& selection) {
   command.add_flag("--all-launches", selection.all_launches, "Measure them all, however long it takes, not a sample");
 }
 
+void add_inlining_option(CLI::App& command, std::optional<Inlining>& inlining) {
+  static const std::map<std::string, Inlining> names{
+      {"written", Inlining::written}, {"own", Inlining::own}, {"callers", Inlining::callers}};
+  command
+      .add_option_function<std::string>(
+          "--inlined", [&](const std::string& name) { inlining = names.at(name); },
+          "Show inlined code where it is written, on your own innermost line, or on your outermost call")
+      ->check(CLI::IsMember(names));
+}
+
 // What follows -- belongs to the user's program, and CLI11 would reinterpret some of it, such as [a,b].
 class Parser {
  public:
@@ -65,6 +75,7 @@ class Parser {
     add_view();
     add_report();
     add_export();
+    add_import();
     add_doctor();
     app_.footer(examples);
   }
@@ -116,7 +127,7 @@ class Parser {
 
   void add_view() {
     CLI::App* command = app_.add_subcommand("view", "Open the window: view [FILE | -- PROGRAM [ARGS]]");
-    command->add_option("FILE", view_file_, "A profile to show, or a program to record");
+    command->add_option("FILE", view_file_, "A profile or a file of Nsight Compute to show, or a program to record");
     command->callback([this] {
       if (!view_file_.empty() && !program_.empty())
         throw Error("Name either a file or, after --, a program; not both.");
@@ -125,11 +136,12 @@ class Parser {
   }
 
   void add_report() {
-    CLI::App* command = app_.add_subcommand("report", "Print a profile's counts");
+    CLI::App* command = app_.add_subcommand("report", "Print a profile's findings and counts");
     command->add_option("FILE", report_.profile, "The profile")->required();
     command->add_option("--kernel", report_.kernel, kernel_help)->type_name("REGEX");
     command->add_option("--block", report_.block, block_help)->type_name("SHAPE");
     command->add_option("--format", report_.format)->check(CLI::IsMember({"text", "json", "csv"}));
+    add_inlining_option(*command, report_.inlining);
     command->add_flag("--sass", report_.with_sass, "Give the counts of each instruction");
     command->callback([this] { chosen_ = report_; });
   }
@@ -142,7 +154,23 @@ class Parser {
     command->add_option("--block", export_.block, block_help)->type_name("SHAPE");
     command->add_option("--lines", export_.lines, "The lines to show (default: those around the worst)")
         ->type_name("SOURCE:FROM-TO");
+    add_inlining_option(*command, export_.inlining);
     command->callback([this] { chosen_ = export_; });
+  }
+
+  void add_import() {
+    CLI::App* command = app_.add_subcommand("import", "Make a profile of what Nsight Compute has measured");
+    command->add_option("NCU_FILE", import_.request.file, "An .ncu-rep, or the CSV of its source page")->required();
+    command->add_option("-o,--output", import_.output, "The profile (default: NCU_FILE, ending in .lanescope)")
+        ->type_name("FILE");
+    command->add_option("--cubin", import_.request.cubin, "The code that ran, for lines and inline chains")
+        ->type_name("FILE");
+    command
+        ->add_option("--source-dir", import_.request.source_folder,
+                     "Where to look for sources that were built elsewhere")
+        ->check(CLI::ExistingDirectory.description(""))
+        ->type_name("DIR");
+    command->callback([this] { chosen_ = import_; });
   }
 
   void add_doctor() {
@@ -158,6 +186,7 @@ class Parser {
   std::string view_file_;
   ReportCommand report_;
   ExportCommand export_;
+  ImportCommand import_;
   DoctorCommand doctor_;
   AnyCommand chosen_;
 };

@@ -4,6 +4,8 @@
 #include <functional>
 #include <variant>
 
+#include "core/analysis/lines.hpp"
+#include "core/import/importer.hpp"
 #include "core/record/recorder.hpp"
 
 namespace lanescope {
@@ -24,6 +26,7 @@ struct ReportCommand {
   std::string block;
   std::string format = "text";
   bool with_sass = false;
+  std::optional<Inlining> inlining;
 };
 
 struct ExportCommand {
@@ -32,13 +35,19 @@ struct ExportCommand {
   std::string kernel;
   std::string block;
   std::string lines;
+  std::optional<Inlining> inlining;
+};
+
+struct ImportCommand {
+  ImportRequest request;
+  fs::path output;
 };
 
 struct DoctorCommand {
   bool events = false;
 };
 
-using AnyCommand = std::variant<RecordCommand, ViewCommand, ReportCommand, ExportCommand, DoctorCommand>;
+using AnyCommand = std::variant<RecordCommand, ViewCommand, ReportCommand, ExportCommand, ImportCommand, DoctorCommand>;
 
 // Parses the arguments and calls `run`. Turns help, bad usage and errors into messages and an exit status.
 int run_command_line(int argc, char** argv, const std::function<int(const AnyCommand&)>& run);

@@ -4,7 +4,6 @@
 
 #include "app/command_line.hpp"
 #include "core/analysis/kernel_filter.hpp"
-#include "core/profile/profile_file.hpp"
 #include "ui/export/framing.hpp"
 #include "ui/main_window.hpp"
 
@@ -36,8 +35,9 @@ int run(const ExportCommand& command, char** argv) {
   QLoggingCategory::setFilterRules("default.warning=false");  // Qt would complain that there is no desktop session
   const QGuiApplication application(only_the_name, argv);
   const auto opened =
-      std::make_shared<const ui::OpenProfile>(with_only_block(load_profile(command.profile), command.block));
-  const auto [scene, frame] = ui::frame_scene(opened, command.kernel, command.lines);
+      std::make_shared<const ui::OpenProfile>(with_only_block(load_or_import(command.profile), command.block));
+  const auto [scene, frame] =
+      ui::frame_scene(opened, command.kernel, command.lines, command.inlining.value_or(Inlining::own));
   ui::save_png(ui::draw_picture(*scene, frame, ui::Theme::light()), command.output);
   return 0;
 }

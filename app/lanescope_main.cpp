@@ -41,6 +41,12 @@ void print_progress(const std::string& text, bool urgent) {
   print_message(text);
 }
 
+void print_saved(const Profile& profile, const fs::path& path) {
+  std::fputs(summary({profile, choose_kernels(profile)}).c_str(), stderr);
+  print_message(fmt::format("saved {}. To look at them: lanescope view {}", counted(profile.kernels.size(), "kernel"),
+                            shell_words({path})));
+}
+
 int run(const RecordCommand& command) {
   const auto fail = [&](const std::exception& error, int status) {
     if (command.events) {
@@ -58,9 +64,7 @@ int run(const RecordCommand& command) {
     if (command.events) {
       send_event({RecordEvent::Kind::saved, fs::absolute(path)});
     } else {
-      std::fputs(summary({profile, choose_kernels(profile)}).c_str(), stderr);
-      print_message(fmt::format("saved {}. To look at them: lanescope view {}",
-                                counted(profile.kernels.size(), "kernel"), shell_words({path})));
+      print_saved(profile, path);
     }
     return profile.run.exit_status;
   } catch (const NothingRecorded& error) {
@@ -71,10 +75,21 @@ int run(const RecordCommand& command) {
 }
 
 int run(const ReportCommand& command) {
-  const Profile profile = with_only_block(load_profile(command.profile), command.block);
+  const Profile profile = with_only_block(load_or_import(command.profile), command.block);
   const std::map<std::string, std::string (*)(const ReportRequest&)> formats{
       {"text", text_report}, {"json", json_report}, {"csv", csv_report}};
-  print_result(formats.at(command.format)({profile, choose_kernels(profile, command.kernel), command.with_sass}));
+  print_result(formats.at(command.format)(
+      {profile, choose_kernels(profile, command.kernel), command.with_sass, command.inlining}));
+  return 0;
+}
+
+int run(const ImportCommand& command) {
+  const fs::path output =
+      command.output.empty() ? command.request.file.filename().replace_extension(profile_extension) : command.output;
+  check_profile_replaceable(output);
+  const Profile profile = import_profile(command.request);
+  save_profile(profile, output);
+  print_saved(profile, output);
   return 0;
 }
 
@@ -109,6 +124,7 @@ int main(int argc, char** argv) {
   return run_command_line(argc, argv, [&](const AnyCommand& any) {
     if (const auto* command = std::get_if<RecordCommand>(&any)) return run(*command);
     if (const auto* command = std::get_if<ReportCommand>(&any)) return run(*command);
+    if (const auto* command = std::get_if<ImportCommand>(&any)) return run(*command);
     if (const auto* command = std::get_if<DoctorCommand>(&any)) return run(*command);
     hand_over_to_window(argv);
   });

@@ -1,5 +1,6 @@
 #include "common/line_programs.hpp"
 
+#include <bit>
 #include <charconv>
 #include <filesystem>
 
@@ -21,6 +22,17 @@ std::string unescaped(std::string_view path) {
   return bytes;
 }
 
+// It also takes the last such backslash in a file's name for the end of the folder, in the middle of a UTF-8 letter.
+std::string path_of(const std::filesystem::path& folder, std::string_view name) {
+  const std::string start = unescaped(folder.string());
+  std::size_t missing_bytes = 0;
+  for (const unsigned char byte : start) {
+    const int leading_ones = std::countl_one(byte);
+    missing_bytes = leading_ones == 1 && missing_bytes > 0 ? missing_bytes - 1 : std::max(leading_ones - 1, 0);
+  }
+  return missing_bytes > 0 ? start + unescaped('\\' + std::string(name)) : unescaped((folder / name).string());
+}
+
 LineProgram read_header(Cursor& in, std::size_t end) {
   const auto version = in.fixed<std::uint16_t>();
   if (version < 2 || version > 4) throw std::runtime_error("its line table is not in DWARF 2 to 4");
@@ -37,7 +49,7 @@ LineProgram read_header(Cursor& in, std::size_t end) {
   std::vector<std::filesystem::path> folders{""};
   for (std::string_view folder = in.text(); !folder.empty(); folder = in.text()) folders.emplace_back(folder);
   for (std::string_view name = in.text(); !name.empty(); name = in.text()) {
-    program.files.push_back({unescaped((folders.at(in.unsigned_leb()) / name).string()), in.unsigned_leb(), in.unsigned_leb()});
+    program.files.push_back({path_of(folders.at(in.unsigned_leb()), name), in.unsigned_leb(), in.unsigned_leb()});
   }
   if (in.position() + sizeof(std::uint32_t) <= program.start) program.first_name = in.fixed<std::uint32_t>();
   return program;

@@ -5,11 +5,10 @@ pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 
 add_library(lanescope-core STATIC
   analysis/counts.cpp
-  analysis/explanation.cpp
+  analysis/descriptions.cpp
   analysis/kernel_filter.cpp
   analysis/lines.cpp
   analysis/notices.cpp
-  analysis/worst_lines.cpp
   binary/cubin.cpp
   binary/elf_file.cpp
   binary/flow_graph.cpp
@@ -18,9 +17,19 @@ add_library(lanescope-core STATIC
   binary/listing.cpp
   causes/causes.cpp
   causes/counted_graph.cpp
+  causes/explanation.cpp
+  causes/findings.cpp
   causes/idle_flow.cpp
   causes/origins.cpp
   causes/split_kinds.cpp
+  causes/words.cpp
+  import/cubin_match.cpp
+  import/importer.cpp
+  import/ncu_csv.cpp
+  import/ncu_launches.cpp
+  import/ncu_report.cpp
+  import/page_translator.cpp
+  import/source_search.cpp
   profile/profile_file.cpp
   profile/source_text.cpp
   profile/zip_archive.cpp

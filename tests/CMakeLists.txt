@@ -6,7 +6,7 @@ add_library(fake-driver SHARED support/fake_driver.cpp)
 set_target_properties(fake-driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-driver)
 
-add_library(test-support STATIC support/ncu_csv.cpp support/recordings.cpp support/workspace.cpp)
+add_library(test-support STATIC support/same_counts.cpp support/recordings.cpp support/workspace.cpp)
 target_compile_definitions(test-support PRIVATE LANESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test-support PUBLIC lanescope-core GTest::gmock)
 add_dependencies(test-support fake-driver lanescope-product)
@@ -21,6 +21,7 @@ function(add_test_program name)
 endfunction()
 
 add_test_program(lanescope-tests
+  app/import_test.cpp
   app/record_test.cpp
   app/usage_test.cpp
   collector/cubin_scan_test.cpp
@@ -28,10 +29,12 @@ add_test_program(lanescope-tests
   collector/sampling_test.cpp
   core/analysis_test.cpp
   core/binary_test.cpp
+  core/causes_test.cpp
   core/profile_test.cpp
   core/record_test.cpp
   core/report_test.cpp
   core/support_test.cpp
+  core/warp_simulator.cpp
   gpu/launching_test.cpp
   gpu/python_test.cpp
   gpu/recording_test.cpp)
@@ -46,6 +49,6 @@ if(LANESCOPE_GUI)
     ui/window_driver.cpp)
   target_link_libraries(lanescope-window-tests PRIVATE lanescope-ui Qt6::Test)
 
-  add_executable(lanescope-bench bench/viewer_bench.cpp)
+  add_executable(lanescope-bench bench/causes_bench.cpp bench/viewer_bench.cpp core/warp_simulator.cpp)
   target_link_libraries(lanescope-bench PRIVATE lanescope-ui benchmark::benchmark)
 endif()

@@ -29,6 +29,7 @@ add_library(lanescope-ui STATIC
   scene/kernel_scene.cpp
   scene/listings.cpp
   scene/open_profile.cpp
+  widgets/activity_view.cpp
   widgets/banner.cpp
   widgets/bar_list.cpp
   widgets/kernel_view.cpp

@@ -125,7 +125,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::choose_file() {
-  QFileDialog* dialog = file_dialog(this, "Open", "Profiles (*.lanescope);;Programs and other files (*)");
+  QFileDialog* dialog = file_dialog(
+      this, "Open", "Profiles and files of Nsight Compute (*.lanescope *.ncu-rep *.csv);;Programs and other files (*)");
   dialog->setFileMode(QFileDialog::ExistingFile);
   connect(dialog, &QFileDialog::fileSelected, this, &MainWindow::open);
   dialog->open();

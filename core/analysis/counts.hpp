@@ -15,7 +15,9 @@ class Counts {
   [[nodiscard]] std::uint64_t warp_instructions() const { return sums_[Metric::warp_instructions]; }
 
   [[nodiscard]] std::uint64_t slots() const { return warp_size * warp_instructions(); }
-  [[nodiscard]] std::uint64_t working() const { return std::min(active(), (*this)[Metric::predicated_on].value_or(active())); }
+  [[nodiscard]] std::uint64_t working() const {
+    return std::min(active(), (*this)[Metric::predicated_on].value_or(active()));
+  }
   [[nodiscard]] std::uint64_t predicated_off() const { return active() - working(); }
   [[nodiscard]] std::uint64_t inactive() const { return slots() - active(); }
   // The part of `predicated_off` that is no waste, such as a jump that was not taken.
@@ -24,6 +26,7 @@ class Counts {
 
   // With the estimate for the launches that were not sampled: what rankings go by.
   [[nodiscard]] std::uint64_t weighted_lost() const { return lost() + extrapolated_lost_; }
+  [[nodiscard]] std::uint64_t weighted_slots() const { return slots() + extrapolated_slots_; }
 
   [[nodiscard]] double share_of_slots(std::uint64_t part) const { return ratio(part, slots()); }
   [[nodiscard]] double threads_per_warp(std::uint64_t part) const { return warp_size * share_of_slots(part); }
@@ -43,6 +46,7 @@ class Counts {
   PerMetric<bool> measured_;
   std::uint64_t harmless_off_ = 0;
   std::uint64_t extrapolated_lost_ = 0;
+  std::uint64_t extrapolated_slots_ = 0;
 };
 
 std::vector<std::uint32_t> all_instructions(const Kernel& kernel);

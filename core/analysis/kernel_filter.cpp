@@ -6,7 +6,7 @@
 
 #include "common/kernel_pattern.hpp"
 #include "common/symbol_names.hpp"
-#include "core/analysis/explanation.hpp"
+#include "core/analysis/descriptions.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
 

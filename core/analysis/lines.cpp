@@ -51,19 +51,24 @@ std::optional<Place> place_of(const Code& code, std::uint32_t instruction) {
   return at == no_location ? std::nullopt : std::optional(Place{code.locations[at].file, code.locations[at].line});
 }
 
-std::vector<Line> innermost_lines(const KernelCounts& counts) {
-  return group_into_lines(counts, [](Place own, const std::optional<Place>& /*caller*/) { return std::optional(own); });
+std::int32_t own_location_of(const Code& code, std::uint32_t instruction, const Profile& profile) {
+  for (std::int32_t at = code.location[instruction]; at != no_location; at = code.locations[at].inlined_at) {
+    if (!is_library_header(profile.sources[code.locations[at].file].path)) return at;
+  }
+  return code.location[instruction];
 }
 
-std::vector<Line> lines_in_file(const KernelCounts& counts, std::uint32_t file) {
-  return group_into_lines(
-      counts, [&](Place own, const std::optional<Place>& caller) { return own.file == file ? own : caller; });
-}
-
-std::vector<Line> own_lines(const KernelCounts& counts, const Profile& profile) {
+std::vector<Line> lines_of(const KernelCounts& counts, const Profile& profile, Inlining inlining) {
   const auto is_library = [&](Place place) { return is_library_header(profile.sources[place.file].path); };
+  return group_into_lines(counts, [&](Place own, const std::optional<Place>& caller) -> std::optional<Place> {
+    if (inlining == Inlining::written || !caller || is_library(*caller)) return own;
+    return inlining == Inlining::callers || is_library(own) ? caller : own;
+  });
+}
+
+std::vector<Line> lines_in_file(const KernelCounts& counts, std::uint32_t file, Inlining inlining) {
   return group_into_lines(counts, [&](Place own, const std::optional<Place>& caller) {
-    return is_library(own) && caller && !is_library(*caller) ? caller : own;
+    return own.file == file && !(inlining == Inlining::callers && caller) ? own : caller;
   });
 }
 

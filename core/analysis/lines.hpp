@@ -24,14 +24,20 @@ std::vector<Place> chain_of(const Code& code, std::uint32_t instruction);
 // The first of these.
 std::optional<Place> place_of(const Code& code, std::uint32_t instruction);
 
-// Each of these is in the order of files and lines, and holds every instruction once.
+// The innermost location in its chain that is not in a header of the toolkit or the system: what the user can change.
+std::int32_t own_location_of(const Code& code, std::uint32_t instruction, const Profile& profile);
 
-// By the line on which each instruction is written.
-std::vector<Line> innermost_lines(const KernelCounts& counts);
-// By the innermost line in this file, so that a line holds what it calls in other files.
-std::vector<Line> lines_in_file(const KernelCounts& counts, std::uint32_t file);
-// By the innermost line that is not in a header of the toolkit or the system: what the user can change.
-std::vector<Line> own_lines(const KernelCounts& counts, const Profile& profile);
+// Where the cost of inlined code is shown.
+enum class Inlining : std::uint8_t {
+  written,  // on the line on which it is written
+  own,      // likewise, but that of the toolkit's and the system's headers on the user's line that calls it
+  callers,  // on the outermost of the user's lines
+};
+
+// Both are in the order of files and lines, and hold every instruction once.
+std::vector<Line> lines_of(const KernelCounts& counts, const Profile& profile, Inlining inlining);
+// Only by the lines of this file, so that a line holds what it calls in other files.
+std::vector<Line> lines_in_file(const KernelCounts& counts, std::uint32_t file, Inlining inlining = Inlining::own);
 
 // The lines of this file that only call inlined code of the same file, each with that code. They overlap.
 std::vector<Line> calling_lines_in_file(const KernelCounts& counts, std::uint32_t file);

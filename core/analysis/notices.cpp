@@ -64,7 +64,11 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
         "Kernels that are launched from the device, by {}, are neither measured nor listed: CUPTI does not count them.",
         name_some(parents)));
   }
-  if (!without_lines.empty()) {
+  if (!without_lines.empty() && profile.run.date.empty()) {
+    notices.push_back(
+        fmt::format("No line information for {}. If it was built with -lineinfo, import again with --cubin.",
+                    name_some(without_lines)));
+  } else if (!without_lines.empty()) {
     notices.push_back(fmt::format("No line information for {}. {}", name_some(without_lines), line_info_remedy));
   }
   if (!debug_builds.empty()) {
@@ -77,12 +81,15 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
 std::optional<std::string> notice_about(const SourceFile& source) {
   if (!source.bytes) {
     return fmt::format(
-        "{} is not in the profile: it could not be read, or was left out. Record with the file in that place.",
+        "{} is not in the profile: it could not be read, or was left out. Record with the file in that place, or "
+        "import with --source-dir.",
         source.path);
   }
   if (!source.changed_since_build) return std::nullopt;
-  return fmt::format("{} changed after the build, so the counts may stand on the wrong lines. Build and record again.",
-                     source.path);
+  return fmt::format(
+      "{} differs in size, date or text from the file that was compiled. If it changed after the build, the counts "
+      "stand on the wrong lines: build and record again.",
+      source.path);
 }
 
 }  // namespace lanescope

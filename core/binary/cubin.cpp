@@ -12,6 +12,7 @@ Cubin::Cubin(const fs::path& path) : elf_(path) {
     if (!symbol.is_function || symbol.section == 0 || first >= instructions) continue;
     Section& section = by_index.try_emplace(symbol.section, Section{i, instructions, {}, symbol.section}).first->second;
     if (first == 0) section.symbol_index = i;
+    section.is_kernel = section.is_kernel || (symbol.other & symbol_is_kernel) != 0;
     section.functions.push_back({std::string(symbol.name), first});
   }
   for (auto& [index, section] : by_index) {

@@ -13,11 +13,13 @@ class Cubin {
     std::size_t instructions = 0;
     std::vector<Function> functions;  // itself, then those that the compiler put behind it
     std::size_t index = 0;
+    bool is_kernel = false;
   };
 
   explicit Cubin(const fs::path& path);
 
   [[nodiscard]] const Section* find(std::string_view symbol) const;
+  [[nodiscard]] const std::map<std::string_view, Section>& sections() const { return sections_; }
   [[nodiscard]] bool is_debug_build() const { return elf_.has_section(".nv_debug_info_reg_sass"); }
   [[nodiscard]] const ElfFile& elf() const { return elf_; }
 

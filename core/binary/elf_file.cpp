@@ -68,7 +68,7 @@ std::vector<ElfFile::Symbol> ElfFile::symbols() const {
   for (int i = 0; gelf_getsymshndx(table, large_indices, i, &symbol, &large_index) != nullptr; ++i) {
     symbols.push_back({string_at(elf_.get(), names, symbol.st_name),
                        symbol.st_shndx == SHN_XINDEX ? large_index : symbol.st_shndx, symbol.st_value,
-                       GELF_ST_TYPE(symbol.st_info) == STT_FUNC});
+                       GELF_ST_TYPE(symbol.st_info) == STT_FUNC, symbol.st_other});
   }
   return symbols;
 }

@@ -21,6 +21,7 @@ class ElfFile {
     std::size_t section = 0;
     std::uint64_t value = 0;
     bool is_function = false;
+    unsigned char other = 0;
   };
 
   struct Relocation {

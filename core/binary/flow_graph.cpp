@@ -32,7 +32,8 @@ std::vector<Jump> jumps_in(const Code& code) {
     if (jump.flow != Flow::call) continue;
     // The compiler leaves a long loop with a conditional call that never returns.
     if (jump.is_conditional && !jump.targets.empty()) jump.flow = Flow::branch;
-    if (const auto named = functions.find(instruction.callee()); named != functions.end()) jump.targets = {named->second};
+    if (const auto named = functions.find(instruction.callee()); named != functions.end())
+      jump.targets = {named->second};
   }
   return jumps;
 }

@@ -65,12 +65,15 @@ std::vector<std::uint32_t> Instruction::targets() const {
 }
 
 std::string_view Instruction::callee() const {
-  const bool in_register = operands_.size() > 1 && (operands_[0] == 'R' || operands_.starts_with("UR")) &&
-                           operands_.substr(0, operands_.find(' ')).find_first_not_of("UR0123456789") == std::string_view::npos;
+  const bool in_register =
+      operands_.size() > 1 && (operands_[0] == 'R' || operands_.starts_with("UR")) &&
+      operands_.substr(0, operands_.find(' ')).find_first_not_of("UR0123456789") == std::string_view::npos;
   return in_register ? std::string_view() : operands_;
 }
 
-std::optional<int> Instruction::guard() const { return predicate_number(guard_.substr(guard_.starts_with('!') ? 1 : 0)); }
+std::optional<int> Instruction::guard() const {
+  return predicate_number(guard_.substr(guard_.starts_with('!') ? 1 : 0));
+}
 
 bool Instruction::writes_predicate(int predicate) const {
   if (flow_ != onward) return false;

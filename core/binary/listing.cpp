@@ -83,5 +83,4 @@ Listing parse_listing(std::string_view text) {
   return listing;
 }
 
-
 }  // namespace lanescope

@@ -16,5 +16,4 @@ Listing disassemble(const fs::path& nvdisasm, const fs::path& cubin, const std::
 // The text form is the only one with offsets and the targets of indirect branches.
 Listing parse_listing(std::string_view text);
 
-
 }  // namespace lanescope

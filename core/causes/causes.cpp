@@ -30,11 +30,25 @@ class Causes::Ledger {
     }
     out_.first_charge_.push_back(out_.charges_.size());
     for (const Origin& dropped : flow_.dropped()) {
-      for (const Mix::Part& part : origins_.resolve({{{dropped, 1}}}).parts) cause(cause_of(part.origin)).exact = false;
+      for (const Mix::Part& part : origins_.resolve({{{dropped, 1}}}).parts)
+        cause(source_at(part.origin).cause).exact = false;
+    }
+    // Of a loop's guard and its test, say, the one that idles more stands for the cause.
+    std::vector<double> most(out_.causes_.size());
+    for (const auto& [origin, source] : sources_) {
+      if (source.slots <= most[source.cause]) continue;
+      most[source.cause] = source.slots;
+      cause(source.cause).instruction = source.instruction;
     }
   }
 
  private:
+  struct Source {
+    std::uint32_t cause = 0;
+    std::uint32_t instruction = 0;
+    double slots = 0;
+  };
+
   // Those of each of its instructions. Rounding the running sum makes them add up exactly.
   std::vector<Charge> inactive_charges(BlockId block) {
     const std::uint64_t inactive = counted_.inactive_on(counted_.graph[block].first);
@@ -42,7 +56,12 @@ class Causes::Ledger {
     Mix shares = origins_.resolve(flow_.at(block));
     if (shares.parts.empty()) shares.add({counted_.graph[block].rank, Origin::Kind::unknown}, 1);
     std::map<std::uint32_t, double> by_cause;
-    for (const auto& [origin, share] : shares.parts) by_cause[cause_of(origin)] += share;
+    const std::uint32_t length = counted_.graph[block].last - counted_.graph[block].first + 1;
+    for (const auto& [origin, share] : shares.parts) {
+      Source& source = source_at(origin);
+      by_cause[source.cause] += share;
+      source.slots += share * static_cast<double>(inactive) * length;
+    }
 
     std::vector<Charge> charges;
     double sum = 0;
@@ -82,18 +101,19 @@ class Causes::Ledger {
 
   // The last instruction before it that sets its guard, if no way leads round that one.
   [[nodiscard]] std::optional<std::uint32_t> condition_of(std::uint32_t i, const Instruction& instruction) const {
-    const std::optional<std::uint32_t> writer = instruction.guard() ? last_writers_[*instruction.guard()] : std::nullopt;
+    const std::optional<std::uint32_t> writer =
+        instruction.guard() ? last_writers_[*instruction.guard()] : std::nullopt;
     const FlowGraph& graph = counted_.graph;
     return writer && graph.dominates(graph.block_of(*writer), graph.block_of(i)) ? writer : std::nullopt;
   }
 
-  std::uint32_t cause_of(Origin origin) {
-    if (const auto known = by_origin_.find(origin); known != by_origin_.end()) return known->second;
+  Source& source_at(Origin origin) {
+    if (const auto known = sources_.find(origin); known != sources_.end()) return known->second;
     const BlockId block = counted_.graph.order()[origin.rank];
     SplitKinds::Blame blame{CauseKind::unknown, counted_.graph[block].first};
     if (origin.kind == Origin::Kind::callers) blame.kind = CauseKind::partial_warp;
     if (origin.kind == Origin::Kind::split) blame = kinds_.blame_for(block);
-    return by_origin_[origin] = cause_at(blame.kind, blame.instruction);
+    return sources_[origin] = {cause_at(blame.kind, blame.instruction), blame.instruction};
   }
 
   std::uint32_t cause_at(CauseKind kind, std::uint32_t instruction) {
@@ -113,7 +133,7 @@ class Causes::Ledger {
   Origins origins_;
   SplitKinds kinds_;
   Causes& out_;
-  std::map<Origin, std::uint32_t> by_origin_;
+  std::map<Origin, Source> sources_;
   std::map<std::tuple<CauseKind, std::int32_t, std::uint32_t>, std::uint32_t> by_place_;
   std::array<std::optional<std::uint32_t>, Instruction::predicates> last_writers_;
 };
@@ -137,7 +157,7 @@ Causes::Causes(const KernelCounts& counts) {
 std::vector<Charge> Causes::on(std::span<const std::uint32_t> instructions) const {
   std::map<std::uint32_t, std::uint64_t> sums;
   for (const std::uint32_t i : instructions) {
-    for (std::size_t at = first_charge_[i]; at < first_charge_[i + 1]; ++at) sums[charges_[at].cause] += charges_[at].slots;
+    for (const Charge& charge : on(i)) sums[charge.cause] += charge.slots;
   }
   std::vector<Charge> charges;
   charges.reserve(sums.size());

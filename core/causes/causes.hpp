@@ -29,6 +29,10 @@ class Causes {
   // The largest first, here and below.
   [[nodiscard]] const std::vector<Cause>& all() const { return causes_; }
   [[nodiscard]] std::vector<Charge> on(std::span<const std::uint32_t> instructions) const;
+  // In no order.
+  [[nodiscard]] std::span<const Charge> on(std::uint32_t instruction) const {
+    return std::span(charges_).first(first_charge_[instruction + 1]).subspan(first_charge_[instruction]);
+  }
 
  private:
   class Ledger;

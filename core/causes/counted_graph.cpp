@@ -33,9 +33,7 @@ Traffic plausible(Traffic traffic) {
 }  // namespace
 
 CountedGraph::CountedGraph(const Kernel& kernel)
-    : sums_(summed_over_shapes(kernel)),
-      graph(kernel.code, where_counts_change(sums_)),
-      ways_on_(graph.size()) {
+    : sums_(summed_over_shapes(kernel)), graph(kernel.code, where_counts_change(sums_)), ways_on_(graph.size()) {
   for (BlockId id = 0; id < graph.size(); ++id) {
     const Block& block = graph[id];
     const bool leaves = block.ending == Flow::exit || block.ending == Flow::ret;
@@ -109,7 +107,8 @@ std::optional<double> CountedGraph::splits_at(BlockId block) const {
   if (own.ending == Flow::exit) return std::nullopt;
   if (own.ending == Flow::onward) return 0;
   if (const Column& splits = sums_[Metric::divergent_branches]; !splits.empty()) return splits[own.last];
-  if (own.ending == Flow::call || own.ending == Flow::ret) return own.is_conditional ? std::nullopt : std::optional(0.0);
+  if (own.ending == Flow::call || own.ending == Flow::ret)
+    return own.is_conditional ? std::nullopt : std::optional(0.0);
 
   double groups = 0;
   for (const BlockId next : own.successors) {

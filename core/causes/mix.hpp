@@ -56,7 +56,8 @@ class Mix {
   // Parts that are all 0 get equal shares.
   void scale_to(double wanted) {
     const double now = total();
-    for (Part& part : parts) part.amount = wanted * (now > 0 ? part.amount / now : 1.0 / static_cast<double>(parts.size()));
+    for (Part& part : parts)
+      part.amount = wanted * (now > 0 ? part.amount / now : 1.0 / static_cast<double>(parts.size()));
   }
 
   std::vector<Part> parts;

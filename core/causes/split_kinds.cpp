@@ -63,7 +63,8 @@ BlockId SplitKinds::loop_test_skipped_by(BlockId split) const {
 
 // Whether the kernel ends from here without doing anything more.
 bool SplitKinds::only_ends(BlockId block) const {
-  constexpr std::array<std::string_view, 7> idle_opcodes{"BRA", "BSYNC", "NOP", "MEMBAR", "ERRBAR", "CGAERRBAR", "EXIT"};
+  constexpr std::array<std::string_view, 7> idle_opcodes{"BRA",    "BSYNC",     "NOP", "MEMBAR",
+                                                         "ERRBAR", "CGAERRBAR", "EXIT"};
   constexpr int max_blocks = 4;
   for (int step = 0; step < max_blocks && !graph_[block].is_conditional; ++step) {
     const Block& own = graph_[block];

@@ -14,6 +14,7 @@ struct Binary {
   std::uint32_t crc = 0;
   std::vector<fs::path> source_copies;  // where to look first for each file of the line table
   std::optional<Cubin> cubin;
+  std::map<std::string, Cubin::Section> listed_sections;  // for an import, which may have lines but no cubin
   LineTable lines;
   Listing listing;  // at least of the functions that ran
 };

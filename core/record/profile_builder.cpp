@@ -13,6 +13,7 @@ class CodeBuilder {
   std::size_t append(const std::string& symbol, std::size_t counted_instructions) {
     const auto first = static_cast<std::uint32_t>(code_.size());
     const Cubin::Section* known = binary_.cubin ? binary_.cubin->find(symbol) : nullptr;
+    if (binary_.listed_sections.contains(symbol)) known = &binary_.listed_sections.at(symbol);
     Cubin::Section section = known != nullptr ? *known : Cubin::Section{.functions = {{symbol, 0}}};
     section.instructions = std::max(section.instructions, counted_instructions);
 
@@ -81,6 +82,10 @@ std::map<std::string, std::size_t> lay_out(const spool::Kernel& counted, CodeBui
   return starts;
 }
 
+void fill_up(Columns& columns, std::size_t instructions) {
+  for (Column& column : columns.values) column.resize(column.empty() ? 0 : instructions);
+}
+
 Kernel build_kernel(const spool::Kernel& counted, const std::vector<Metric>& collected, const Binary& binary,
                     SourceSnapshots& sources) {
   CodeBuilder code(binary, sources);
@@ -96,9 +101,10 @@ Kernel build_kernel(const spool::Kernel& counted, const std::vector<Metric>& col
     if (shape.functions.empty()) continue;
     for (const Metric metric : collected) columns[metric].resize(kernel.code.size());
     for (const auto& [symbol, part] : shape.functions) add_columns(columns, part, starts.at(symbol));
+    fill_up(columns, kernel.code.size());
   }
   for (const auto& [symbol, part] : counted.extrapolated) add_columns(kernel.extrapolated, part, starts.at(symbol));
-  for (Column& column : kernel.extrapolated.values) column.resize(column.empty() ? 0 : kernel.code.size());
+  fill_up(kernel.extrapolated, kernel.code.size());
   return kernel;
 }
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/symbol_names.hpp"
-#include "core/analysis/explanation.hpp"
+#include "core/analysis/descriptions.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope {

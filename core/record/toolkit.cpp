@@ -31,6 +31,14 @@ std::optional<fs::path> path_in_variable(const char* variable) {
   return fs::absolute(path);
 }
 
+std::optional<fs::path> find_tool(const char* name, const char* variable) {
+  if (auto chosen = path_in_variable(variable)) return chosen;
+  std::vector<fs::path> folders = folders_in("PATH");
+  for (const fs::path& toolkit : toolkit_folders()) folders.push_back(toolkit / "bin");
+  const std::optional<fs::path> found = find_executable(name, folders);
+  return found ? std::optional(fs::absolute(*found)) : std::nullopt;
+}
+
 }  // namespace
 
 fs::path find_collector() {
@@ -42,11 +50,15 @@ fs::path find_collector() {
       "nvcc on PATH, and build again.");
 }
 
+fs::path find_ncu() {
+  if (auto found = find_tool("ncu", "LANESCOPE_NCU")) return *found;
+  throw Error(
+      "ncu was not found, and only it can read a report. Put it on PATH or name it in LANESCOPE_NCU, or make a CSV "
+      "where it is: ncu --import REPORT --page source --csv --print-source sass");
+}
+
 fs::path find_nvdisasm() {
-  if (auto chosen = path_in_variable("LANESCOPE_NVDISASM")) return *chosen;
-  std::vector<fs::path> folders = folders_in("PATH");
-  for (const fs::path& toolkit : toolkit_folders()) folders.push_back(toolkit / "bin");
-  if (const auto found = find_executable("nvdisasm", folders)) return fs::absolute(*found);
+  if (auto found = find_tool("nvdisasm", "LANESCOPE_NVDISASM")) return *found;
   throw Error(
       "nvdisasm was not found, so there is no SASS text. It comes with the CUDA toolkit, or as cuda-nvdisasm in conda: "
       "put it on PATH, or name it in LANESCOPE_NVDISASM, and record again.");

@@ -48,7 +48,7 @@ std::string kernel_rows(const ReportRequest& request, const Kernel& kernel, cons
     }
     return rows;
   }
-  for (const Line& line : innermost_lines(counts)) {
+  for (const Line& line : lines_of(counts, request.profile, request.inlining.value_or(Inlining::written))) {
     const auto text = line.place ? texts[line.place->file].line(line.place->line) : std::nullopt;
     if (line.counts.ran()) rows += row(line.place, text ? text_cell(*text) : "", line.counts);
   }

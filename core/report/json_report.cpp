@@ -4,6 +4,8 @@
 #include "common/symbol_names.hpp"
 #include "core/analysis/lines.hpp"
 #include "core/analysis/notices.hpp"
+#include "core/binary/instruction.hpp"
+#include "core/causes/words.hpp"
 #include "core/profile/source_text.hpp"
 #include "core/report/report.hpp"
 #include "core/support/parallel.hpp"
@@ -30,9 +32,76 @@ Json place_json(const std::optional<Place>& place, const Profile& profile) {
   return {{"file", profile.sources[place->file].path}, {"line", place->line}};
 }
 
-Json lines_json(const KernelCounts& counts, const Profile& profile, const std::vector<SourceText>& texts) {
+// The instruction's line, with the lines that it is inlined at.
+Json chain_json(const Code& code, std::uint32_t instruction, const Profile& profile) {
+  const std::vector<Place> chain = chain_of(code, instruction);
+  Json out = place_json(place_of(code, instruction), profile);
+  Json& callers = out["inlined_at"] = Json::array();
+  for (std::size_t depth = 1; depth < chain.size(); ++depth) callers.push_back(place_json(chain[depth], profile));
+  out["offset"] = code.offsets[instruction];
+  return out;
+}
+
+void add_causes(Json& out, const KernelCounts& counts, const Profile& profile) {
+  Json inactive = Json::array();
+  Json predicated = Json::array();
+  for (const Causes causes(counts); const Cause& cause : causes.all()) {
+    const bool is_blue = cause.kind == CauseKind::predication;
+    Json entry = is_blue
+                     ? Json{{"predicated_off", cause.slots}, {"traced", cause.exact}}
+                     : Json{{"kind", words_for(cause.kind).name}, {"inactive", cause.slots}, {"exact", cause.exact}};
+    entry.update(chain_json(counts.kernel().code, cause.instruction, profile));
+    (is_blue ? predicated : inactive).push_back(std::move(entry));
+  }
+  out["causes"] = std::move(inactive);
+  out["predication"] = counts.total()[Metric::predicated_on] ? std::move(predicated) : Json();
+}
+
+void add_branches(Json& out, const KernelCounts& counts, const Profile& profile) {
+  const Code& code = counts.kernel().code;
+  Json branches = Json::array();
+  Branching all;
+  for (std::uint32_t i = 0; i < code.size(); ++i) {
+    const Branching own = branching_of(counts, std::span(&i, 1));
+    all = {all.executions + own.executions, all.divergent + own.divergent};
+    if (own.executions == 0 || (own.divergent == 0 && !Instruction(code.sass[i]).is_conditional())) continue;
+    branches.emplace_back(chain_json(code, i, profile))
+        .update(
+            {{"executions", own.executions}, {"divergent", own.divergent}, {"divergence_rate", own.divergence_rate()}});
+  }
+  out["branch_efficiency"] = all.executions > 0 ? Json(all.efficiency()) : Json();
+  out["branches"] = counts.total()[Metric::divergent_branches] ? std::move(branches) : Json();
+}
+
+Json findings_json(const ReportRequest& request) {
+  const Profile& profile = request.profile;
+  Json all = Json::array();
+  for (const Finding& finding : findings_in(profile, request.kernels)) {
+    const Kernel& kernel = profile.kernels[finding.kernel];
+    const FindingWords words = words_for(finding, profile);
+    const std::int32_t at = own_location_of(kernel.code, finding.cause.instruction, profile);
+    Json& out = all.emplace_back(Json{{"kind", words_for(finding.cause.kind).name}, {"kernel", kernel.symbol}});
+    out.update(place_json(at == no_location
+                              ? std::nullopt
+                              : std::optional(Place{kernel.code.locations[at].file, kernel.code.locations[at].line}),
+                          profile));
+    out.update({{"offset", kernel.code.offsets[finding.cause.instruction]},
+                {"lost", finding.cause.slots},
+                {"share_of_lost", finding.share_of_lost},
+                {"share_of_kernel", finding.share_of_kernel()},
+                {"most_warp_instructions_saved", finding.most_warp_instructions_saved()},
+                {"importance", describe(finding.importance())},
+                {"estimate", finding.is_estimate()},
+                {"what", words.what},
+                {"remedy", words.remedy}});
+  }
+  return all;
+}
+
+Json lines_json(const ReportRequest& request, const KernelCounts& counts, const std::vector<SourceText>& texts) {
+  const Profile& profile = request.profile;
   Json lines = Json::array();
-  for (const Line& line : innermost_lines(counts)) {
+  for (const Line& line : lines_of(counts, profile, request.inlining.value_or(Inlining::written))) {
     if (!line.counts.ran()) continue;
     Json& out = lines.emplace_back(place_json(line.place, profile));
     out["text"] = line.place ? or_null(texts[line.place->file].line(line.place->line)) : Json();
@@ -45,12 +114,7 @@ Json instructions_json(const KernelCounts& counts, const Profile& profile) {
   const Code& code = counts.kernel().code;
   Json instructions = Json::array();
   for (std::uint32_t i = 0; i < code.size(); ++i) {
-    const std::vector<Place> chain = chain_of(code, i);
-    Json& out = instructions.emplace_back(place_json(place_of(code, i), profile));
-    out["inlined_at"] = Json::array();
-    for (std::size_t depth = 1; depth < chain.size(); ++depth)
-      out["inlined_at"].push_back(place_json(chain[depth], profile));
-    out["offset"] = code.offsets[i];
+    Json& out = instructions.emplace_back(chain_json(code, i, profile));
     out["sass"] = code.sass[i].empty() ? Json() : Json(code.sass[i]);
     add_counts(out, counts.of(i));
   }
@@ -60,13 +124,15 @@ Json instructions_json(const KernelCounts& counts, const Profile& profile) {
 Json kernel_json(const ReportRequest& request, const Kernel& kernel, const std::vector<SourceText>& texts) {
   const KernelCounts counts(kernel);
   const Counts& total = counts.total();
+  const std::string& device = request.profile.devices[kernel.device].name;
   Json out{{"name", demangled(kernel.symbol)},
            {"symbol", kernel.symbol},
-           {"device", request.profile.devices[kernel.device].name},
+           {"device", device.empty() ? Json() : Json(device)},
            {"launches", kernel.launches()},
            {"measured_launches", kernel.measured_launches()},
            {"unmeasured", kernel.unmeasured},
            {"shapes", Json::array()}};
+  out.get_ref<Json::object_t&>().reserve(32);  // growing would copy all that it holds
   for (std::size_t i = 0; i < kernel.shapes.size(); ++i) {
     const Shape& shape = kernel.shapes[i].shape;
     Json& of_shape = out["shapes"].emplace_back(Json{
@@ -75,9 +141,12 @@ Json kernel_json(const ReportRequest& request, const Kernel& kernel, const std::
   }
   add_counts(out, total);
   out["warp_execution_efficiency"] = total.ran() ? Json(total.warp_execution_efficiency()) : Json();
-  out["warp_nonpred_execution_efficiency"] = total.ran() ? Json(total.warp_nonpred_execution_efficiency()) : Json();
+  out["warp_nonpred_execution_efficiency"] =
+      total.ran() && total[Metric::predicated_on] ? Json(total.warp_nonpred_execution_efficiency()) : Json();
   out["estimated_lost"] = kernel.is_sampled() ? Json(total.weighted_lost()) : Json();
-  out["lines"] = lines_json(counts, request.profile, texts);
+  add_causes(out, counts, request.profile);
+  add_branches(out, counts, request.profile);
+  out["lines"] = lines_json(request, counts, texts);
   if (request.with_sass) out["instructions"] = instructions_json(counts, request.profile);
   return out;
 }
@@ -92,9 +161,10 @@ std::string json_report(const ReportRequest& request) {
   for_each_index(kernels.size(), [&](std::size_t i) {
     kernels[i] = json_text(kernel_json(request, profile.kernels[request.kernels[i]], texts));
   });
-  return fmt::format("{{\"schema\":1,\"command\":{},\"partial\":{},\"notices\":{},\"kernels\":[\n{}\n]}}\n",
-                     json_text(profile.run.command), profile.run.partial,
-                     json_text(notices_about(profile, request.kernels)), fmt::join(kernels, ",\n"));
+  return fmt::format(
+      "{{\"schema\":1,\"command\":{},\"partial\":{},\"notices\":{},\"findings\":{},\"kernels\":[\n{}\n]}}\n",
+      json_text(profile.run.command), profile.run.partial, json_text(notices_about(profile, request.kernels)),
+      json_text(findings_json(request)), fmt::join(kernels, ",\n"));
 }
 
 }  // namespace lanescope

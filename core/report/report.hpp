@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/profile/profile.hpp"
+#include "core/analysis/lines.hpp"
 
 namespace lanescope {
 
@@ -10,9 +10,10 @@ struct ReportRequest {
   const Profile& profile;
   std::vector<std::size_t> kernels;
   bool with_sass = false;
+  std::optional<Inlining> inlining;  // by default `own` in text, and `written` in JSON and CSV
 };
 
-// Notices and the worst lines: what `record` ends with.
+// Notices and the first findings: what `record` ends with.
 std::string summary(const ReportRequest& request);
 
 std::string text_report(const ReportRequest& request);

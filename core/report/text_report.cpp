@@ -4,17 +4,21 @@
 #include <set>
 
 #include "common/symbol_names.hpp"
-#include "core/analysis/explanation.hpp"
+#include "core/analysis/descriptions.hpp"
 #include "core/analysis/notices.hpp"
-#include "core/analysis/worst_lines.hpp"
+#include "core/causes/explanation.hpp"
+#include "core/causes/words.hpp"
 #include "core/profile/source_text.hpp"
 #include "core/report/report.hpp"
+#include "core/support/parallel.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope {
 namespace {
 
-constexpr std::size_t worst_lines_shown = 5;
+constexpr std::size_t findings_in_summary = 3;
+constexpr std::size_t findings_in_report = 10;
+constexpr std::size_t rows_in_short_list = 5;
 constexpr std::size_t max_aligned_width = 48;
 constexpr std::string_view text_legend = "█ working  ▒ predicated off  ░ inactive";
 
@@ -27,10 +31,16 @@ std::string text_bar(const Counts& counts) {
 
 class Table {
  public:
-  explicit Table(std::string_view share_title) { add(share_title, "threads of a warp", "work", "", ""); }
+  Table() { add("share", "threads of a warp", "work", "splits", "", ""); }
 
-  void add(double share, const Counts& counts, std::string_view where, std::string_view code) {
-    add(percent(share), text_bar(counts), describe_threads(counts.threads_per_warp(counts.working())), where, code);
+  void add(const KernelCounts& kernel, std::span<const std::uint32_t> instructions, std::string_view where,
+           std::string_view code) {
+    const Counts counts = kernel.of(instructions);
+    if (!counts.ran()) return;
+    const Branching branching = branching_of(kernel, instructions);
+    add(percent(counts.share_of(kernel.total())), text_bar(counts),
+        describe_threads(counts.threads_per_warp(counts.working())),
+        branching.executions > 0 ? percent(branching.divergence_rate()) : "", where, code);
   }
 
   [[nodiscard]] std::string text() const {
@@ -51,18 +61,18 @@ class Table {
     std::string code;
   };
 
-  void add(std::string_view share, std::string_view bar, std::string_view working, std::string_view where,
-           std::string_view code) {
-    rows_.push_back({fmt::format("  {:>5}  {:<17} {:>5}", share, bar, working), printable(where), printable(code)});
+  void add(std::string_view share, std::string_view bar, std::string_view working, std::string_view splits,
+           std::string_view where, std::string_view code) {
+    rows_.push_back(
+        {fmt::format("  {:>5}  {:<17} {:>5} {:>6}", share, bar, working, splits), printable(where), printable(code)});
   }
 
   std::vector<Row> rows_;
 };
 
-std::string_view code_on(const Line& line, const std::vector<SourceText>& texts) {
+std::string_view code_on(const std::optional<Place>& place, const std::vector<SourceText>& texts) {
   constexpr std::size_t max_length = 160;
-  if (!line.place) return "";
-  return trimmed(texts[line.place->file].line(line.place->line).value_or("")).substr(0, max_length);
+  return place ? trimmed(texts[place->file].line(place->line).value_or("")).substr(0, max_length) : "";
 }
 
 std::string notice_lines(const ReportRequest& request) {
@@ -84,10 +94,58 @@ std::string notice_lines(const ReportRequest& request) {
 // A library's kernel has thousands.
 std::vector<std::uint32_t> worst_instructions(const KernelCounts& counts) {
   std::vector<std::uint32_t> worst = all_instructions(counts.kernel());
-  const auto end = worst.begin() + static_cast<std::ptrdiff_t>(std::min(worst.size(), worst_lines_shown));
+  const auto end = worst.begin() + static_cast<std::ptrdiff_t>(std::min(worst.size(), rows_in_short_list));
   std::ranges::partial_sort(worst, end, {}, [&](std::uint32_t i) { return std::pair(~counts.of(i).lost(), i); });
   worst.erase(end, worst.end());
   return worst;
+}
+
+std::string finding_lines(const ReportRequest& request, const std::vector<SourceText>& texts, bool is_summary) {
+  const Profile& profile = request.profile;
+  std::vector<Finding> findings = findings_in(profile, request.kernels);
+  if (findings.empty()) return describe_no_findings(profile, request.kernels) + '\n';
+  if (is_summary)
+    std::erase_if(findings, [](auto& each) { return each.importance() == Finding::Importance::negligible; });
+  const std::size_t shown = std::min(findings.size(), is_summary ? findings_in_summary : findings_in_report);
+
+  std::string text = "Findings, by their share of all lost thread slots:\n";
+  for (const Finding& finding : std::span(findings).first(shown)) {
+    const Kernel& kernel = profile.kernels[finding.kernel];
+    const std::uint32_t i = finding.cause.instruction;
+    const std::int32_t at = own_location_of(kernel.code, i, profile);
+    const std::string_view code =
+        at == no_location ? kernel.code.sass[i]
+                          : code_on(Place{kernel.code.locations[at].file, kernel.code.locations[at].line}, texts);
+    const FindingWords words = words_for(finding, profile);
+    text += printable(fmt::format("{:>5}  {}: {} in {}", percent(finding.share_of_lost),
+                                  words_for(finding.cause.kind).title, describe_chain(profile, kernel, i),
+                                  short_name(kernel.symbol))) +
+            '\n';
+    if (!code.empty()) text += fmt::format("         {}\n", printable(code));
+    text += fmt::format("       {}\n       {}\n       {}\n", words.what, words.how_much, words.remedy);
+  }
+  if (shown < findings.size()) text += fmt::format("And {}.\n", counted(findings.size() - shown, "smaller one"));
+  return text;
+}
+
+std::string cause_lines(const Profile& profile, const KernelCounts& counts) {
+  const Counts& total = counts.total();
+  if (total.lost() == 0 && total.predicated_off() == 0) return "  Nothing is lost.\n";
+  if (total.lost() == 0 && counts.kernel().code.sass.front().empty()) return "  No thread is inactive.\n";
+  if (total.lost() == 0) return "  Nothing is lost: predicated-off threads only skip jumps, or what no thread needs.\n";
+
+  const Causes causes(counts);
+  std::string text = "  Causes, by their share of its thread slots:\n";
+  for (const Cause& cause : std::span(causes.all()).first(std::min(causes.all().size(), rows_in_short_list))) {
+    if (!is_notable(cause, counts) && &cause != causes.all().data()) break;
+    text += printable(fmt::format(
+                "  {:>5}  {}: {}{}", percent(total.share_of_slots(cause.slots)), words_for(cause.kind).title,
+                cause.kind == CauseKind::partial_warp ? describe_blocks(counts.kernel())
+                                                      : describe_chain(profile, counts.kernel(), cause.instruction),
+                cause.exact || cause.kind == CauseKind::predication ? "" : " (estimate)")) +
+            '\n';
+  }
+  return text;
 }
 
 std::string kernel_section(const ReportRequest& request, const Kernel& kernel, const std::vector<SourceText>& texts) {
@@ -97,62 +155,41 @@ std::string kernel_section(const ReportRequest& request, const Kernel& kernel, c
       fmt::format("\n{}\n  {}, {}, {}\n", printable(demangled(kernel.symbol)), describe_launches(kernel),
                   describe_blocks(kernel), printable(describe_device(request.profile.devices[kernel.device])));
   if (!total.ran()) return text;
-  text += fmt::format("  {}\n", describe_efficiency(total));
+  text += fmt::format("  {}\n", describe_efficiency(counts));
   for (std::size_t i = 0; i < kernel.shapes.size() && kernel.shapes.size() > 1; ++i) {
     const Counts own = counts.of_shape(i);
     text += fmt::format("    {}{}\n", describe_shape(kernel.shapes[i].shape),
                         own.ran() ? ": " + describe_efficiency(own) : "");
   }
 
-  Table table("share");
+  Table table;
   if (request.with_sass || kernel.code.locations.empty()) {
     for (const std::uint32_t i : request.with_sass ? all_instructions(kernel) : worst_instructions(counts)) {
-      const Counts own = counts.of(i);
-      if (own.ran())
-        table.add(own.share_of(total), own, fmt::format("{:04x}", kernel.code.offsets[i]), kernel.code.sass[i]);
+      table.add(counts, std::span(&i, 1), fmt::format("{:04x}", kernel.code.offsets[i]), kernel.code.sass[i]);
     }
   } else {
-    for (const Line& line : own_lines(counts, request.profile)) {
-      if (!line.counts.ran()) continue;
-      table.add(line.counts.share_of(total), line.counts, describe(line.place, request.profile), code_on(line, texts));
+    for (const Line& line : lines_of(counts, request.profile, request.inlining.value_or(Inlining::own))) {
+      table.add(counts, line.instructions, describe(line.place, request.profile), code_on(line.place, texts));
     }
   }
-  return text + table.text();
+  return text + cause_lines(request.profile, counts) + table.text();
 }
 
 }  // namespace
 
 std::string summary(const ReportRequest& request) {
-  const Profile& profile = request.profile;
-  std::string notices = notice_lines(request);
-  const auto measured = [&](std::size_t kernel) { return profile.kernels[kernel].measured_launches() > 0; };
-  if (std::ranges::none_of(request.kernels, measured)) return notices;
-  const std::vector<WorstLine> worst = worst_lines(profile, request.kernels, worst_lines_shown);
-  const auto lacks_sass = [&](std::size_t kernel) {
-    return measured(kernel) && profile.kernels[kernel].code.sass[0].empty();
-  };
-  if (worst.empty() && std::ranges::any_of(request.kernels, lacks_sass)) {
-    return notices + "No thread is inactive. Without SASS, predicated-off threads cannot be judged.\n";
-  }
-  if (worst.empty()) return notices + "No thread slots are lost in the measured launches.\n";
-
-  const std::vector<SourceText> texts = texts_of(profile);
-  Table table("lost");
-  for (const WorstLine& entry : worst) {
-    const std::string where =
-        fmt::format("{} in {}", describe(entry.line.place, profile), short_name(profile.kernels[entry.kernel].symbol));
-    table.add(entry.share_of_lost, entry.line.counts, where, code_on(entry.line, texts));
-  }
-  return fmt::format("{}Worst lines, by their share of all lost thread slots ({}):\n{}", notices, text_legend,
-                     table.text());
+  return notice_lines(request) + finding_lines(request, texts_of(request.profile), true);
 }
 
 std::string text_report(const ReportRequest& request) {
   const Profile& profile = request.profile;
-  std::string text = printable(describe_run(profile.run)) + "\n\n" + summary(request);
   const std::vector<SourceText> texts = texts_of(profile);
-  for (const std::size_t kernel : request.kernels) text += kernel_section(request, profile.kernels[kernel], texts);
-  return text;
+  std::vector<std::string> sections(request.kernels.size());
+  for_each_index(sections.size(), [&](std::size_t i) {
+    sections[i] = kernel_section(request, profile.kernels[request.kernels[i]], texts);
+  });
+  return fmt::format("{}\n\n{}{}\nKernels ({}):\n{}", printable(describe_run(profile.run)), notice_lines(request),
+                     finding_lines(request, texts, false), text_legend, fmt::join(sections, ""));
 }
 
 }  // namespace lanescope

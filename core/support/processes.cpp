@@ -76,7 +76,7 @@ std::string output_of(const Command& command) {
   int status = 0;
   waitpid(tool, &status, 0);
   if (status == 0) return output.text();
-  const std::string words = messages.text();
+  const std::string words = messages.text().empty() ? output.text() : messages.text();
   throw Error("{} failed: {}", command[0], words.empty() ? "it gave no reason" : split(trimmed(words), '\n').back());
 }
 

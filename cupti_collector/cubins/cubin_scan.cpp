@@ -8,15 +8,15 @@
 #include "common/cursor.hpp"
 #include "common/line_programs.hpp"
 #include "cupti_collector/cubins/polling.hpp"
+#include "cupti_collector/spool/records.hpp"
 
 namespace lanescope::collector {
 namespace {
 
-constexpr unsigned char symbol_is_kernel = 0x10;  // STO_CUDA_ENTRY
-
 // These libraries' kernels poll to pass partial results between their own blocks.
 bool is_from_math_library(std::string_view symbol) {
-  constexpr std::array marks{"cutlass", "xmma", "nvjet", "cublas", "cudnn", "_ZN3cub", "_ZN6thrust", "at_cuda_detail3cub", "_ZN2at6native"};
+  constexpr std::array marks{
+      "cutlass", "xmma", "nvjet", "cublas", "cudnn", "_ZN3cub", "_ZN6thrust", "at_cuda_detail3cub", "_ZN2at6native"};
   return std::ranges::any_of(marks, [&](const char* mark) { return symbol.find(mark) != std::string_view::npos; });
 }
 

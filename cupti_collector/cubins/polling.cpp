@@ -22,7 +22,9 @@ class Encoding {
     if (!is_one_of({ld, ldg})) return false;
     return architecture_ < 80 ? ordering() >= 8 : ordering() != 0 && ordering() != 4;  // neither plain nor constant
   }
-  [[nodiscard]] bool is_system_wide() const { return !is_one_of({membar}) && ordering() == (architecture_ < 80 ? 11 : 10); }
+  [[nodiscard]] bool is_system_wide() const {
+    return !is_one_of({membar}) && ordering() == (architecture_ < 80 ? 11 : 10);
+  }
   [[nodiscard]] bool calls() const { return is_one_of({call_absolute, call_relative}); }
 
   // How many instructions a branch goes back, from the next one. It is not positive for anything else.

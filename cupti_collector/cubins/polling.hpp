@@ -7,8 +7,8 @@
 namespace lanescope::collector {
 
 struct Polling {
-  bool anywhere = false;  // it has a volatile load, an atomic that returns a value, or a fence
-  bool in_loop = false;   // in a loop, or anywhere if a loop calls a function
+  bool anywhere = false;     // it has a volatile load, an atomic that returns a value, or a fence
+  bool in_loop = false;      // in a loop, or anywhere if a loop calls a function
   bool system_wide = false;  // as a volatile load is, rather than only within its GPU
 };
 

@@ -74,9 +74,7 @@ void Context::forget_unloaded_kernels() {
   });
 }
 
-bool Context::loses_graphs_that_run_unpatched() const {
-  return api.cupti_version < cupti_13_1;
-}
+bool Context::loses_graphs_that_run_unpatched() const { return api.cupti_version < cupti_13_1; }
 
 bool Context::is_capturing(CUstream stream) const {
   CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;

@@ -201,8 +201,9 @@ void install_hooks(CUpti_SubscriberHandle subscriber) {
       {"cuDevicePrimaryCtxReset", on_teardown},
   };
   // Without the "module profiled" callback, CUPTI 13.0 counts only each thread's first kernel.
-  for (const CUpti_CallbackId id : {CUPTI_CBID_RESOURCE_MODULE_LOADED, CUPTI_CBID_RESOURCE_MODULE_PROFILED,
-                                    CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING, CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING}) {
+  for (const CUpti_CallbackId id :
+       {CUPTI_CBID_RESOURCE_MODULE_LOADED, CUPTI_CBID_RESOURCE_MODULE_PROFILED,
+        CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING, CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING}) {
     check(api.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id), "watch modules");
   }
   for (CUpti_CallbackId id = 0; id < hooks.size(); ++id) {

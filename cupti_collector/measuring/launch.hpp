@@ -21,7 +21,7 @@ struct LoadedKernel {
 
   std::optional<std::uint32_t> cubin;  // CUPTI tells it only with the first counts
   bool launched = false;
-  bool was_missed = false;  // by CUPTI, so it has had a second chance
+  bool was_missed = false;          // by CUPTI, so it has had a second chance
   bool has_finished_alone = false;  // before anything else was launched
 
   struct Sampling {

@@ -14,7 +14,8 @@
 namespace lanescope {
 
 constexpr std::uint32_t warp_size = 32;
-constexpr std::uint32_t instruction_bytes = 16;  // on every GPU that has SASS metrics
+constexpr std::uint32_t instruction_bytes = 16;   // on every GPU that has SASS metrics
+constexpr unsigned char symbol_is_kernel = 0x10;  // STO_CUDA_ENTRY, in an ELF symbol's st_other
 
 enum class Metric : std::uint8_t {
   warp_instructions,

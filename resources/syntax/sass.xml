@@ -13,6 +13,7 @@
         <DetectSpaces attribute="Normal" context="#pop!Operands"/>
       </context>
       <context name="Operands" attribute="Normal" lineEndContext="#pop">
+        <RegExpr attribute="Modifier" String="//.*"/>
         <RegExpr attribute="Predicate" String="!?\bU?P[0-9T]\b"/>
         <RegExpr attribute="Special register" String="\bSR\w+(?:\.\w+)?"/>
         <RegExpr attribute="Register" String="\b(?:U?R(?:\d+|Z)|B\d+)\b"/>

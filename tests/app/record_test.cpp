@@ -108,7 +108,7 @@ TEST_F(Record, CountsAndLinesAreKeptWithoutNvdisasm) {
   for (const auto& [tool, words] :
        {std::pair("broken", "cannot decode"), std::pair("missing", "Correct or unset it")}) {
     set_variable("LANESCOPE_NVDISASM", tool);
-    EXPECT_THAT(record_script("./replay").err, AllOf(HasSubstr(words), HasSubstr("zoo.cu:76")));
+    EXPECT_THAT(record_script("./replay").err, AllOf(HasSubstr(words), HasSubstr("unknown cause: zoo.cu:7")));
     EXPECT_EQ(load_profile("program.lanescope").kernels[0].shapes, zoo().kernels[0].shapes);
     fs::remove("program.lanescope");
   }

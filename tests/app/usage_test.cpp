@@ -10,7 +10,7 @@ class Usage : public Workspace {
 };
 
 TEST_F(Usage, ReportsGoToStandardOutput) {
-  EXPECT_THAT(shell("lanescope report zoo.lanescope").out, HasSubstr("Worst lines"));
+  EXPECT_THAT(shell("lanescope report zoo.lanescope").out, HasSubstr("Findings"));
   EXPECT_THAT(shell("lanescope report zoo.lanescope --format json").out, HasSubstr("\"schema\":1,"));
   EXPECT_THAT(
       shell("lanescope report zoo.lanescope --format csv --sass --kernel calls_a").out,

@@ -19,7 +19,9 @@ TEST_F(Scanning, FindsKernelsAndSourcesAndSurvivesDamage) {
 
 TEST_F(Scanning, PathsKeepTheirAccents) {
   if (shell("command -v nvcc").status != 0) GTEST_SKIP() << "This test needs nvcc.";
-  ASSERT_EQ(shell("echo '__global__ void f(int* x) { *x = 1; }' >größe.cu; nvcc -lineinfo -cubin größe.cu -o f.cubin").status, 0);
+  ASSERT_EQ(
+      shell("echo '__global__ void f(int* x) { *x = 1; }' >größe.cu; nvcc -lineinfo -cubin größe.cu -o f.cubin").status,
+      0);
   EXPECT_THAT(collector::scan_cubin(read_file("f.cubin")).sources, ElementsAre(fs::absolute("größe.cu")));
 }
 

@@ -1,7 +1,7 @@
-#include "core/analysis/explanation.hpp"
+#include "core/analysis/descriptions.hpp"
 #include "core/analysis/kernel_filter.hpp"
+#include "core/analysis/lines.hpp"
 #include "core/analysis/notices.hpp"
-#include "core/analysis/worst_lines.hpp"
 #include "core/profile/profile_file.hpp"
 #include "core/support/error.hpp"
 #include "tests/support/workspace.hpp"
@@ -13,11 +13,6 @@ Counts counts_on(const std::vector<Line>& lines, std::uint32_t number) {
   const auto line =
       std::ranges::find_if(lines, [&](const Line& each) { return each.place && each.place->line == number; });
   return line == lines.end() ? Counts() : line->counts;
-}
-
-Explanation explain_line(std::string_view symbol, std::uint32_t number) {
-  const Kernel& kernel = kernel_named(zoo(), symbol);
-  return explain(counts_on(innermost_lines(KernelCounts(kernel)), number), kernel);
 }
 
 std::vector<std::string> all_notices(const std::string& recording) {
@@ -47,7 +42,9 @@ TEST(Analysis, EveryGroupingSumsToTheKernel) {
     const Profile profile = load_profile(recorded(recording));
     for (const Kernel& kernel : profile.kernels) {
       const KernelCounts counts(kernel);
-      for (const auto& lines : {innermost_lines(counts), own_lines(counts, profile), lines_in_file(counts, 0)}) {
+      for (const auto& lines : {lines_of(counts, profile, Inlining::written), lines_of(counts, profile, Inlining::own),
+                                lines_of(counts, profile, Inlining::callers), lines_in_file(counts, 0),
+                                lines_in_file(counts, 0, Inlining::callers)}) {
         std::uint64_t slots = 0;
         std::uint64_t lost = 0;
         for (const Line& line : lines) {
@@ -63,16 +60,24 @@ TEST(Analysis, EveryGroupingSumsToTheKernel) {
 
 TEST(Analysis, ACallSiteHoldsWhatItInlinesFromOtherFiles) {
   const KernelCounts counts(kernel_named(zoo(), "inlined"));
-  EXPECT_LT(counts_on(innermost_lines(counts), 61).share_of(counts.total()), 0.01);
+  EXPECT_LT(counts_on(lines_of(counts, zoo(), Inlining::written), 61).share_of(counts.total()), 0.01);
   EXPECT_GT(counts_on(lines_in_file(counts, 0), 61).share_of(counts.total()), 0.99);
 }
 
 TEST(Analysis, CodeFromTheToolkitsHeadersCountsForItsCaller) {
   Profile profile = zoo();
-  const std::array kernels{index_of_kernel(profile, "inlined")};
-  EXPECT_EQ(describe(worst_lines(profile, kernels, 1).at(0).line.place, profile), "zoo_util.cuh:8");
+  const KernelCounts counts(kernel_named(profile, "inlined"));
+  EXPECT_TRUE(counts_on(lines_of(counts, profile, Inlining::own), 8).ran());
   profile.sources[1].path = "/usr/local/cuda/targets/x86_64-linux/include/zoo_util.cuh";
-  EXPECT_EQ(describe(worst_lines(profile, kernels, 1).at(0).line.place, profile), "zoo.cu:61");
+  EXPECT_GT(counts_on(lines_of(counts, profile, Inlining::own), 61).share_of(counts.total()), 0.99);
+}
+
+TEST(Analysis, EachCallSiteOfAHelperHasItsOwnCounts) {
+  const Profile flow = load_profile(recorded("flow.lanescope"));
+  const std::vector<Line> lines = lines_of(KernelCounts(kernel_named(flow, "two_call_sites")), flow, Inlining::callers);
+  EXPECT_EQ(counts_on(lines, 180).inactive(), 0U);
+  EXPECT_LT(counts_on(lines, 181).warp_execution_efficiency(), 0.55);
+  EXPECT_FALSE(counts_on(lines, 176).ran());
 }
 
 TEST(Analysis, AJumpNotTakenIsNoWaste) {
@@ -106,25 +111,6 @@ TEST(Analysis, ARankingWeightsSamplesAndSaysSo) {
   EXPECT_EQ(profile.kernels[ranking[0]].symbol, "uneven_loop");
   EXPECT_EQ(KernelCounts(profile.kernels[ranking[0]]).total().working(), 20736U);
   EXPECT_THAT(notices_about(profile, ranking), ElementsAre(HasSubstr("ranking is an estimate")));
-}
-
-TEST(Analysis, WorstLinesComeFirst) {
-  const std::vector<WorstLine> worst = worst_lines(zoo(), choose_kernels(zoo()), 3);
-  ASSERT_EQ(worst.size(), 3U);
-  EXPECT_EQ(describe(worst[0].line.place, zoo()), "zoo.cu:76");
-  EXPECT_GT(worst[0].share_of_lost, worst[1].share_of_lost);
-  EXPECT_THAT(worst_lines(zoo(), choose_kernels(zoo(), "^uniform$"), 3), IsEmpty());
-}
-
-TEST(Analysis, ExplanationsFitTheLine) {
-  EXPECT_EQ(explain_line("uniform", 13).headline, "All 32 threads work");
-  EXPECT_EQ(explain_line("uneven_loop", 49).headline, "17.0 of 32 threads work, on average");
-  EXPECT_THAT(explain_line("uneven_loop", 48).details, HasSubstr("split a warp 248 times"));
-  EXPECT_THAT(explain_line("partial_warp", 17).details,
-              AllOf(HasSubstr("25% are inactive: a block of 48 threads"), Not(HasSubstr("branch"))));
-  EXPECT_THAT(explain_line("predicated", 41).details, AllOf(HasSubstr("with no effect"), Not(HasSubstr("inactive"))));
-  EXPECT_THAT(explain_line("calls_b", 54).details, HasSubstr("wastes nothing"));
-  EXPECT_EQ(explain(Counts(), zoo().kernels[0]).headline, "Not measured");
 }
 
 TEST(Analysis, NoticesGiveCauseAndRemedy) {

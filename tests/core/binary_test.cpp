@@ -99,7 +99,8 @@ TEST(Sass, JumpTargetsBecomeOffsets) {
 TEST(Sass, OnlyControlFlowCountsAsAJump) {
   for (const char* jump : {"@P0 EXIT", "@!P1 BRA 0x10", "BRA.U !UP0, 0x10", "@P0 RET.REL.NODEC R4 k"})
     EXPECT_TRUE(Instruction(jump).is_blue_harmless());
-  for (const char* other : {"@P0 STG.E [R2], R0", "BREV R0, R1", "", "@"}) EXPECT_FALSE(Instruction(other).is_blue_harmless());
+  for (const char* other : {"@P0 STG.E [R2], R0", "BREV R0, R1", "", "@"})
+    EXPECT_FALSE(Instruction(other).is_blue_harmless());
 }
 
 TEST(SymbolNames, AreShortenedForLists) {

@@ -3,13 +3,14 @@
 #include <random>
 
 #include "core/analysis/counts.hpp"
+#include "core/import/importer.hpp"
 #include "core/record/empty_run.hpp"
 #include "core/record/events.hpp"
 #include "core/record/profile_builder.hpp"
 #include "core/record/progress.hpp"
 #include "core/record/source_snapshots.hpp"
 #include "cupti_collector/spool/spool_writer.hpp"
-#include "tests/support/ncu_csv.hpp"
+#include "tests/support/same_counts.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace lanescope::test {
@@ -22,7 +23,7 @@ TEST_F(Building, CountsEqualThoseOfNsightCompute) {
   const Spool spool = read_spool(recorded("spool"));
   const Profile profile = build_profile(spool, read_binaries(spool));
   EXPECT_EQ(profile.kernels.size(), 12U);
-  EXPECT_GT(expect_counts_as_in_ncu(profile, read_file(recorded("zoo.ncu.csv"))), 3000U);
+  EXPECT_GT(expect_same_counts(profile, import_profile({recorded("zoo.ncu.csv")})), 3000U);
 }
 
 TEST_F(Building, CountsSurviveTheLossOfTheCubin) {

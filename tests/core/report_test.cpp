@@ -52,6 +52,28 @@ TEST(Report, JsonGivesInstructionsWithTheirCallSites) {
                                                    {"file": "/tmp/zoo/zoo.cu", "line": 61}])"));
 }
 
+TEST(Report, JsonGivesCausesBranchesAndFindings) {
+  const json kernel = kernel_in_json(zoo(), "inlined");
+  EXPECT_EQ(kernel.at("causes"), json::parse(R"([{"kind": "loop", "inactive": 153675, "exact": true, "offset": 352,
+      "file": "/tmp/zoo/zoo_util.cuh", "line": 8, "inlined_at": [{"file": "/tmp/zoo/zoo.cu", "line": 61}]}])"));
+  EXPECT_EQ(kernel.at("predication").at(0).at("line"), 3);
+  EXPECT_EQ(kernel.at("branches").at(1).at("divergent"), 104);
+  EXPECT_DOUBLE_EQ(kernel.at("branch_efficiency"), 1 - 105.0 / 955);
+
+  const json finding = json::parse(json_report({zoo(), choose_kernels(zoo())})).at("findings").at(0);
+  EXPECT_EQ(finding.at("kernel"), "mandelbrot");
+  EXPECT_EQ(finding.at("most_warp_instructions_saved"), finding.at("lost").get<std::uint64_t>() / 32);
+}
+
+TEST(Report, TextStartsWithFindingsOrSaysThatThereAreNone) {
+  EXPECT_THAT(text_report({zoo(), choose_kernels(zoo())}),
+              AllOf(HasSubstr("uneven loop: zoo.cu:76 in mandelbrot"), HasSubstr("A fix saves at most"),
+                    HasSubstr("uneven loop: zoo_util.cuh:8, called from zoo.cu:61"),
+                    HasSubstr("25%  partial warps: blocks of 48")));
+  EXPECT_EQ(summary({zoo(), choose_kernels(zoo(), "uniform|calls_b")}),
+            "Nothing worth fixing: no thread slot is lost.\n");
+}
+
 TEST(Report, CodeWithoutALineHasNullForBoth) {
   const json lines = kernel_in_json(load_profile(recorded("zoo-no-lines.lanescope")), "uniform").at("lines");
   ASSERT_EQ(lines.size(), 1U);
@@ -67,8 +89,7 @@ TEST(Report, WhatWasNotMeasuredIsNeverZero) {
 
   const ReportRequest request{profile, choose_kernels(profile, "fault")};
   EXPECT_THAT(csv_report(request), testing::EndsWith("\"fault\",\"fault\",1,0,,,,,,,,,,,,,,\n"));
-  EXPECT_THAT(text_report(request),
-              AllOf(HasSubstr("measured 0 of 1 launch"), Not(HasSubstr("No thread slots are lost"))));
+  EXPECT_THAT(text_report(request), AllOf(HasSubstr("measured 0 of 1 launch"), Not(HasSubstr("Nothing worth fixing"))));
 }
 
 TEST(Report, CsvCellsStayText) {
@@ -86,7 +107,7 @@ TEST(Report, SourcesCannotSteerTheTerminalOrBreakTheJson) {
 TEST(Report, TextShowsBarsOnLines) {
   EXPECT_THAT(text_report({zoo(), choose_kernels(zoo(), "partial_warp")}),
               AllOf(HasSubstr("warp execution efficiency 75.0%"),
-                    HasSubstr("████████████░░░░     24  zoo.cu:17  x[i] = x[i]")));
+                    HasSubstr("████████████░░░░     24         zoo.cu:17  x[i] = x[i]")));
 }
 
 }  // namespace

@@ -85,7 +85,8 @@ class Compiler {
 
  private:
   std::uint32_t emit(const std::string& sass, std::uint32_t line) {
-    while (code_.locations.size() <= line) code_.locations.push_back({0, static_cast<std::uint32_t>(code_.locations.size())});
+    while (code_.locations.size() <= line)
+      code_.locations.push_back({0, static_cast<std::uint32_t>(code_.locations.size())});
     code_.offsets.push_back(code_.size() * instruction_bytes);
     code_.sass.push_back(sass);
     code_.location.push_back(static_cast<std::int32_t>(line));
@@ -224,7 +225,8 @@ class Warp {
       execute(barrier, group);
       whole.lanes |= group.lanes;
       for (std::uint32_t lane = 0; lane < warp_size; ++lane) {
-        whole.parted[lane] = whole.lanes == group.lanes ? group.parted[lane] : std::max(whole.parted[lane], group.parted[lane]);
+        whole.parted[lane] =
+            whole.lanes == group.lanes ? group.parted[lane] : std::max(whole.parted[lane], group.parted[lane]);
       }
     }
   }
@@ -260,7 +262,8 @@ class Warp {
     execute(s.first, group, s.kind == Statement::choice ? taken : group.lanes);
     std::vector<Group> arms{group};
     arms.push_back(split(s.first, arms[0], taken, {CauseKind::branch, s.line}));
-    if (s.arms.size() > 2) arms.push_back(split(s.first, arms[0], choose(s, arms[0].lanes), {CauseKind::branch, s.line}));
+    if (s.arms.size() > 2)
+      arms.push_back(split(s.first, arms[0], choose(s, arms[0].lanes), {CauseKind::branch, s.line}));
     for (std::size_t arm = 0; arm < arms.size(); ++arm) {
       run_all(s.arms[arm], arms[arm]);
       if (arm < s.arm_ends.size()) execute(s.arm_ends[arm], arms[arm]);

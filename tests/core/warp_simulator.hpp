@@ -1,5 +1,5 @@
-// Random structured programs, and a warp that runs them and knows why each of its idle threads is idle. The code has the
-// shape that ptxas gives it; the counts are synthetic.
+// Random structured programs, and a warp that runs them and knows why each of its idle threads is idle. The code has
+// the shape that ptxas gives it; the counts are synthetic.
 #pragma once
 
 #include <random>

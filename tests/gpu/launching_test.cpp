@@ -16,8 +16,8 @@ class GpuLaunches : public Gpu {
   }
   void expect_four_rounds_each_way() {
     ASSERT_EQ(shell("nvcc -ptx -std=c++20 --extended-lambda " + shell_words({in_project(launches_source)})).status, 0);
-    for (const char* mode :
-         {"cluster", "cooperative", "per_thread_streams", "later_thread", "short_lived_streams", "contexts", "modules", "built_graph"}) {
+    for (const char* mode : {"cluster", "cooperative", "per_thread_streams", "later_thread", "short_lived_streams",
+                             "contexts", "modules", "built_graph"}) {
       const Profile profile = record(mode);
       EXPECT_THAT(outcome_.err, Not(HasSubstr("Not measured"))) << mode;
       EXPECT_FALSE(profile.run.partial) << mode;

@@ -1,10 +1,9 @@
 // The collector on a real GPU. docs/collector.md lists the traps that these tests walk into.
 #include <csignal>
 
-#include "core/analysis/kernel_filter.hpp"
-#include "core/analysis/notices.hpp"
+#include "core/import/importer.hpp"
 #include "tests/gpu/gpu_test.hpp"
-#include "tests/support/ncu_csv.hpp"
+#include "tests/support/same_counts.hpp"
 
 namespace lanescope::test {
 namespace {
@@ -19,13 +18,21 @@ TEST_F(Gpu, EveryCountEqualsThatOfNsightCompute) {
   EXPECT_EQ(profile.sources.at(0).bytes, read_file(in_project(zoo_source)));
   EXPECT_FALSE(profile.run.partial || profile.sources.at(0).changed_since_build);
 
-  const Outcome ncu = shell(
-      "ncu --clock-control none --section SourceCounters -o peer ./program once >&2 && "
-      "ncu --import peer.ncu-rep --page source --csv --print-source sass");
-  ASSERT_EQ(ncu.status, 0) << ncu.err;
-  const std::size_t compared = expect_counts_as_in_ncu(profile, ncu.out);
-  std::printf("%zu counts compared\n", compared);
-  EXPECT_GT(compared, 3000U);
+  ASSERT_EQ(shell("ncu --clock-control none --section SourceCounters -o peer ./program once").status, 0);
+  const Profile peer = import_profile({"peer.ncu-rep"});
+  EXPECT_GT(expect_same_counts(profile, peer), 3000U);
+  EXPECT_EQ(peer.devices.at(0).name, profile.devices.at(0).name);
+}
+
+TEST_F(Gpu, SoDoThoseOfThrustCubAndCublas) {
+  if (shell("command -v ncu").status != 0) GTEST_SKIP() << "This test needs ncu.";
+  compile("tests/gpu/programs/libraries.cu", "-O3 -lineinfo --extended-lambda -lcublas");
+  const Profile profile = record("");
+  ASSERT_EQ(shell("ncu --clock-control none --metrics inst_executed,thread_inst_executed,thread_inst_executed_true -o "
+                  "peer ./program")
+                .status,
+            0);
+  EXPECT_GT(expect_same_counts(profile, import_profile({"peer.ncu-rep"})), 30'000U);
 }
 
 TEST_F(Gpu, RepeatedLaunchesAddUpFromThreadsGraphsAndAcrossAReset) {

@@ -59,15 +59,55 @@ TEST_F(Viewing, ALineThatOnlyCallsInlinedCodeShowsThatCode) {
   EXPECT_THAT(activity(), HasSubstr("of 32 threads work"));
 }
 
-TEST_F(Viewing, TheListOfWorstLinesAndTheKeyboardMoveTheSelection) {
+TEST_F(Viewing, TheListOfFindingsAndTheKeyboardMoveTheSelection) {
   start_with(recorded("zoo.lanescope"));
   click_entry("Kernels", "uniform");
-  click_entry("Worst lines", "zoo.cu:78");
+  click_entry("Findings", "Early exit");
+  EXPECT_THAT(marked_in("Source"), ElementsAre("21"));
+  click_entry("Findings", "Uneven loop");
   EXPECT_EQ(text_of("Kernel name"), "mandelbrot");
   QTest::keyClick(&find("Source"), Qt::Key_Up);
-  EXPECT_THAT(marked_in("Source"), ElementsAre("77"));
+  EXPECT_THAT(marked_in("Source"), ElementsAre("75"));
   QTest::keyClick(&find("Source"), Qt::Key_Home);
   EXPECT_EQ(find<ui::ListingView>("Source").visible_rows().first, 0);
+}
+
+TEST_F(Viewing, ARedLineIsOneClickFromItsCauseWhichLinksBack) {
+  start_with(recorded("flow.lanescope"));
+  click_entry("Kernels", "one_long_thread");
+  click_row("Source", "22");
+  auto& panel = find<ui::ActivityView>();
+  QTest::mouseClick(&panel, Qt::LeftButton, {}, panel.links().at(0).area.center());
+  EXPECT_THAT(marked_in("Source"), ElementsAre("21"));
+  const ui::Listing& source = *find<ui::ListingView>("Source").listing();
+  EXPECT_TRUE(source.is_cause(20) && !source.is_cause(21));
+  QTest::keyClick(&panel, Qt::Key_Right);
+  QTest::keyClick(&panel, Qt::Key_Return);
+  EXPECT_THAT(marked_in("Source"), ElementsAre("22"));
+}
+
+TEST_F(Viewing, InlinedCodeCanBeShownAtItsCalls) {
+  start_with(recorded("flow.lanescope"));
+  click_entry("Kernels", "two_call_sites");
+  EXPECT_THAT(marked_in("Source"), ElementsAre("176"));
+  find<QCheckBox>("At callers").click();
+  EXPECT_THAT(marked_in("Source"), ElementsAre("181"));
+  click_row("Source", "180");
+  EXPECT_THAT(activity(), Not(HasSubstr("inactive")));
+}
+
+TEST_F(Viewing, ACleanProgramHasNothingWorthFixing) {
+  Profile profile = zoo();
+  profile.kernels = {kernel_named(zoo(), "calls_b")};
+  save_profile(profile, "p.lanescope");
+  start_with("p.lanescope");
+  EXPECT_THAT(find("Findings").accessibleDescription().toStdString(), HasSubstr("Nothing worth fixing"));
+}
+
+TEST_F(Viewing, ACsvOfNsightComputeOpensLikeAProfile) {
+  start_with(recorded("zoo.ncu-with-cuda.csv"));
+  EXPECT_THAT(text_of("Kernel details"), HasSubstr("device not recorded"));
+  EXPECT_THAT(marked_in("Source"), ElementsAre("76"));
 }
 
 TEST_F(Viewing, LaunchesCanBeSeenByBlockShape) {

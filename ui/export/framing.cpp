@@ -44,7 +44,8 @@ LineRange parse_line_range(const Profile& profile, const std::string& text) {
 }
 
 std::unique_ptr<KernelScene> scene_with_lines(const std::shared_ptr<const OpenProfile>& opened,
-                                              const std::vector<std::size_t>& kernels, const LineRange& range) {
+                                              const std::vector<std::size_t>& kernels, const LineRange& range,
+                                              Inlining inlining) {
   const Profile& profile = opened->profile;
   std::optional<std::tuple<std::uint64_t, std::uint64_t, std::size_t, std::uint32_t>>
       worst;  // lost, slots, kernel, file
@@ -52,7 +53,7 @@ std::unique_ptr<KernelScene> scene_with_lines(const std::shared_ptr<const OpenPr
     for (const std::uint32_t file : files_of(profile.kernels[kernel], profile)) {
       if (profile.sources[file].path != range.path) continue;
       const KernelCounts counts(profile.kernels[kernel]);
-      for (const SourceListing listing(profile, counts, file); const Line& line : listing.lines()) {
+      for (const SourceListing listing(profile, counts, file, inlining); const Line& line : listing.lines()) {
         if (line.place->line < range.from || line.place->line > range.to) continue;
         worst =
             std::max(worst, std::optional(std::tuple(line.counts.weighted_lost(), line.counts.slots(), kernel, file)));
@@ -63,7 +64,7 @@ std::unique_ptr<KernelScene> scene_with_lines(const std::shared_ptr<const OpenPr
     throw Error("No chosen kernel has code on lines {} to {} of {}. 'lanescope report' lists the lines that ran.",
                 range.from, range.to, range.path);
   }
-  auto scene = std::make_unique<KernelScene>(opened, std::get<2>(*worst));
+  auto scene = std::make_unique<KernelScene>(opened, std::get<2>(*worst), SceneOptions{.inlining = inlining});
   scene->select_worst_in(std::get<3>(*worst), range.from, range.to);
   return scene;
 }
@@ -78,18 +79,20 @@ RowRange usual_source_rows(const SourceListing& source) {
 }  // namespace
 
 FramedScene frame_scene(const std::shared_ptr<const OpenProfile>& opened, const std::string& kernel,
-                        const std::string& lines) {
+                        const std::string& lines, Inlining inlining) {
   const std::vector<std::size_t> kernels = choose_kernels(opened->profile, kernel);
   FramedScene framed;
   if (lines.empty()) {
-    const std::vector<WorstLine> worst = worst_lines(opened->profile, kernels, 1);
-    framed.scene = std::make_unique<KernelScene>(opened, worst.empty() ? kernels.front() : worst.front().kernel);
+    const std::vector<Finding> findings = kernel.empty() ? opened->findings : findings_in(opened->profile, kernels);
+    framed.scene = std::make_unique<KernelScene>(opened, findings.empty() ? kernels.front() : findings.front().kernel,
+                                                 SceneOptions{.inlining = inlining});
+    if (!findings.empty()) framed.scene->select_line_of(findings.front().cause.instruction);
     if (const SourceListing* source = framed.scene->source(); source != nullptr && !source->lines().empty()) {
       framed.frame.source = usual_source_rows(*source);
     }
   } else {
     const LineRange range = parse_line_range(opened->profile, lines);
-    framed.scene = scene_with_lines(opened, kernels, range);
+    framed.scene = scene_with_lines(opened, kernels, range, inlining);
     const int first = framed.scene->source()->row_from(range.from);
     framed.frame.source = {first, framed.scene->source()->row_from(range.to + 1) - first};
     if (framed.frame.source.count > max_rows) throw Error("A picture holds at most {} lines. Choose fewer.", max_rows);

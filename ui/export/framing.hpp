@@ -11,8 +11,8 @@ struct FramedScene {
 };
 
 // `kernel` is a regular expression and `lines` is SOURCE:FROM-TO; either may be empty. Of the kernels that fit, it
-// takes the one with the worst line. Throws with cause and remedy.
+// takes the one with the worst finding or line. Throws with cause and remedy.
 FramedScene frame_scene(const std::shared_ptr<const OpenProfile>& opened, const std::string& kernel,
-                        const std::string& lines);
+                        const std::string& lines, Inlining inlining = Inlining::own);
 
 }  // namespace lanescope::ui

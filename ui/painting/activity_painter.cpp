@@ -23,8 +23,26 @@ struct ActivityLayout {
                   .boundingRect({words_left, numbers.top() + 2, headline.width(), 0}, Qt::TextWordWrap,
                                 qt(activity.explanation.details));
     details.setWidth(headline.width());
-    bottom =
-        std::max(numbers.top() + std::ssize(slot_kinds) * line, std::ptrdiff_t{details.bottom()}) + panel_margin - 2;
+    words_bottom = details.bottom() + 4;
+    place_links("Caused by", activity.explanation.causes, line);
+    place_links("Idles", activity.explanation.idled, line);
+    bottom = std::max(numbers.top() + std::ssize(slot_kinds) * line, std::ptrdiff_t{words_bottom}) + panel_margin - 2;
+  }
+
+  // As many as fit on one row.
+  void place_links(const char* label, const std::vector<Explanation::Link>& all, int line) {
+    if (all.empty()) return;
+    const QFontMetrics metrics(text_font());
+    const QRect row(headline.left(), words_bottom, headline.width(), line);
+    labels.emplace_back(row, label);
+    int left = row.left() + metrics.horizontalAdvance("Caused by") + panel_margin;
+    for (const Explanation::Link& link : all) {
+      const QRect area(left, row.top(), metrics.horizontalAdvance(qt(link.text)) + 2, line);
+      if (area.right() > row.right() && &link != all.data()) break;
+      links.push_back({area & row, &link});
+      left = area.right() + panel_margin * 3 / 2;
+    }
+    words_bottom += line;
   }
 
   QRect title;
@@ -32,6 +50,9 @@ struct ActivityLayout {
   QRect numbers;  // the first of three rows
   QRect headline;
   QRect details;
+  std::vector<std::pair<QRect, QString>> labels;
+  std::vector<PlacedLink> links;
+  int words_bottom;
   std::ptrdiff_t bottom;
 };
 
@@ -51,6 +72,11 @@ void paint_numbers(QPainter& painter, QRect row, const Counts& counts, const The
                  color, Qt::AlignRight);
     };
     paint_key(painter, row, kind, theme);
+    if (kind.slots == &Counts::predicated_off && !counts[Metric::predicated_on]) {
+      number(1, "not measured", theme.faint_text);
+      row.translate(0, row.height());
+      continue;
+    }
     number(0.41, describe_threads(counts.threads_per_warp(slots)), theme.text);
     number(0.57, percent(counts.share_of_slots(slots), 1), theme.text);
     number(1, counted(slots, "slot"), theme.faint_text);
@@ -62,6 +88,10 @@ void paint_numbers(QPainter& painter, QRect row, const Counts& counts, const The
 
 int activity_height(const Activity& activity, int width) {
   return static_cast<int>(ActivityLayout({0, 0, width, 0}, activity).bottom);
+}
+
+std::vector<PlacedLink> activity_links(const Activity& activity, int width) {
+  return ActivityLayout({0, 0, width, 0}, activity).links;
 }
 
 void paint_activity(QPainter& painter, const QRect& area, const Activity& activity, const Theme& theme) {
@@ -79,6 +109,11 @@ void paint_activity(QPainter& painter, const QRect& area, const Activity& activi
   paint_text(painter, layout.headline, qt(activity.explanation.headline), heading_font(headline_scale), theme.text);
   painter.setFont(text_font());
   painter.drawText(layout.details, Qt::TextWordWrap, qt(activity.explanation.details));
+  for (const auto& [row, label] : layout.labels) paint_text(painter, row, label, text_font(), theme.faint_text);
+  QFont underlined = text_font();
+  underlined.setUnderline(true);
+  for (const PlacedLink& placed : layout.links)
+    paint_text(painter, placed.area, qt(placed.link->text), underlined, theme.text);
 }
 
 }  // namespace lanescope::ui

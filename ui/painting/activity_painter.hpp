@@ -6,7 +6,13 @@
 
 namespace lanescope::ui {
 
+struct PlacedLink {
+  QRect area;
+  const Explanation::Link* link = nullptr;
+};
+
 int activity_height(const Activity& activity, int width);
+std::vector<PlacedLink> activity_links(const Activity& activity, int width);
 void paint_activity(QPainter& painter, const QRect& area, const Activity& activity, const Theme& theme);
 
 }  // namespace lanescope::ui

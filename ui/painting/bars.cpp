@@ -7,8 +7,10 @@ constexpr int swatch_side = 11;
 constexpr int swatch_gap = 6;
 constexpr int key_gap = 16;
 
-int key_width(const SlotKind& kind) {
-  return swatch_side + swatch_gap + QFontMetrics(text_font()).horizontalAdvance(kind.name) + 2;
+constexpr const char* cause_key = "Cause";
+
+int key_width(const char* name) {
+  return swatch_side + swatch_gap + QFontMetrics(text_font()).horizontalAdvance(name) + 2;
 }
 
 }  // namespace
@@ -24,22 +26,35 @@ void paint_bar(QPainter& painter, const QRect& area, const Counts& counts, const
   }
 }
 
+void paint_cause_mark(QPainter& painter, const QRect& area, const Theme& theme) {
+  constexpr double radius = swatch_side / 2.0;
+  painter.save();
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(theme.text);
+  painter.translate(QRectF(area).center());
+  painter.drawPolygon(QPolygonF({{0, -radius}, {radius, 0}, {0, radius}, {-radius, 0}}));
+  painter.restore();
+}
+
 int paint_key(QPainter& painter, const QRect& area, const SlotKind& kind, const Theme& theme) {
   painter.fillRect(area.left(), area.top() + (area.height() - swatch_side) / 2, swatch_side, swatch_side,
                    theme.*kind.color);
   paint_text(painter, area.adjusted(swatch_side + swatch_gap, 0, 0, 0), kind.name, text_font(), theme.text);
-  return key_width(kind);
+  return key_width(kind.name);
 }
 
 QSize legend_size() {
-  int width = -key_gap;
-  for (const SlotKind& kind : slot_kinds) width += key_width(kind) + key_gap;
+  int width = key_width(cause_key);
+  for (const SlotKind& kind : slot_kinds) width += key_width(kind.name) + key_gap;
   return {width, QFontMetrics(text_font()).height()};
 }
 
 void paint_legend(QPainter& painter, const QRect& area, const Theme& theme) {
   QRect rest = area;
   for (const SlotKind& kind : slot_kinds) rest.setLeft(rest.left() + paint_key(painter, rest, kind, theme) + key_gap);
+  paint_cause_mark(painter, {rest.topLeft(), QSize(swatch_side, rest.height())}, theme);
+  paint_text(painter, rest.adjusted(swatch_side + swatch_gap, 0, 0, 0), cause_key, text_font(), theme.text);
 }
 
 void paint_text(QPainter& painter, const QRect& area, const QString& text, const QFont& font, const QColor& color,

@@ -23,6 +23,9 @@ constexpr std::array<SlotKind, 3> slot_kinds{{
 // The whole width is a warp's 32 threads. Nothing is drawn for code that did not run.
 void paint_bar(QPainter& painter, const QRect& area, const Counts& counts, const Theme& theme);
 
+// The diamond on a row that makes threads idle.
+void paint_cause_mark(QPainter& painter, const QRect& area, const Theme& theme);
+
 // A swatch and the kind's name, at the left of `area`. Returns the width that they take.
 int paint_key(QPainter& painter, const QRect& area, const SlotKind& kind, const Theme& theme);
 QSize legend_size();

@@ -21,7 +21,8 @@ ListingPainter::ListingPainter(const Listing& listing, const Theme& theme)
   label_ = {gap, std::max(title_width, std::max(4, listing.label_length) * (letter_width_ + 1)) + 2};
   share_ = {label_.left + label_.width + gap / 2, 7 * letter_width_};
   bar_ = {share_.left + share_.width + gap * 3 / 2, static_cast<int>(warp_size) * std::max(3, letter_width_ * 2 / 5)};
-  text_left_ = bar_.left + bar_.width + gap * 3 / 2;
+  mark_ = {bar_.left + bar_.width, gap * 5 / 2};
+  text_left_ = mark_.left + mark_.width;
 }
 
 int ListingPainter::width_for(RowRange rows) const {
@@ -80,6 +81,9 @@ void ListingPainter::paint_row(QPainter& painter, const QRect& area, int row, in
     painter.setOpacity(cold ? 0.55 : 1);
     paint_bar(painter, bar, *counts, theme_);
   }
+
+  painter.setOpacity(1);
+  if (listing_.is_cause(row)) paint_cause_mark(painter, mark_.in(area), theme_);
 
   QTextLayout layout(listing_.text(row), font_);
   layout.setFormats(listing_.formats(row, theme_.dark));

@@ -38,6 +38,7 @@ class ListingPainter {
   Column label_{};
   Column share_{};
   Column bar_{};
+  Column mark_{};
   int text_left_;
 };
 

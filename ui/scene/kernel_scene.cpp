@@ -15,22 +15,35 @@ std::pair<std::uint64_t, std::uint64_t> badness(const Counts& counts) {
   return {counts.weighted_lost(), counts.slots()};
 }
 
+std::vector<std::uint32_t> notable_instructions(const Causes& causes, const KernelCounts& counts) {
+  std::vector<std::uint32_t> instructions;
+  for (const Cause& cause : causes.all()) {
+    if (is_notable(cause, counts)) instructions.push_back(cause.instruction);
+  }
+  return instructions;
+}
+
 }  // namespace
 
-KernelScene::KernelScene(std::shared_ptr<const OpenProfile> opened, std::size_t kernel,
-                         std::optional<std::size_t> shape)
+KernelScene::KernelScene(std::shared_ptr<const OpenProfile> opened, std::size_t kernel, SceneOptions options)
     : opened_(std::move(opened)),
       kernel_(kernel),
-      shape_(shape),
-      of_shape_(shape ? with_only_shape(profile().kernels[kernel], *shape) : Kernel()),
-      counts_(shape ? of_shape_ : profile().kernels[kernel]),
+      options_(options),
+      of_shape_(options.shape ? with_only_shape(profile().kernels[kernel], *options.shape) : Kernel()),
+      counts_(options.shape ? of_shape_ : profile().kernels[kernel]),
+      causes_(counts_),
+      marked_(notable_instructions(causes_, counts_)),
       files_(files_of(counts_.kernel(), profile())),
-      sass_(counts_) {
+      sass_(counts_, marked_) {
   if (!files_.empty()) show_file(files_.front());
-  describe_selection(title(), counts_.total());
-  const std::vector<Line> lines = own_lines(counts_, profile());
-  const auto worst = std::ranges::max_element(lines, {}, [](const Line& line) { return badness(line.counts); });
-  if (worst != lines.end()) select(*worst);
+  if (!marked_.empty()) {
+    select_line_of(marked_.front());
+  } else if (counts_.total().ran()) {
+    select_line_of(std::ranges::max(all_instructions(counts_.kernel()), {},
+                                    [&](std::uint32_t i) { return badness(counts_.of(i)); }));
+  } else {
+    activity_ = {title(), {}, std::nullopt, {"Not measured"}};
+  }
 }
 
 QString KernelScene::title() const { return qt(short_name(kernel().symbol)); }
@@ -38,7 +51,7 @@ QString KernelScene::title() const { return qt(short_name(kernel().symbol)); }
 QString KernelScene::subtitle() const {
   QStringList parts{qt(describe_device(profile().devices[kernel().device])), qt(describe_launches(kernel())),
                     qt(describe_blocks(kernel()))};
-  if (counts_.total().ran()) parts += qt(describe_efficiency(counts_.total()));
+  if (counts_.total().ran()) parts += qt(describe_efficiency(counts_));
   return parts.join("  ·  ");
 }
 
@@ -58,7 +71,9 @@ QStringList KernelScene::notices() const {
 void KernelScene::select_source_row(int row) {
   mark_line(row);
   source_->current = row;
-  describe_selection(qt(describe(source_->place_of(row), profile())), source_->counts(row));
+  const Line* line = source_->line_at(row);
+  describe_selection(qt(describe(source_->place_of(row), profile())),
+                     line == nullptr ? std::span<const std::uint32_t>() : line->instructions);
 }
 
 void KernelScene::select_sass_row(int row) {
@@ -67,27 +82,33 @@ void KernelScene::select_sass_row(int row) {
   std::optional<int> source_row;
   if (!chain.empty()) {
     // Stay in the file that is shown, if the instruction passes through it.
-    auto place = std::ranges::find(chain, source_->file(), &Place::file);
-    if (place == chain.end()) place = chain.begin();
-    show_file(place->file);
-    source_row = source_->row_from(place->line);
+    if (std::ranges::count(chain, source_->file(), &Place::file) == 0) show_file(file_of(*instruction));
+    source_row = source_->row_of(*instruction);
   }
   mark_line(source_row);
   sass_.current = row;
 
   QStringList places;
   for (const Place& place : chain) places += qt(describe(place, profile()));
-  describe_selection((sass_.label(row) + ' ' + sass_.text(row)).simplified(), sass_.counts(row),
+  describe_selection((sass_.label(row) + ' ' + sass_.text(row)).section("//", 0, 0).simplified(),
+                     std::span(instruction ? &*instruction : nullptr, instruction ? 1 : 0),
                      places.join(", inlined at "));
 }
 
-void KernelScene::select(const Line& line) {
-  if (line.place) {
-    show_file(line.place->file);
-    return select_source_row(source_->row_from(line.place->line));
+void KernelScene::select_line_of(std::uint32_t instruction) {
+  if (kernel().code.location[instruction] != no_location) {
+    show_file(file_of(instruction));
+    select_source_row(source_->row_of(instruction).value());
+  } else if (const std::optional<int> row = sass_.row_of(instruction)) {
+    select_sass_row(*row);
   }
-  const auto worst = std::ranges::max(line.instructions, {}, [&](std::uint32_t i) { return badness(counts_.of(i)); });
-  if (const std::optional<int> row = sass_.row_of(worst)) select_sass_row(*row);
+}
+
+std::uint32_t KernelScene::file_of(std::uint32_t instruction) const {
+  const Code& code = kernel().code;
+  const std::uint32_t outermost = chain_of(code, instruction).back().file;
+  if (options_.inlining == Inlining::callers && !is_library_header(profile().sources[outermost].path)) return outermost;
+  return code.locations[own_location_of(code, instruction, profile())].file;
 }
 
 void KernelScene::select_worst_in(std::uint32_t file, std::uint32_t from, std::uint32_t to) {
@@ -95,17 +116,20 @@ void KernelScene::select_worst_in(std::uint32_t file, std::uint32_t from, std::u
   const Line* worst = nullptr;
   for (const Line& line : source_->lines()) {
     if (line.place->line < from || line.place->line > to) continue;
-    const auto rank = [](const Line& each) { return std::pair(!each.repeats_others, badness(each.counts)); };
+    const auto rank = [&](const Line& each) {
+      return std::tuple(source_->is_cause(source_->row_from(each.place->line)), !each.repeats_others,
+                        badness(each.counts));
+    };
     if (worst == nullptr || rank(line) > rank(*worst)) worst = &line;
   }
-  if (worst != nullptr) return select(*worst);
+  if (worst != nullptr) return select_source_row(source_->row_from(worst->place->line));
   mark_line(std::nullopt);
-  describe_selection(title(), counts_.total());
+  describe_selection(title(), all_instructions(kernel()));
 }
 
 void KernelScene::show_file(std::uint32_t file) {
   if (source_ == nullptr || source_->file() != file)
-    source_ = std::make_unique<SourceListing>(profile(), counts_, file);
+    source_ = std::make_unique<SourceListing>(profile(), counts_, file, options_.inlining, marked_);
 }
 
 void KernelScene::mark_line(std::optional<int> source_row) {
@@ -123,11 +147,12 @@ void KernelScene::mark_line(std::optional<int> source_row) {
   }
 }
 
-void KernelScene::describe_selection(const QString& title, const std::optional<Counts>& counts,
+void KernelScene::describe_selection(const QString& title, std::span<const std::uint32_t> instructions,
                                      const QString& inlined_at) {
-  activity_ = {title, inlined_at, counts, {"This kernel has no code here"}};
-  if (!counts) return;
-  activity_.explanation = explain(*counts, kernel());
+  activity_ = {title, inlined_at, std::nullopt, {"This kernel has no code here"}};
+  if (instructions.empty()) return;
+  const std::optional<Counts>& counts = activity_.counts = counts_.of(instructions);
+  activity_.explanation = explain(profile(), counts_, causes_, instructions);
   if (!counts->ran()) return;
   const QString share = qt(counted(counts->warp_instructions(), "warp instruction") + ", " +
                            percent(counts->share_of(counts_.total()), 1) + " of the kernel");

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/analysis/explanation.hpp"
+#include "core/analysis/descriptions.hpp"
+#include "core/causes/explanation.hpp"
 #include "ui/scene/listings.hpp"
 #include "ui/scene/open_profile.hpp"
 
@@ -14,14 +15,19 @@ struct Activity {
   Explanation explanation;
 };
 
+struct SceneOptions {
+  std::optional<std::size_t> shape;  // none: all, summed
+  Inlining inlining = Inlining::own;
+};
+
 // One kernel as it is shown: its two listings and what is selected in them. The window and the export both draw this.
 class KernelScene {
  public:
-  // It starts on the kernel's worst line. Without a shape, it sums all.
-  KernelScene(std::shared_ptr<const OpenProfile> opened, std::size_t kernel, std::optional<std::size_t> shape = {});
+  // It starts on the kernel's largest cause, or else its hottest line.
+  KernelScene(std::shared_ptr<const OpenProfile> opened, std::size_t kernel, SceneOptions options = {});
 
   [[nodiscard]] const std::shared_ptr<const OpenProfile>& opened() const { return opened_; }
-  [[nodiscard]] std::optional<std::size_t> shape() const { return shape_; }
+  [[nodiscard]] const SceneOptions& options() const { return options_; }
 
   [[nodiscard]] const Profile& profile() const { return opened_->profile; }
   [[nodiscard]] std::size_t kernel_index() const { return kernel_; }
@@ -38,20 +44,25 @@ class KernelScene {
   // Each selects the matching rows on the other side too.
   void select_source_row(int row);
   void select_sass_row(int row);
-  void select(const Line& line);
+  // In the user's own code, or the instruction itself if it has no line.
+  void select_line_of(std::uint32_t instruction);
   // Shows this file, and selects the worst of its lines in the range.
   void select_worst_in(std::uint32_t file, std::uint32_t from = 0, std::uint32_t to = UINT32_MAX);
 
  private:
+  [[nodiscard]] std::uint32_t file_of(std::uint32_t instruction) const;
   void show_file(std::uint32_t file);
   void mark_line(std::optional<int> source_row);
-  void describe_selection(const QString& title, const std::optional<Counts>& counts, const QString& inlined_at = {});
+  void describe_selection(const QString& title, std::span<const std::uint32_t> instructions,
+                          const QString& inlined_at = {});
 
   std::shared_ptr<const OpenProfile> opened_;
   std::size_t kernel_;
-  std::optional<std::size_t> shape_;
+  SceneOptions options_;
   Kernel of_shape_;
   KernelCounts counts_;
+  Causes causes_;
+  std::vector<std::uint32_t> marked_;  // the instructions of the notable causes
   std::vector<std::uint32_t> files_;
   std::unique_ptr<SourceListing> source_;
   SassListing sass_;

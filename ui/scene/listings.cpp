@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "common/symbol_names.hpp"
+#include "core/support/text.hpp"
 #include "ui/strings.hpp"
 
 namespace lanescope::ui {
@@ -27,19 +28,23 @@ RowRange Listing::rows_around_selection(int count) const {
   return {std::clamp(middle - count / 2, 0, size() - count), count};
 }
 
-SourceListing::SourceListing(const Profile& profile, const KernelCounts& counts, std::uint32_t file)
+SourceListing::SourceListing(const Profile& profile, const KernelCounts& counts, std::uint32_t file, Inlining inlining,
+                             std::span<const std::uint32_t> causes)
     : Listing(counts, Highlighter::for_source(qt(profile.sources[file].path), [this](int row) { return text(row); })),
       file_(file),
       text_(profile.sources[file]),
-      lines_(lines_in_file(counts, file)),
+      lines_(lines_in_file(counts, file, inlining)),
       numbers_(text_.size()) {
   std::erase_if(lines_, [](const Line& line) { return !line.place; });
-  std::ranges::move(calling_lines_in_file(counts, file), std::back_inserter(lines_));
+  if (inlining != Inlining::callers) std::ranges::move(calling_lines_in_file(counts, file), std::back_inserter(lines_));
   std::ranges::sort(lines_, {}, &Line::place);
   std::iota(numbers_.begin(), numbers_.end(), 1);
   for (const Line& line : lines_) {
     if (line.place->line > text_.size()) numbers_.push_back(line.place->line);
     if (!line.repeats_others && line.counts.slots() > hottest.slots()) hottest = line.counts;
+  }
+  for (const std::uint32_t cause : causes) {
+    if (const std::optional<int> row = row_of(cause)) causes_.insert(*row);
   }
   label_title = "Line";
   text_title = qt(short_path(profile, file));
@@ -63,7 +68,14 @@ const Line* SourceListing::line_at(int row) const {
   return line != lines_.end() && line->place == place ? &*line : nullptr;
 }
 
-SassListing::SassListing(const KernelCounts& counts)
+std::optional<int> SourceListing::row_of(std::uint32_t instruction) const {
+  const auto line = std::ranges::find_if(lines_, [&](const Line& each) {
+    return !each.repeats_others && std::ranges::binary_search(each.instructions, instruction);
+  });
+  return line == lines_.end() ? std::nullopt : std::optional(row_from(line->place->line));
+}
+
+SassListing::SassListing(const KernelCounts& counts, std::span<const std::uint32_t> causes)
     : Listing(counts,
               Highlighter::for_sass([this](int row) { return rows_[row].heading != nullptr ? "" : text(row); })),
       counts_(counts) {
@@ -77,6 +89,7 @@ SassListing::SassListing(const KernelCounts& counts)
     if (own.slots() > hottest.slots()) hottest = own;
     if (own.ran() || code.sass[i] != "NOP") rows_.push_back({i});  // the others are padding
   }
+  for (const std::uint32_t cause : causes) causes_.insert(row_of(cause).value_or(-1));
   label_title = "Offset";
   text_title = "SASS";
   label_length = static_cast<int>(QString::number(code.size() * instruction_bytes, 16).size());
@@ -93,7 +106,9 @@ QString SassListing::text(int row) const {
   // The opcodes stand in one column, with the predicates before them.
   constexpr qsizetype predicate_width = 5;
   const qsizetype predicate = sass.starts_with('@') ? static_cast<qsizetype>(sass.find(' ') + 1) : 0;
-  return QString(std::max<qsizetype>(0, predicate_width - predicate), ' ') + one_row(sass);
+  QString text = QString(std::max<qsizetype>(0, predicate_width - predicate), ' ') + one_row(sass);
+  const Branching branching = branching_of(counts_, std::span(&rows_[row].instruction, 1));
+  return branching.divergent == 0 ? text : text + "  // splits " + qt(percent(branching.divergence_rate()));
 }
 
 std::optional<Counts> SassListing::counts(int row) const {

@@ -1,6 +1,8 @@
 // The rows of the two panes. A row is made when it is asked for, so a long listing costs no more than a short one.
 #pragma once
 
+#include <set>
+
 #include "core/analysis/lines.hpp"
 #include "core/profile/source_text.hpp"
 #include "ui/scene/highlighter.hpp"
@@ -22,6 +24,7 @@ class Listing {
   [[nodiscard]] virtual QString label(int row) const = 0;  // its line number or offset
   [[nodiscard]] virtual QString text(int row) const = 0;
   [[nodiscard]] virtual std::optional<Counts> counts(int row) const = 0;  // none: the row has no code
+  [[nodiscard]] bool is_cause(int row) const { return causes_.contains(row); }
   [[nodiscard]] virtual bool repeats_others(int /*row*/) const { return false; }
   [[nodiscard]] QList<QTextLayout::FormatRange> formats(int row, bool dark) const {
     return highlighter_.formats(row, dark);
@@ -45,13 +48,16 @@ class Listing {
   Listing(const KernelCounts& counts, Highlighter highlighter)
       : total(counts.total()), highlighter_(std::move(highlighter)) {}
 
+  std::set<int> causes_;  // the rows that make threads idle
+
  private:
   mutable Highlighter highlighter_;
 };
 
 class SourceListing final : public Listing {
  public:
-  SourceListing(const Profile& profile, const KernelCounts& counts, std::uint32_t file);
+  SourceListing(const Profile& profile, const KernelCounts& counts, std::uint32_t file, Inlining inlining,
+                std::span<const std::uint32_t> causes = {});
 
   [[nodiscard]] int size() const override { return static_cast<int>(numbers_.size()); }
   [[nodiscard]] QString label(int row) const override { return QString::number(numbers_[row]); }
@@ -65,6 +71,7 @@ class SourceListing final : public Listing {
   // The first row with this number or a later one.
   [[nodiscard]] int row_from(std::uint32_t line) const;
   [[nodiscard]] const Line* line_at(int row) const;
+  [[nodiscard]] std::optional<int> row_of(std::uint32_t instruction) const;
   [[nodiscard]] const std::vector<Line>& lines() const { return lines_; }
 
  private:
@@ -76,7 +83,7 @@ class SourceListing final : public Listing {
 
 class SassListing final : public Listing {
  public:
-  explicit SassListing(const KernelCounts& counts);
+  SassListing(const KernelCounts& counts, std::span<const std::uint32_t> causes);
 
   [[nodiscard]] int size() const override { return static_cast<int>(rows_.size()); }
   [[nodiscard]] QString label(int row) const override;

@@ -3,19 +3,15 @@
 #include <QResource>
 
 #include "core/analysis/kernel_filter.hpp"
+#include "core/causes/words.hpp"
+#include "core/import/importer.hpp"
 #include "core/profile/profile_file.hpp"
 
 namespace lanescope::ui {
-namespace {
-
-constexpr std::size_t worst_lines_listed = 20;
-
-}  // namespace
 
 OpenProfile::OpenProfile(Profile loaded)
-    : profile(std::move(loaded)),
-      kernels(choose_kernels(profile)),
-      worst(worst_lines(profile, kernels, worst_lines_listed)) {
+    : profile(std::move(loaded)), kernels(choose_kernels(profile)), findings(findings_in(profile, kernels)) {
+  if (findings.empty()) why_no_findings = qt(describe_no_findings(profile, kernels));
   for (const Kernel& kernel : profile.kernels) totals.push_back(KernelCounts(kernel).total());
   unmeasured_kernels = std::ranges::count(totals, false, &Counts::ran);
 }
@@ -24,7 +20,7 @@ std::shared_ptr<const OpenProfile> open_profile(const QString& path) {
   const std::string name = path.toStdString();
   return std::make_shared<const OpenProfile>(
       path.startsWith(":/") ? decode_profile(QResource(path).uncompressedData().toStdString(), name)
-                            : load_profile(name));
+                            : load_or_import(name));
 }
 
 std::vector<Example> examples() {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/analysis/worst_lines.hpp"
+#include "core/causes/findings.hpp"
 #include "ui/strings.hpp"
 
 namespace lanescope::ui {
@@ -14,7 +14,8 @@ struct OpenProfile {
   Profile profile;
   std::vector<std::size_t> kernels;  // the worst first
   std::vector<Counts> totals;        // by kernel index
-  std::vector<WorstLine> worst;
+  std::vector<Finding> findings;
+  QString why_no_findings;
   std::size_t unmeasured_kernels = 0;
 };
 

@@ -63,7 +63,7 @@ QVariant BarListModel::data(const QModelIndex& index, int role) const {
   }
 }
 
-BarList::BarList(const QString& name, QString text_when_empty) : text_when_empty_(std::move(text_when_empty)) {
+BarList::BarList(const QString& name) {
   setObjectName(name);
   setAccessibleName(name);
   QListView::setModel(&model_);
@@ -71,6 +71,12 @@ BarList::BarList(const QString& name, QString text_when_empty) : text_when_empty
   setUniformItemSizes(true);
   setFrameShape(QFrame::NoFrame);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+}
+
+void BarList::set_entries(std::vector<BarEntry> entries, const QString& text_when_empty) {
+  text_when_empty_ = text_when_empty;
+  setAccessibleDescription(text_when_empty);
+  model_.reset(std::move(entries));
 }
 
 void BarList::mark(int row) {

@@ -34,9 +34,9 @@ class BarList : public QListView {
   Q_OBJECT
 
  public:
-  BarList(const QString& name, QString text_when_empty);
+  explicit BarList(const QString& name);
 
-  void set_entries(std::vector<BarEntry> entries) { model_.reset(std::move(entries)); }
+  void set_entries(std::vector<BarEntry> entries, const QString& text_when_empty = {});
   // Moves the selection without a signal. A row of -1 clears it.
   void mark(int row);
 

@@ -5,7 +5,6 @@
 
 #include "common/symbol_names.hpp"
 #include "core/analysis/notices.hpp"
-#include "ui/painting/activity_painter.hpp"
 
 namespace lanescope::ui {
 namespace {
@@ -15,12 +14,9 @@ constexpr const char* why_no_code =
 
 }  // namespace
 
-KernelView::KernelView()
-    : activity_(new Canvas([this](QPainter& painter, const QRect& area, const Theme& theme) {
-        if (scene_ != nullptr) paint_activity(painter, area, scene_->activity(), theme);
-      })) {
-  activity_->setObjectName("Thread activity");
-  activity_->setAccessibleName("Thread activity");
+KernelView::KernelView() {
+  at_callers_->setObjectName("At callers");
+  at_callers_->setToolTip("Show the cost of inlined functions on the lines that call them, not where they are written");
   tabs_->setAccessibleName("Source files");
   shapes_->setObjectName("Block shape");
   shapes_->setAccessibleName("Block shape");
@@ -51,10 +47,11 @@ KernelView::KernelView()
     scene_->select_sass_row(row);
     after_user_selection();
   });
-  connect(shapes_, &QComboBox::activated, this, [this](int entry) {
-    const auto shape = entry == 0 ? std::nullopt : std::optional<std::size_t>(entry - 1);
-    show_scene(std::make_unique<KernelScene>(scene_->opened(), scene_->kernel_index(), shape));
-    Q_EMIT selected_by_user();
+  connect(shapes_, &QComboBox::activated, this, &KernelView::apply_options);
+  connect(at_callers_, &QCheckBox::clicked, this, &KernelView::apply_options);
+  connect(activity_, &ActivityView::link_chosen, this, [this](std::uint32_t instruction) {
+    scene_->select_line_of(instruction);
+    after_user_selection();
   });
   connect(tabs_, &QTabBar::currentChanged, this, [this](int tab) {
     scene_->select_worst_in(scene_->files()[tab]);
@@ -72,8 +69,9 @@ QWidget* KernelView::make_caption() {
   grid->setVerticalSpacing(2);
   grid->addWidget(title_, 0, 0);
   grid->addWidget(shapes_, 0, 1);
-  grid->addWidget(legend, 0, 2);
-  grid->addWidget(subtitle_, 1, 0, 1, 3);
+  grid->addWidget(at_callers_, 0, 2);
+  grid->addWidget(legend, 0, 3);
+  grid->addWidget(subtitle_, 1, 0, 1, 4);
   grid->setColumnStretch(0, 1);
   grid->setHorizontalSpacing(16);
   return caption;
@@ -93,23 +91,29 @@ void KernelView::show_scene(std::unique_ptr<KernelScene> scene) {
     tabs_->setTabToolTip(tab, plain_tooltip(qt(scene_->profile().sources[file].path)));
   }
   sass_->set_listing(&scene_->sass(), why_no_code);
+  at_callers_->setVisible(std::ranges::any_of(scene_->kernel().code.locations, [&](const Location& location) {
+    return location.inlined_at != no_location && !is_library_header(scene_->profile().sources[location.file].path);
+  }));
   show_source();
-  show_activity();
+  activity_->show_activity(scene_->activity());
 }
 
 QImage KernelView::picture() const {
   return draw_picture(*scene_, {source_->visible_rows(), sass_->visible_rows()}, Theme::matching(palette()));
 }
 
-void KernelView::resizeEvent(QResizeEvent* /*event*/) {
-  if (scene_ != nullptr) show_activity();
+void KernelView::apply_options() {
+  const int entry = shapes_->currentIndex();
+  const SceneOptions options{entry == 0 ? std::nullopt : std::optional<std::size_t>(entry - 1), inlining()};
+  show_scene(std::make_unique<KernelScene>(scene_->opened(), scene_->kernel_index(), options));
+  Q_EMIT selected_by_user();
 }
 
 void KernelView::after_user_selection() {
   if (scene_->source() != nullptr && scene_->source()->file() != shown_file_) show_source();
   source_->show_selection();
   sass_->show_selection();
-  show_activity();
+  activity_->show_activity(scene_->activity());
   Q_EMIT selected_by_user();
 }
 
@@ -118,7 +122,7 @@ void KernelView::list_shapes() {
   shapes_->clear();
   shapes_->addItem("all block shapes");
   for (const ShapeCounts& counts : shapes) shapes_->addItem(qt(describe_shape(counts.shape)));
-  shapes_->setCurrentIndex(scene_->shape() ? static_cast<int>(*scene_->shape()) + 1 : 0);
+  shapes_->setCurrentIndex(scene_->options().shape ? static_cast<int>(*scene_->options().shape) + 1 : 0);
   shapes_->setVisible(shapes.size() > 1);
 }
 
@@ -132,15 +136,6 @@ void KernelView::show_source() {
   const QSignalBlocker blocker(tabs_);
   tabs_->setCurrentIndex(
       static_cast<int>(std::ranges::find(scene_->files(), source->file()) - scene_->files().begin()));
-}
-
-void KernelView::show_activity() {
-  const Activity& activity = scene_->activity();
-  activity_->setFixedHeight(activity_height(activity, width()));
-  activity_->setAccessibleDescription(
-      QStringList{activity.title, activity.context, qt(activity.explanation.headline), qt(activity.explanation.details)}
-          .join('\n'));
-  activity_->update();
 }
 
 }  // namespace lanescope::ui

@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 
 #include "common/symbol_names.hpp"
+#include "core/causes/words.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope::ui {
@@ -26,15 +27,22 @@ QWidget* with_heading(BarList* list, const QString& share_title) {
   return section;
 }
 
-std::vector<BarEntry> worst_line_entries(const OpenProfile& opened) {
+std::vector<BarEntry> finding_entries(const OpenProfile& opened) {
+  constexpr std::size_t max_listed = 200;
   std::vector<BarEntry> entries;
-  for (const WorstLine& worst : opened.worst) {
-    const QString place = qt(describe(worst.line.place, opened.profile));
-    const QString kernel = qt(short_name(opened.profile.kernels[worst.kernel].symbol));
-    const QString share = qt(percent(worst.share_of_lost));
-    entries.push_back({worst.line.place ? place : kernel, worst.line.place ? kernel : place, share,
-                       QString("%1 in %2 has %3 of all lost thread slots").arg(place, kernel, share),
-                       worst.line.counts});
+  for (const Finding& finding : std::span(opened.findings).first(std::min(max_listed, opened.findings.size()))) {
+    const Kernel& kernel = opened.profile.kernels[finding.kernel];
+    const FindingWords words = words_for(finding, opened.profile);
+    const QString name = qt(short_name(kernel.symbol));
+    const QString place = qt(describe_place(opened.profile, kernel, finding.cause.instruction));
+    const QString chain = qt(describe_chain(opened.profile, kernel, finding.cause.instruction));
+    QString title = qt(words_for(finding.cause.kind).title);
+    title[0] = title[0].toUpper();
+    entries.push_back(
+        {title, kernel.code.locations.empty() ? name : place + " in " + name,
+         (finding.is_estimate() ? "≈" : "") + qt(percent(finding.share_of_lost)) + ", " +
+             qt(describe(finding.importance())),
+         QStringList{chain + " in " + name, qt(words.what), qt(words.how_much), qt(words.remedy)}.join('\n')});
   }
   return entries;
 }
@@ -57,7 +65,7 @@ std::vector<BarEntry> kernel_entries(const OpenProfile& opened) {
 
 ProfilePage::ProfilePage() {
   auto* lists = new QSplitter(Qt::Vertical);
-  lists->addWidget(with_heading(worst_lines_, "share of lost slots"));
+  lists->addWidget(with_heading(findings_, "share of lost slots"));
   lists->addWidget(with_heading(kernels_, "share of lost slots"));
   addWidget(lists);
   addWidget(kernel_view_);
@@ -66,33 +74,35 @@ ProfilePage::ProfilePage() {
   setSizes({18 * fontMetrics().height(), 1});
 
   connect(kernels_, &BarList::chosen, this, &ProfilePage::show_kernel);
-  connect(worst_lines_, &BarList::chosen, this, &ProfilePage::show_worst_line);
-  connect(kernel_view_, &KernelView::selected_by_user, this, [this] { worst_lines_->mark(-1); });
+  connect(findings_, &BarList::chosen, this, &ProfilePage::show_finding);
+  connect(kernel_view_, &KernelView::selected_by_user, this, [this] { findings_->mark(-1); });
 }
 
 void ProfilePage::show_profile(std::shared_ptr<const OpenProfile> opened) {
   opened_ = std::move(opened);
-  worst_lines_->set_entries(worst_line_entries(*opened_));
+  findings_->set_entries(finding_entries(*opened_), opened_->why_no_findings);
   kernels_->set_entries(kernel_entries(*opened_));
-  if (opened_->worst.empty()) {
+  if (opened_->findings.empty()) {
     show_kernel(0);
   } else {
-    show_worst_line(0);
+    show_finding(0);
   }
 }
 
 void ProfilePage::show_kernel(int row) {
   kernels_->mark(row);
-  worst_lines_->mark(-1);
-  kernel_view_->show_scene(std::make_unique<KernelScene>(opened_, opened_->kernels[row]));
+  findings_->mark(-1);
+  kernel_view_->show_scene(std::make_unique<KernelScene>(opened_, opened_->kernels[row],
+                                                         SceneOptions{.inlining = kernel_view_->inlining()}));
 }
 
-void ProfilePage::show_worst_line(int row) {
-  const WorstLine& worst = opened_->worst[row];
-  worst_lines_->mark(row);
-  kernels_->mark(static_cast<int>(std::ranges::find(opened_->kernels, worst.kernel) - opened_->kernels.begin()));
-  auto scene = std::make_unique<KernelScene>(opened_, worst.kernel);
-  scene->select(worst.line);
+void ProfilePage::show_finding(int row) {
+  const Finding& finding = opened_->findings[row];
+  findings_->mark(row);
+  kernels_->mark(static_cast<int>(std::ranges::find(opened_->kernels, finding.kernel) - opened_->kernels.begin()));
+  auto scene =
+      std::make_unique<KernelScene>(opened_, finding.kernel, SceneOptions{.inlining = kernel_view_->inlining()});
+  scene->select_line_of(finding.cause.instruction);
   kernel_view_->show_scene(std::move(scene));
 }
 

@@ -7,7 +7,7 @@
 
 namespace lanescope::ui {
 
-// An open profile: its worst lines and its kernels, beside the kernel that is chosen.
+// An open profile: its findings and its kernels, beside the kernel that is chosen.
 class ProfilePage : public QSplitter {
  public:
   ProfilePage();
@@ -18,11 +18,11 @@ class ProfilePage : public QSplitter {
 
  private:
   void show_kernel(int row);
-  void show_worst_line(int row);
+  void show_finding(int row);
 
   std::shared_ptr<const OpenProfile> opened_;
-  BarList* worst_lines_ = new BarList("Worst lines", "No thread slots are lost in the measured launches.");
-  BarList* kernels_ = new BarList("Kernels", {});
+  BarList* findings_ = new BarList("Findings");
+  BarList* kernels_ = new BarList("Kernels");
   KernelView* kernel_view_ = new KernelView;
 };
 

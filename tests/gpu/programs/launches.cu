@@ -148,13 +148,15 @@ void lambdas() {
 }
 
 int main(int, char** argv) {
-  const std::map<std::string, void (*)()> modes{{"cluster", cluster}, {"later_thread", later_thread},
+  const std::map<std::string, void (*)()> modes{{"cluster", cluster},
+                                                {"later_thread", later_thread},
                                                 {"cooperative", cooperative},
                                                 {"per_thread_streams", per_thread_streams},
                                                 {"short_lived_streams", short_lived_streams},
                                                 {"contexts", contexts},
                                                 {"modules", modules},
-                                                {"built_graph", built_graph<false>}, {"changed_graph", built_graph<true>},
+                                                {"built_graph", built_graph<false>},
+                                                {"changed_graph", built_graph<true>},
                                                 {"phases", phases},
                                                 {"slow", slow},
                                                 {"lambdas", lambdas}};

@@ -41,7 +41,6 @@ extern "C" __global__ void hungry(int* out) {
   out[threadIdx.x] = tile[blockDim.x - 1 - threadIdx.x];
 }
 
-
 // Does what another profiler in the program would.
 template <typename... Arguments>
 int call_cupti(const char* function, Arguments... arguments) {

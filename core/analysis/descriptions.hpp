@@ -1,16 +1,9 @@
-// Counts in plain words.
+// Counts, launches and devices in plain words.
 #pragma once
 
 #include "core/analysis/counts.hpp"
 
 namespace lanescope {
-
-struct Explanation {
-  std::string headline;  // "1.3 of 32 threads work, on average"
-  std::string details;   // what the others do; empty if the code never ran
-};
-
-Explanation explain(const Counts& counts, const Kernel& kernel);
 
 // "1.3" or "32". It never rounds a part to 0 or to 32.
 std::string describe_threads(double threads);
@@ -25,6 +18,8 @@ std::string describe_size(const Dim3& size, std::string_view times = "×");
 std::string describe_blocks(const Kernel& kernel);
 // "1,400 warp instructions; warp execution efficiency 46.9%, non-predicated 46.3%"
 std::string describe_efficiency(const Counts& counts);
+// The same, and "; branch efficiency 3.1%" if it has jumps.
+std::string describe_efficiency(const KernelCounts& counts);
 // "./spmv big.mtx, recorded 2027-01-02 17:49 UTC"
 std::string describe_run(const Run& run);
 // "NVIDIA H200 (sm_90)"

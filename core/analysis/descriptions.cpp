@@ -1,0 +1,73 @@
+#include "core/analysis/descriptions.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/support/text.hpp"
+
+namespace lanescope {
+
+std::string describe_size(const Dim3& size, std::string_view times) {
+  const int dimensions = size[2] > 1 ? 3 : 1 + static_cast<int>(size[1] > 1);
+  return fmt::format("{}", fmt::join(size.begin(), size.begin() + dimensions, times));
+}
+
+std::string describe_threads(double threads) {
+  if (threads == std::floor(threads)) return fmt::format("{:.0f}", threads);
+  if (threads < 0.1) return "<0.1";
+  if (threads > warp_size - 0.1) return ">31.9";
+  return fmt::format("{:.1f}", threads);
+}
+
+std::string describe_launches(std::uint64_t launches, std::uint64_t measured) {
+  std::string all = counted(launches, "launch", "launches");
+  return measured == launches ? all : fmt::format("measured {} of {}", grouped(measured), all);
+}
+
+std::string describe_launches(const Kernel& kernel) {
+  return describe_launches(kernel.launches(), kernel.measured_launches());
+}
+
+std::string describe_shape(const Shape& shape) {
+  return fmt::format("blocks of {}, {}", shape.block ? describe_size(*shape.block) : "several shapes",
+                     describe_launches(shape.launches, shape.measured_launches));
+}
+
+std::string describe_blocks(const Kernel& kernel) {
+  constexpr std::size_t max_listed = 3;
+  std::vector<std::string> sizes;
+  for (const ShapeCounts& counts : kernel.shapes) {
+    if (counts.shape.grids.empty()) continue;
+    if (!counts.shape.block || sizes.size() == max_listed) return "blocks of several shapes";
+    sizes.push_back(describe_size(*counts.shape.block));
+  }
+  return sizes.empty() ? "block shape not recorded" : fmt::format("blocks of {}", fmt::join(sizes, ", "));
+}
+
+std::string describe_efficiency(const Counts& counts) {
+  return fmt::format(
+      "{}; warp execution efficiency {}, non-predicated {}", counted(counts.warp_instructions(), "warp instruction"),
+      percent(counts.warp_execution_efficiency(), 1),
+      counts[Metric::predicated_on] ? percent(counts.warp_nonpred_execution_efficiency(), 1) : "not measured");
+}
+
+std::string describe_efficiency(const KernelCounts& counts) {
+  const Branching branching = branching_of(counts, all_instructions(counts.kernel()));
+  return describe_efficiency(counts.total()) +
+         (branching.executions > 0 ? "; branch efficiency " + percent(branching.efficiency(), 1) : "");
+}
+
+std::string describe_run(const Run& run) {
+  if (run.date.empty()) return fmt::format("{}, imported from {}", shell_words(run.command), run.recorded_by);
+  std::string date = run.date.substr(0, std::string_view("2027-01-02T17:49").size());
+  std::ranges::replace(date, 'T', ' ');
+  return fmt::format("{}, recorded {} UTC", shell_words(run.command), date);
+}
+
+std::string describe_device(const Device& device) {
+  if (device.name.empty()) return "device not recorded";
+  return fmt::format("{} (sm_{}{})", device.name, device.compute_major, device.compute_minor);
+}
+
+}  // namespace lanescope

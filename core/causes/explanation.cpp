@@ -1,0 +1,157 @@
+#include "core/causes/explanation.hpp"
+
+#include <fmt/format.h>
+
+#include "core/analysis/descriptions.hpp"
+#include "core/analysis/lines.hpp"
+#include "core/causes/words.hpp"
+#include "core/support/text.hpp"
+
+namespace lanescope {
+namespace {
+
+constexpr std::size_t max_links = 4;
+constexpr std::size_t max_sentences = 2;
+
+class Explainer {
+ public:
+  Explainer(const Profile& profile, const KernelCounts& counts, const Causes& causes,
+            std::span<const std::uint32_t> instructions)
+      : profile_(profile),
+        counts_(counts),
+        causes_(causes),
+        instructions_(instructions),
+        own_(counts.of(instructions)) {}
+
+  Explanation explain() {
+    if (!own_[Metric::warp_instructions]) return {"Not measured"};
+    if (!own_.ran()) return {"No warp ran this"};
+    out_.headline =
+        own_.working() == own_.slots()
+            ? "All 32 threads work"
+            : fmt::format("{} of 32 threads work, on average", describe_threads(own_.threads_per_warp(own_.working())));
+    tell_causes();
+    tell_harmless_blue();
+    tell_effects();
+    tell_splits();
+    if (remedied_) sentences_.emplace_back(words_for(*remedied_).remedy);
+    out_.details = sentences_.empty() ? "Nothing is lost here." : fmt::format("{}", fmt::join(sentences_, " "));
+    return out_;
+  }
+
+ private:
+  void tell_causes() {
+    const std::vector<Charge> charges = causes_.on(instructions_);
+    const auto is_red = [&](const Charge& charge) {
+      return causes_.all()[charge.cause].kind != CauseKind::predication;
+    };
+    const bool is_shared = std::ranges::count_if(charges, is_red) > 1;
+    for (const Charge& charge : charges) {
+      if (out_.causes.size() == max_links || (!out_.causes.empty() && charge.slots < own_.lost() / 50)) break;
+      const Cause& cause = causes_.all()[charge.cause];
+      const KindWords& words = words_for(cause.kind);
+      const std::string place = describe_place(profile_, counts_.kernel(), cause.instruction);
+      const std::string share = percent(own_.share_of_slots(charge.slots));
+      const bool is_estimate = is_red(charge) && is_shared && !cause.exact;
+      out_.causes.push_back(
+          {fmt::format("{}, {} ({}{})", words.title, place, is_estimate ? "≈" : "", share), cause.instruction});
+      if (sentences_.size() == max_sentences || (!sentences_.empty() && charge.slots < own_.lost() / 10)) continue;
+
+      std::string why = fmt::format(fmt::runtime(words.threads), place);
+      if (cause.kind == CauseKind::partial_warp) why += fmt::format(" ({})", describe_blocks(counts_.kernel()));
+      if (!is_red(charge) && !cause.exact)
+        why = "their condition is false, so they go through the instructions with no effect";
+      sentences_.push_back(fmt::format("{}{} are {}: {}.", is_estimate ? "About " : "", share,
+                                       is_red(charge) ? "inactive" : "predicated off", why));
+      if (!remedied_ && is_notable(cause, counts_)) remedied_ = cause.kind;
+    }
+  }
+
+  void tell_harmless_blue() {
+    if (own_.harmless_off() <= own_.lost() / 10) return;
+    const std::string share = percent(own_.share_of_slots(own_.harmless_off()));
+    sentences_.push_back(counts_.kernel().code.sass.front().empty()
+                             ? share + " are predicated off; without SASS, it is not known whether that is waste."
+                             : share +
+                                   " are predicated off only in that they skip a jump, or an instruction that no "
+                                   "thread needs, which wastes nothing.");
+  }
+
+  void tell_effects() {
+    std::vector<bool> is_here(causes_.all().size());
+    const Cause* largest = nullptr;
+    std::uint64_t slots = 0;
+    bool exact = true;
+    for (std::size_t id = 0; id < is_here.size(); ++id) {
+      const Cause& cause = causes_.all()[id];
+      is_here[id] = is_notable(cause, counts_) && std::ranges::binary_search(instructions_, cause.instruction);
+      if (!is_here[id]) continue;
+      if (largest == nullptr) largest = &cause;
+      slots += cause.slots;
+      exact = exact && (cause.exact || cause.kind == CauseKind::predication);
+    }
+    if (largest == nullptr) return;
+    sentences_.push_back(fmt::format("As a cause ({}), this idles {}{} of the kernel's thread slots.",
+                                     words_for(largest->kind).title, exact ? "" : "about ",
+                                     percent(counts_.total().share_of_slots(slots))));
+    remedied_ = largest->kind;
+    link_idled_lines(is_here);
+  }
+
+  void link_idled_lines(const std::vector<bool>& is_here) {
+    struct Idled {
+      std::uint32_t first = 0;
+      std::uint64_t slots = 0;
+    };
+    const Code& code = counts_.kernel().code;
+    std::map<std::int32_t, Idled> by_location;
+    for (std::uint32_t i = 0; i < code.size(); ++i) {
+      for (const Charge& charge : causes_.on(i)) {
+        if (is_here[charge.cause])
+          by_location.try_emplace(code.location[i], Idled{i}).first->second.slots += charge.slots;
+      }
+    }
+    std::map<std::string, Idled> by_line;
+    for (const auto& [location, idled] : by_location) {
+      by_line.try_emplace(describe_place(profile_, counts_.kernel(), idled.first), Idled{idled.first})
+          .first->second.slots += idled.slots;
+    }
+    std::vector<std::pair<std::string, Idled>> lines(by_line.begin(), by_line.end());
+    std::ranges::stable_sort(lines, std::greater(), [](const auto& line) { return line.second.slots; });
+    lines.resize(std::min(lines.size(), max_links));
+    for (const auto& [place, idled] : lines) {
+      out_.idled.push_back({fmt::format("{}{} ({})", code.location[idled.first] == no_location ? "from " : "", place,
+                                        percent(counts_.total().share_of_slots(idled.slots))),
+                            idled.first});
+    }
+  }
+
+  void tell_splits() {
+    const Branching branching = branching_of(counts_, instructions_);
+    if (branching.divergent == 0) return;
+    sentences_.push_back(fmt::format("Jumps here split their warp {}, in {} of their executions.",
+                                     counted(branching.divergent, "time"), percent(branching.divergence_rate())));
+  }
+
+  const Profile& profile_;
+  const KernelCounts& counts_;
+  const Causes& causes_;
+  std::span<const std::uint32_t> instructions_;
+  Counts own_;
+  Explanation out_;
+  std::vector<std::string> sentences_;
+  std::optional<CauseKind> remedied_;
+};
+
+}  // namespace
+
+Explanation explain(const Profile& profile, const KernelCounts& counts, const Causes& causes,
+                    std::span<const std::uint32_t> instructions) {
+  return Explainer(profile, counts, causes, instructions).explain();
+}
+
+bool is_notable(const Cause& cause, const KernelCounts& counts) {
+  return counts.total().share_of_slots(cause.slots) >= 0.005;
+}
+
+}  // namespace lanescope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/causes/causes.hpp"
+
+namespace lanescope {
+
+// What some instructions' threads do, and why.
+struct Explanation {
+  struct Link {
+    std::string text;
+    std::uint32_t instruction = 0;
+  };
+
+  std::string headline;  // "1.3 of 32 threads work, on average"
+  std::string details;
+  std::vector<Link> causes;  // of the slots that are lost here
+  std::vector<Link> idled;   // the lines that lose slots because of these instructions
+};
+
+// `instructions` are in rising order.
+Explanation explain(const Profile& profile, const KernelCounts& counts, const Causes& causes,
+                    std::span<const std::uint32_t> instructions);
+
+// Whether it is large enough to be marked and listed.
+bool is_notable(const Cause& cause, const KernelCounts& counts);
+
+}  // namespace lanescope

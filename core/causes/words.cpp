@@ -1,0 +1,105 @@
+#include "core/causes/words.hpp"
+
+#include <fmt/format.h>
+
+#include "core/analysis/descriptions.hpp"
+#include "core/analysis/lines.hpp"
+#include "core/support/text.hpp"
+
+namespace lanescope {
+namespace {
+
+constexpr std::array<KindWords, 6> kind_words{{
+    {"partial_warp", "partial warps", "The block size leaves a part of each block's last warp empty.",
+     "the block size leaves their slots empty", "Make the block size a multiple of 32."},
+    {"early_exit", "early exit", "Some threads end here, and their warps run on without them.",
+     "they have ended at {}, and the warp runs on without them",
+     "Launch only as many threads as there is work, or first gather the work into a list, so that it fills whole "
+     "warps."},
+    {"branch", "divergent branch", "The threads of a warp go different ways here, and the warp runs each way in turn.",
+     "they went the other way at the branch on {}",
+     "Let a warp's threads agree: group the data by case, or branch on the warp's index. Or move the costly work out "
+     "of "
+     "the branch."},
+    {"loop", "uneven loop", "The threads of a warp leave this loop at different times, and wait for the last.",
+     "they have left the loop on {} and wait for the warp's longest trip",
+     "Give a warp's threads similar trip counts: sort or group the work by length, or let a whole warp share one long "
+     "item."},
+    {"unknown", "unknown cause", "Threads are missing from here on, but the counts show no jump that split their warp.",
+     "the counts do not show why", "Check that the profile has its SASS. If it has, please report this."},
+    {"predication", "predicated work",
+     "Threads for which this condition is false still go through the instructions under it, with no effect.",
+     "the condition on {} is false for them, so they go through the instructions with no effect",
+     "Gather the threads that have work into the same warps, so that the other warps can skip it."},
+}};
+
+std::string describe_location(const Profile& profile, const Location& location) {
+  return describe(Place{location.file, location.line}, profile);
+}
+
+}  // namespace
+
+const KindWords& words_for(CauseKind kind) { return kind_words.at(static_cast<std::size_t>(kind)); }
+
+std::string_view describe(Finding::Importance importance) {
+  return std::array{"negligible", "minor", "moderate", "major"}.at(static_cast<std::size_t>(importance));
+}
+
+std::string describe_place(const Profile& profile, const Kernel& kernel, std::uint32_t instruction) {
+  const std::int32_t at = own_location_of(kernel.code, instruction, profile);
+  return at == no_location ? fmt::format("offset {:04x}", kernel.code.offsets[instruction])
+                           : describe_location(profile, kernel.code.locations[at]);
+}
+
+std::string describe_chain(const Profile& profile, const Kernel& kernel, std::uint32_t instruction) {
+  const std::vector<Location>& locations = kernel.code.locations;
+  std::vector<std::string> places{describe_place(profile, kernel, instruction)};
+  for (std::int32_t at = own_location_of(kernel.code, instruction, profile); at != no_location;) {
+    at = locations[at].inlined_at;
+    if (at != no_location && !is_library_header(profile.sources[locations[at].file].path)) {
+      places.push_back(describe_location(profile, locations[at]));
+    }
+  }
+  return fmt::format("{}", fmt::join(places, ", called from "));
+}
+
+FindingWords words_for(const Finding& finding, const Profile& profile) {
+  const Kernel& kernel = profile.kernels[finding.kernel];
+  const KindWords& words = words_for(finding.cause.kind);
+  std::string what(words.happens);
+  if (finding.cause.kind == CauseKind::partial_warp)
+    what = fmt::format("{} It runs in {}.", what, describe_blocks(kernel));
+  if (finding.cause.kind == CauseKind::predication && !finding.cause.exact) {
+    what = "Threads go through this with no effect, under a condition that could not be traced.";
+  }
+  return {
+      what,
+      fmt::format(
+          "It is {} in this run: it idles {}{} of the kernel's thread slots, and {} of all. A fix saves at most {}{}.",
+          describe(finding.importance()), finding.is_estimate() ? "an estimated " : "",
+          percent(finding.share_of_kernel()), percent(finding.share_of_slots),
+          counted(finding.most_warp_instructions_saved(), "warp instruction"),
+          finding.is_sampled ? " in the measured launches" : ""),
+      std::string(words.remedy)};
+}
+
+std::string describe_no_findings(const Profile& profile, std::span<const std::size_t> kernels) {
+  std::uint64_t lost = 0;
+  std::uint64_t slots = 0;
+  bool can_judge_blue = true;
+  for (const std::size_t index : kernels) {
+    const Kernel& kernel = profile.kernels[index];
+    const Counts total = KernelCounts(kernel).total();
+    lost += total.weighted_lost();
+    slots += total.weighted_slots();
+    if (total.ran() && (!total[Metric::predicated_on] || kernel.code.sass.front().empty())) can_judge_blue = false;
+  }
+  if (slots == 0) return "No launch was measured.";
+  const double share = Counts::ratio(lost, slots);
+  std::string amount = lost == 0 ? "no thread slot is lost" : percent(share, 1) + " of the thread slots are lost";
+  if (share > 0.05) amount += ", in many small parts";
+  return fmt::format("Nothing worth fixing: {}.{}", amount,
+                     can_judge_blue ? "" : " Predicated-off threads could not be judged.");
+}
+
+}  // namespace lanescope

@@ -1,0 +1,70 @@
+#include "core/import/importer.hpp"
+
+#include <fmt/format.h>
+
+#include "common/symbol_names.hpp"
+#include "core/import/ncu_report.hpp"
+#include "core/import/page_translator.hpp"
+#include "core/profile/profile_file.hpp"
+#include "core/support/error.hpp"
+
+namespace lanescope {
+namespace {
+
+constexpr std::uintmax_t max_csv_bytes = std::uintmax_t{4} << 30;
+constexpr std::string_view report_signature{"NVR\0", 4};
+
+Profile import_report(const ImportRequest& request) {
+  const NcuReport report(request.file);
+  PageTranslator translator(request, report.source_lines());
+  for (const auto& [launch, details] : report.launches()) translator.add(launch, details);
+  return translator.finish();
+}
+
+Profile import_csv(const ImportRequest& request) {
+  if (std::error_code ignored; fs::exists(request.file, ignored) && fs::file_size(request.file) > max_csv_bytes) {
+    throw Error("It is larger than the limit of {} GiB. Export fewer launches.", max_csv_bytes >> 30);
+  }
+  const std::string csv = read_file(request.file);
+  NcuPage page = read_source_page(csv);
+  const std::vector<std::string_view> doubtful =
+      page.has_lines ? std::vector<std::string_view>() : drop_echoes(page.launches);
+  PageTranslator translator(request, page.source_lines);
+  for (const NcuLaunch& launch : page.launches) translator.add(launch, {});
+  Profile profile = translator.finish();
+  if (!doubtful.empty() && profile.sources.empty()) {
+    profile.run.problems.push_back(
+        fmt::format("Pairs of equal tables, as for {}, were taken for one launch: Nsight Compute prints a launch twice "
+                    "if it has line information. Import the .ncu-rep to be sure of the number.",
+                    short_name(std::string(doubtful.front()))));
+  }
+  if (page.has_lines && csv.find("No lineinfo available") != std::string::npos) {
+    profile.run.problems.emplace_back(
+        "Kernels without line information are missing from this form of the CSV. Import the .ncu-rep, or the CSV from "
+        "--print-source sass.");
+  }
+  return profile;
+}
+
+}  // namespace
+
+Profile import_profile(const ImportRequest& request) {
+  try {
+    const std::string start = read_start_of(request.file, report_signature.size());
+    if (start.starts_with("\xFF\xFE")) throw Error("It is in UTF-16, as PowerShell saves output. Save it as UTF-8.");
+    const bool is_report = start == report_signature || request.file.extension().string().starts_with(".ncu-rep");
+    Profile profile = is_report ? import_report(request) : import_csv(request);
+    profile.run.command = {request.file.filename()};
+    profile.run.recorded_by = "Nsight Compute";
+    return profile;
+  } catch (const std::exception& error) {
+    throw Error("Cannot import {}. {}", request.file.string(), error.what());
+  }
+}
+
+Profile load_or_import(const fs::path& file) {
+  const std::string extension = file.extension();
+  return extension == ".csv" || extension.starts_with(".ncu-rep") ? import_profile({file}) : load_profile(file);
+}
+
+}  // namespace lanescope

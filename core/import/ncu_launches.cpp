@@ -1,0 +1,177 @@
+#include "core/import/ncu_launches.hpp"
+
+#include <charconv>
+#include <set>
+
+#include "core/import/ncu_csv.hpp"
+#include "core/support/error.hpp"
+#include "core/support/text.hpp"
+
+namespace lanescope {
+namespace {
+
+// A section gives its columns labels. Metrics that were asked for by name keep that.
+const std::map<std::string_view, Metric> metrics_by_title{
+    {"Instructions Executed", Metric::warp_instructions},
+    {"inst_executed", Metric::warp_instructions},
+    {"Thread Instructions Executed", Metric::thread_instructions},
+    {"thread_inst_executed", Metric::thread_instructions},
+    {"Predicated-On Thread Instructions Executed", Metric::predicated_on},
+    {"thread_inst_executed_true", Metric::predicated_on},
+    {"Divergent Branches", Metric::divergent_branches},
+    {"L1 Wavefronts Shared", Metric::shared_wavefronts},
+    {"memory_l1_wavefronts_shared", Metric::shared_wavefronts},
+    {"L1 Wavefronts Shared Ideal", Metric::shared_wavefronts_ideal},
+    {"memory_l1_wavefronts_shared_ideal", Metric::shared_wavefronts_ideal},
+    {"L2 Theoretical Sectors Global", Metric::global_sectors},
+    {"memory_l2_theoretical_sectors_global", Metric::global_sectors},
+    {"L2 Theoretical Sectors Global Ideal", Metric::global_sectors_ideal},
+    {"memory_l2_theoretical_sectors_global_ideal", Metric::global_sectors_ideal},
+    {"L2 Theoretical Sectors Local", Metric::local_sectors},
+    {"memory_l2_theoretical_sectors_local", Metric::local_sectors},
+    {"L1 Tag Requests Global", Metric::global_tags},
+    {"memory_l1_tag_requests_global", Metric::global_tags},
+};
+
+std::optional<Metric> metric_titled(std::string_view title) {
+  if (const auto known = metrics_by_title.find(title); known != metrics_by_title.end()) return known->second;
+  const auto named = std::ranges::find(metrics, title, &MetricName::cupti);
+  return named == metrics.end() ? std::nullopt : std::optional(named->metric);
+}
+
+// The cells from `first` to `last` as they stood in the row.
+std::string_view joined(const Cells& cells, std::size_t first, std::size_t last) {
+  return {cells[first].data(), cells[last].data() + cells[last].size()};
+}
+
+class PageReader {
+ public:
+  void take(const Cells& cells) {
+    if (cells.size() < 2) return;
+    if (cells[0] == "Kernel Name") return start_launch(cells[1]);
+    if (cells[0] == "File Path") {
+      line_.file = cells[1];
+    } else if (cells[0] == "Function Name") {
+      // A launch has a table for each of its files.
+      if (page_.launches.empty() || page_.launches.back().kernel != cells[1] || files_.contains(line_.file))
+        start_launch(cells[1]);
+      files_.insert(line_.file);
+    } else if (cells[0] == "Address" || cells[0] == "Line No" || cells[0] == "#") {
+      read_titles(cells);
+    } else if (address_column_ && !page_.launches.empty()) {
+      read_row(cells);
+    }
+  }
+
+  NcuPage finish() {
+    finish_launch();
+    return std::move(page_);
+  }
+
+ private:
+  void start_launch(std::string_view kernel) {
+    finish_launch();
+    page_.launches.push_back({kernel});
+  }
+
+  void finish_launch() {
+    if (page_.has_lines && !page_.launches.empty())
+      std::ranges::sort(page_.launches.back().instructions, {}, &NcuInstruction::address);
+    files_.clear();
+    positions_.clear();
+  }
+
+  void read_titles(const Cells& titles) {
+    if (page_.launches.empty()) start_launch("kernel");  // the window of Nsight Compute saves one table, with no name
+    titles_ = titles;
+    const auto address = std::ranges::find(titles, "Address");
+    address_column_ = address == titles.end() ? std::nullopt : std::optional<std::size_t>(address - titles.begin());
+    page_.has_lines = titles[0] == "Line No";
+    columns_.clear();
+    for (const std::string_view title : titles) {
+      if (columns_.emplace_back(metric_titled(title))) page_.launches.back().measured[*columns_.back()] = true;
+    }
+  }
+
+  void read_row(const Cells& cells) {
+    const std::size_t surplus = cells.size() - std::min(cells.size(), titles_.size());
+    if (page_.has_lines && !cells[0].empty()) {
+      if (std::from_chars(cells[0].begin(), cells[0].end(), line_.line).ec == std::errc()) {
+        page_.source_lines[line_] = joined(cells, 1, 1 + surplus);
+      }
+      return;
+    }
+    const std::string_view address = *address_column_ < cells.size() ? cells[*address_column_] : "";
+    if (!address.starts_with("0x")) return;
+    if (cells.size() < std::max(titles_.size(), *address_column_ + 2)) {
+      throw Error("The row for {} is cut short. Export the CSV again.", address);
+    }
+
+    std::vector<NcuInstruction>& instructions = page_.launches.back().instructions;
+    NcuInstruction row{.sass = trimmed(joined(cells, *address_column_ + 1, *address_column_ + 1 + surplus))};
+    std::from_chars(address.begin() + 2, address.end(), row.address, 16);
+    const auto [position, is_new] = positions_.try_emplace(row.address, instructions.size());
+    for (std::size_t i = *address_column_ + 2; is_new && i < titles_.size(); ++i) {
+      if (columns_[i]) row.counts[*columns_[i]] = count_in(cells[i + surplus]);
+      if (titles_[i].starts_with("Warp Stall Sampling") && cells[i + surplus] != "0")
+        row.samples ^= std::hash<std::string_view>()(cells[i + surplus]) + i;
+    }
+    if (is_new) instructions.push_back(row);
+    std::vector<NcuLine>& lines = instructions[position->second].lines;
+    if (page_.has_lines && std::ranges::count(lines, line_) == 0) lines.push_back(line_);
+  }
+
+  NcuPage page_;
+  Cells titles_;
+  std::vector<std::optional<Metric>> columns_;
+  std::optional<std::size_t> address_column_;
+  NcuLine line_;
+  std::set<std::string_view> files_;
+  std::map<std::uint64_t, std::size_t> positions_;
+};
+
+}  // namespace
+
+NcuPage read_source_page(std::string_view csv) {
+  PageReader reader;
+  for_each_row(csv, [&](const Cells& cells) { reader.take(cells); });
+  NcuPage page = reader.finish();
+  std::erase_if(page.launches, [](const NcuLaunch& launch) { return launch.instructions.empty(); });
+  if (page.launches.empty()) {
+    throw Error(
+        "It holds no SASS of Nsight Compute's source page. Make the CSV with: ncu --import REPORT --page source --csv "
+        "--print-source sass");
+  }
+  for (const NcuLaunch& launch : page.launches) {
+    if (launch.measured[Metric::warp_instructions] && launch.measured[Metric::thread_instructions]) continue;
+    throw Error("It has no thread counts for {}. Profile again with: ncu --section SourceCounters", launch.kernel);
+  }
+  return page;
+}
+
+std::vector<std::string_view> drop_echoes(std::vector<NcuLaunch>& launches) {
+  std::set<std::string_view> single;
+  for (std::size_t i = 0; i < launches.size(); ++i) {
+    if (i + 1 < launches.size() && launches[i] == launches[i + 1]) {
+      ++i;
+    } else {
+      single.insert(launches[i].kernel);
+    }
+  }
+
+  // Two launches never have the same samples, so one pair that has some shows that this ncu echoes.
+  bool is_certain = false;
+  std::set<std::string_view> halved;
+  std::vector<NcuLaunch> kept;
+  for (std::size_t i = 0; i < launches.size(); ++i) {
+    const NcuLaunch& launch = kept.emplace_back(std::move(launches[i]));
+    if (single.contains(launch.kernel)) continue;
+    ++i;
+    halved.insert(launch.kernel);
+    is_certain = is_certain || std::ranges::any_of(launch.instructions, [](auto& each) { return each.samples != 0; });
+  }
+  launches = std::move(kept);
+  return is_certain ? std::vector<std::string_view>() : std::vector(halved.begin(), halved.end());
+}
+
+}  // namespace lanescope

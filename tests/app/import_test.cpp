@@ -1,0 +1,152 @@
+// `lanescope import`, on pages that Nsight Compute printed for the program of zoo.lanescope.
+#include <fmt/core.h>
+
+#include "core/analysis/lines.hpp"
+#include "core/causes/causes.hpp"
+#include "core/profile/profile_file.hpp"
+#include "core/support/text.hpp"
+#include "tests/support/same_counts.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace lanescope::test {
+namespace {
+
+class Import : public Workspace {
+ protected:
+  Import() {
+    fs::copy_file(recorded("zoo.ncu.csv"), "sass.csv");
+    fs::copy_file(recorded("zoo.ncu-with-cuda.csv"), "both.csv");
+    fs::copy_file(recorded_cubin(), "zoo.cubin");
+    set_variable("LANESCOPE_NVDISASM", "missing");
+    set_variable("LANESCOPE_NCU", "missing");
+  }
+
+  Profile import(const std::string& arguments) {
+    outcome_ = shell("rm -f p.lanescope; lanescope import -o p.lanescope " + arguments);
+    EXPECT_EQ(outcome_.status, 0) << outcome_.err;
+    return load_profile("p.lanescope");
+  }
+
+  void expect_refusal(const std::string& commands, const std::string& words) const {
+    const Outcome outcome = shell(commands + " -o refused.lanescope");
+    EXPECT_EQ(outcome.status, 2) << commands;
+    EXPECT_THAT(outcome.err, HasSubstr(words)) << commands;
+    EXPECT_FALSE(fs::exists("refused.lanescope"));
+  }
+
+  // Each kernel's causes, with their lines or without.
+  static std::vector<std::string> causes_in(const Profile& profile, bool with_lines) {
+    std::vector<std::string> all;
+    for (const Kernel& own : zoo().kernels) {
+      const Kernel& kernel = kernel_named(profile, own.symbol);
+      const Causes causes{KernelCounts(kernel)};
+      if (causes.all().empty()) continue;
+      all.push_back(fmt::format("{} {}", own.symbol, static_cast<int>(causes.all()[0].kind)));
+      for (const Place& place : chain_of(kernel.code, causes.all()[0].instruction)) {
+        if (with_lines) all.back() += ' ' + describe(place, profile);
+      }
+    }
+    return all;
+  }
+
+  Outcome outcome_;
+};
+
+TEST_F(Import, TheSassFormNeedsNoToolAndSaysWhatItLacks) {
+  const Profile profile = import("sass.csv");
+  EXPECT_GT(expect_same_counts(zoo(), profile), 3000U);
+  EXPECT_EQ(causes_in(profile, false), causes_in(zoo(), false));
+  EXPECT_EQ(KernelCounts(kernel_named(profile, "uniform")).total()[Metric::shared_wavefronts], std::nullopt);
+  EXPECT_THAT(
+      shell("lanescope report p.lanescope").out,
+      AllOf(HasSubstr("block shape not recorded, device not recorded"), HasSubstr("import again with --cubin")));
+}
+
+TEST_F(Import, ACubinAddsLinesAndChains) {
+  for (const char* csv : {"sass.csv", "both.csv"}) {
+    const Profile profile = import(csv + std::string(" --cubin zoo.cubin"));
+    expect_same_counts(zoo(), profile);
+    EXPECT_EQ(causes_in(profile, true), causes_in(zoo(), true)) << csv;
+  }
+}
+
+TEST_F(Import, TheFormWithCudaHasItsOwnLinesAndText) {
+  ASSERT_EQ(shell("sed -i s,/tmp/zoo/,/built/elsewhere/, both.csv").status, 0);
+  const Profile profile = import("both.csv");
+  expect_same_counts(zoo(), profile);
+  EXPECT_EQ(causes_in(profile, true), causes_in(zoo(), true));
+  EXPECT_THAT(outcome_.err, HasSubstr("while (k < limit && r * r + m * m < 4.0f) {"));
+}
+
+TEST_F(Import, SourcesAreFoundElsewhereAndComparedWithWhatWasCompiled) {
+  ASSERT_EQ(shell("mkdir -p src/zoo src/other; echo wrong >src/other/zoo.cu; cp " +
+                  shell_words({in_project("tests/data")}) + "/zoo*.cu* src/zoo")
+                .status,
+            0);
+  const Profile profile = import("sass.csv --cubin zoo.cubin --source-dir src");
+  EXPECT_EQ(profile.sources.at(0).bytes, read_file("src/zoo/zoo.cu"));
+  EXPECT_THAT(outcome_.err, HasSubstr("zoo.cu differs in size, date or text"));
+
+  EXPECT_FALSE(import("both.csv --source-dir src").sources.at(0).changed_since_build);
+  ASSERT_EQ(shell("sed -i 1d src/zoo/zoo.cu").status, 0);
+  EXPECT_TRUE(import("both.csv --source-dir src").sources.at(0).changed_since_build);
+}
+
+TEST_F(Import, RepeatedLaunchesAreSummed) {
+  for (const char* csv : {"sass.csv", "both.csv"}) {
+    ASSERT_EQ(shell(fmt::format("cat {0} {0} {0} >thrice.csv", csv)).status, 0);
+    const Profile profile = import("thrice.csv");
+    EXPECT_EQ(kernel_named(profile, "if_else").launches(), 3U) << csv;
+    EXPECT_EQ(KernelCounts(kernel_named(profile, "if_else")).total().working(), 3 * 18496U) << csv;
+  }
+}
+
+TEST_F(Import, ACsvAsUsersSaveItGivesTheSame) {
+  const Profile clean = import("sass.csv");
+  for (const char* change : {R"(printf '\357\273\277'; sed 's/$/\r/' sass.csv)",
+                             R"(echo '==PROF== Connected to process 1'; echo 'it says "hi", twice'; cat sass.csv)",
+                             R"*(sed -E 's/"([0-9]+)([0-9]{3})"/"\1,\2"/g' sass.csv)*",
+                             R"*(sed -E 's/"([[:alnum:]_-]+)"/\1/g' sass.csv)*"}) {
+    ASSERT_EQ(shell(fmt::format("({}) >saved.csv", change)).status, 0);
+    EXPECT_EQ(import("saved.csv").kernels, clean.kernels) << change;
+  }
+}
+
+TEST_F(Import, AMissingColumnIsNotMeasured) {
+  ASSERT_EQ(shell("sed -i 's/Predicated-On Thread Instructions Executed/Other/' sass.csv").status, 0);
+  const Profile profile = import("sass.csv");
+  EXPECT_EQ(KernelCounts(kernel_named(profile, "predicated")).total().lost(), 0U);
+  EXPECT_THAT(shell("lanescope report p.lanescope --kernel predicated").out,
+              AllOf(HasSubstr("non-predicated not measured"), HasSubstr("could not be judged")));
+}
+
+TEST_F(Import, AReportIsReadThroughNcu) {
+  write_script("ncu", "case $* in *raw*) cat " + shell_words({recorded("zoo.ncu-raw.csv")}) +
+                          ";; *cuda,sass*) cat both.csv;; *) cat sass.csv;; esac");
+  replace_file("zoo.ncu-rep", "");
+  expect_refusal("lanescope import zoo.ncu-rep", "LANESCOPE_NCU");
+  set_variable("LANESCOPE_NCU", "ncu");
+  const Profile profile = import("zoo.ncu-rep");
+  expect_same_counts(zoo(), profile);
+  EXPECT_EQ(causes_in(profile, true), causes_in(zoo(), true));
+  EXPECT_EQ(profile.devices.at(0).name, zoo().devices[0].name);
+  EXPECT_EQ(kernel_named(profile, "mandelbrot").shapes.at(0).shape.block, (Dim3{16, 16, 1}));
+}
+
+TEST_F(Import, BadInputIsRefusedWithCauseAndRemedy) {
+  expect_refusal("lanescope import missing.csv", "Cannot read missing.csv");
+  expect_refusal("echo a,b >x.csv; lanescope import x.csv", "--page source");
+  expect_refusal("sed 's/\"Thread Instructions Executed/\"X/' sass.csv >x.csv; lanescope import x.csv",
+                 "--section SourceCounters");
+  expect_refusal("head -n 9 sass.csv | head -c -30 >x.csv; lanescope import x.csv", "cut short");
+  expect_refusal("sed 's/\"256\"/\"2.6E+2\"/' sass.csv >x.csv; lanescope import x.csv", "where a count should");
+  expect_refusal("iconv -t UTF-16 sass.csv >x.csv; lanescope import x.csv", "UTF-8");
+  expect_refusal("lanescope import sass.csv --cubin both.csv", "not a cubin");
+  expect_refusal("sed s/if_else/other/ sass.csv >x.csv; lanescope import x.csv --cubin zoo.cubin",
+                 "has no kernel other");
+  expect_refusal("grep -v NOP sass.csv >x.csv; lanescope import x.csv --cubin zoo.cubin",
+                 "not the code that was profiled");
+}
+
+}  // namespace
+}  // namespace lanescope::test

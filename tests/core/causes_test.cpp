@@ -1,0 +1,218 @@
+#include <fmt/core.h>
+
+#include "core/analysis/kernel_filter.hpp"
+#include "core/analysis/lines.hpp"
+#include "core/causes/explanation.hpp"
+#include "core/causes/words.hpp"
+#include "core/profile/profile_file.hpp"
+#include "core/profile/source_text.hpp"
+#include "tests/core/warp_simulator.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace lanescope::test {
+namespace {
+
+// Such as "loop zoo.cu:48", or empty.
+std::string largest_cause(const Profile& profile, const Kernel& kernel) {
+  const Causes causes{KernelCounts(kernel)};
+  if (causes.all().empty()) return "";
+  const Cause& cause = causes.all().front();
+  return std::string(words_for(cause.kind).name) + ' ' + describe_chain(profile, kernel, cause.instruction);
+}
+
+void expect_charges_to_add_up(const Kernel& kernel) {
+  const KernelCounts counts(kernel);
+  const Causes causes(counts);
+  std::uint64_t inactive = 0;
+  for (const Cause& cause : causes.all()) inactive += cause.kind == CauseKind::predication ? 0 : cause.slots;
+  EXPECT_EQ(inactive, counts.total().inactive()) << kernel.symbol;
+  for (const std::uint32_t i : all_instructions(kernel)) {
+    std::uint64_t lost = 0;
+    for (const Charge& charge : causes.on(i)) lost += charge.slots;
+    ASSERT_EQ(lost, counts.of(i).lost()) << kernel.symbol << ' ' << i;
+  }
+}
+
+Explanation explain_line(const Profile& profile, std::string_view symbol, std::uint32_t number) {
+  const KernelCounts counts(kernel_named(profile, symbol));
+  for (const Line& line : lines_of(counts, profile, Inlining::written)) {
+    if (line.place && line.place->line == number) return explain(profile, counts, Causes(counts), line.instructions);
+  }
+  return {};
+}
+
+TEST(Causes, AreTheKnownOnesInTheZoo) {
+  const std::map<std::string, std::string> known{{"uniform", ""},
+                                                 {"partial_warp", "partial_warp zoo.cu:15"},
+                                                 {"early_exit", "early_exit zoo.cu:21"},
+                                                 {"if_else", "branch zoo.cu:30"},
+                                                 {"predicated", "predication zoo.cu:41"},
+                                                 {"uneven_loop", "loop zoo.cu:48"},
+                                                 {"calls_a", "loop zoo.cu:54"},
+                                                 {"calls_b", ""},
+                                                 {"inlined", "loop zoo_util.cuh:8, called from zoo.cu:61"},
+                                                 {"shared_stride", ""},
+                                                 {"global_stride", ""},
+                                                 {"mandelbrot", "loop zoo.cu:76"}};
+  const Profile without_lines = load_profile(recorded("zoo-no-lines.lanescope"));
+  const auto kind_in = [](const std::string& cause) { return cause.substr(0, cause.find(' ')); };
+  for (const auto& [symbol, cause] : known) {
+    EXPECT_EQ(largest_cause(zoo(), kernel_named(zoo(), symbol)), cause);
+    EXPECT_EQ(kind_in(largest_cause(without_lines, kernel_named(without_lines, symbol))), kind_in(cause)) << symbol;
+  }
+}
+
+TEST(Causes, StandOnTheMarkedLinesOfEveryKindOfControlFlow) {
+  for (const char* recording : {"flow.lanescope", "flow-debug.lanescope"}) {
+    const Profile profile = load_profile(recorded(recording));
+    const SourceText text(profile.sources.at(0));
+    for (const Kernel& kernel : profile.kernels) {
+      if (kernel.symbol == "branch_on_warp" || kernel.symbol == "two_call_sites") continue;
+      const Cause cause = Causes(KernelCounts(kernel)).all().at(0);
+      const std::string_view line = text.line(place_of(kernel.code, cause.instruction).value().line).value();
+      // Debug code is not predicated.
+      const std::string_view kind =
+          kernel.debug_build && kernel.symbol == "short_if" ? "predication" : words_for(cause.kind).name;
+      EXPECT_THAT(std::string(line), testing::EndsWith("// " + std::string(kind))) << recording << ' ' << kernel.symbol;
+    }
+    EXPECT_EQ(largest_cause(profile, kernel_named(profile, "branch_on_warp")), "");
+  }
+}
+
+TEST(Causes, AddUpAndAreKnownInEveryRecording) {
+  for (const fs::directory_entry& file : fs::directory_iterator(recorded(""))) {
+    if (file.path().extension() != profile_extension) continue;
+    for (const Profile profile = load_profile(file); const Kernel& kernel : profile.kernels) {
+      expect_charges_to_add_up(kernel);
+      const Causes causes{KernelCounts(kernel)};
+      EXPECT_EQ(std::ranges::count(causes.all(), CauseKind::unknown, &Cause::kind), 0) << kernel.symbol;
+    }
+  }
+}
+
+TEST(Causes, AreUnknownWithoutSassButForTheBlockSize) {
+  for (const auto& [symbol, kind] :
+       {std::pair("if_else", CauseKind::unknown), {"partial_warp", CauseKind::partial_warp}}) {
+    Kernel kernel = kernel_named(zoo(), symbol);
+    std::ranges::fill(kernel.code.sass, "");
+    expect_charges_to_add_up(kernel);
+    for (const Causes causes{KernelCounts(kernel)}; const Cause& cause : causes.all()) EXPECT_EQ(cause.kind, kind);
+  }
+}
+
+TEST(Causes, AreFoundWithoutTheCountOfSplitsOrTheTargetsOfASwitch) {
+  const Profile profile = load_profile(recorded("flow.lanescope"));
+  for (const Kernel& kernel : profile.kernels) {
+    if (kernel.symbol == "function_pointers") continue;
+    Kernel poorer = kernel;
+    poorer.shapes[0].columns[Metric::divergent_branches].clear();
+    for (std::string& sass : poorer.code.sass) sass = sass.substr(0, sass.find(" (targets"));
+    EXPECT_EQ(largest_cause(profile, poorer), largest_cause(profile, kernel));
+  }
+}
+
+TEST(Causes, MatchTheTruthInRandomPrograms) {
+  std::mt19937 random(1);
+  int programs = 0;
+  int right = 0;
+  int exact = 0;
+  for (int round = 0; round < 1500 && !HasFailure(); ++round) {
+    auto [kernel, truth] = simulate_random_kernel(random, 1 + round % 4);
+    expect_charges_to_add_up(kernel);
+    if (truth.empty()) continue;
+    const Causes causes{KernelCounts(kernel)};
+    const auto true_slots = [&, &truth = truth, &code = kernel.code](const Cause& cause) {
+      return truth[{cause.kind, place_of(code, cause.instruction)->line}];
+    };
+    for (const Cause& cause : causes.all()) {
+      if (!cause.exact) continue;
+      EXPECT_EQ(cause.slots, true_slots(cause)) << "round " << round;
+      ++exact;
+    }
+    std::uint64_t largest = 0;
+    for (const auto& [cause, slots] : truth) largest = std::max(largest, slots);
+    right += static_cast<int>(true_slots(causes.all().front()) == largest);
+    ++programs;
+  }
+  std::printf("The largest cause is right in %d of %d programs; %d causes are exact.\n", right, programs, exact);
+  EXPECT_GE(100 * right, 95 * programs);
+  EXPECT_GT(exact, 300);
+}
+
+TEST(Causes, AddUpWhateverTheCodeAndCounts) {
+  std::mt19937 random(2);
+  const Profile profile = load_profile(recorded("flow.lanescope"));
+  for (int round = 0; round < 300 && !HasFailure(); ++round) {
+    Kernel kernel = profile.kernels[random() % profile.kernels.size()];
+    Code& code = kernel.code;
+    for (int damage = 0; damage < 12; ++damage) {
+      const std::array<std::string, 6> jumps{"@P0 BRA ", "BRA ", "CALL.REL.NOINC ", "@P1 RET ", "BRX R2 (targets 0x0,",
+                                             "@P0 EXIT "};
+      const std::string& jump = jumps[random() % jumps.size()];
+      const std::string target = fmt::format("{:#x}", random() % (code.size() + 2) * instruction_bytes);
+      code.sass[random() % code.size()] = jump + target;
+      Column& column = kernel.shapes[0].columns.values[random() % 4];
+      const std::uint64_t count = random() % 200;
+      column[random() % code.size()] = count;
+    }
+    Columns& counts = kernel.shapes[0].columns;
+    for (const std::uint32_t i : all_instructions(kernel)) {
+      std::uint64_t& threads = counts[Metric::thread_instructions][i];
+      threads = std::min(threads, warp_size * counts[Metric::warp_instructions][i]);
+    }
+    expect_charges_to_add_up(kernel);
+  }
+}
+
+TEST(Findings, AreRankedAndSayHowMuchTheyMatter) {
+  const std::vector<Finding> findings = findings_in(zoo(), choose_kernels(zoo()));
+  ASSERT_EQ(findings.size(), 8U);
+  EXPECT_EQ(zoo().kernels[findings[0].kernel].symbol, "mandelbrot");
+  EXPECT_EQ(findings[0].importance(), Finding::Importance::major);
+  EXPECT_EQ(findings[1].importance(), Finding::Importance::negligible);
+  EXPECT_THAT(findings_in(zoo(), choose_kernels(zoo(), "uniform|stride|calls_b")), IsEmpty());
+}
+
+TEST(Findings, InALibrarysHeaderStandOnTheLineThatCallsIt) {
+  Profile profile = zoo();
+  profile.sources[1].path = "/usr/local/cuda/targets/x86_64-linux/include/zoo_util.cuh";
+  EXPECT_EQ(largest_cause(profile, kernel_named(profile, "inlined")), "loop zoo.cu:61");
+}
+
+TEST(Findings, ShrinkOnceTheirAdviceIsTaken) {
+  for (const char* kernel : {"sort_segments", "neighbour_forces"}) {
+    std::vector<Finding> first;
+    for (const char* recording : {"irregular.lanescope", "irregular-fixed.lanescope"}) {
+      const Profile profile = load_profile(recorded(recording));
+      first.push_back(findings_in(profile, choose_kernels(profile, kernel)).at(0));
+    }
+    EXPECT_EQ(first[0].cause.kind, CauseKind::loop);
+    EXPECT_LT(first[1].cause.slots, first[0].cause.slots / 3) << kernel;
+    EXPECT_LT(first[1].kernel_total.slots(), first[0].kernel_total.slots() / 2) << kernel;
+  }
+}
+
+TEST(Explanations, GiveTheReasonInOneSentenceAndLinkToTheCause) {
+  const Profile flow = load_profile(recorded("flow.lanescope"));
+  const Explanation body = explain_line(flow, "one_long_thread", 22);
+  EXPECT_THAT(body.details, testing::ContainsRegex("^9[4-7]% are inactive: they have left the loop on flow.cu:21 and"));
+  ASSERT_EQ(body.causes.size(), 1U);
+  EXPECT_EQ(place_of(kernel_named(flow, "one_long_thread").code, body.causes[0].instruction)->line, 21U);
+  EXPECT_THAT(explain_line(flow, "one_long_thread", 21).idled.at(0).text, testing::StartsWith("flow.cu:22"));
+  EXPECT_THAT(explain_line(flow, "nested_branches", 9).details, testing::StartsWith("About "));
+  EXPECT_THAT(explain_line(flow, "blocks_of_one", 9).details, HasSubstr("97% are inactive: the block size"));
+}
+
+TEST(Explanations, FitTheLine) {
+  EXPECT_EQ(explain_line(zoo(), "uniform", 13).headline, "All 32 threads work");
+  EXPECT_EQ(explain_line(zoo(), "uneven_loop", 49).headline, "17.0 of 32 threads work, on average");
+  EXPECT_THAT(explain_line(zoo(), "uneven_loop", 48).details, HasSubstr("split their warp 248 times, in 97%"));
+  EXPECT_THAT(explain_line(zoo(), "partial_warp", 17).details,
+              AllOf(HasSubstr("blocks of 48"), Not(HasSubstr("branch"))));
+  EXPECT_THAT(explain_line(zoo(), "predicated", 41).details,
+              AllOf(HasSubstr("the condition on zoo.cu:41 is false"), Not(HasSubstr("inactive"))));
+  EXPECT_THAT(explain_line(zoo(), "calls_b", 54).details, HasSubstr("wastes nothing"));
+}
+
+}  // namespace
+}  // namespace lanescope::test

@@ -91,6 +91,7 @@ class Causes::Ledger {
       const std::optional<std::uint32_t> condition = condition_of(i, instruction);
       const std::uint32_t id = cause_at(CauseKind::predication, condition.value_or(i));
       cause(id).exact = cause(id).exact && condition;
+      cause(id).leaves_no_thread = (cause(id).leaves_no_thread || cause(id).slots == 0) && counts.working() == 0;
       charge({id, blue});
     }
     if (code_.sass[i].find('P') == std::string::npos) return;

@@ -14,6 +14,7 @@ struct Cause {
   double weighted_slots = 0;      // with the estimate for the launches that were not sampled
   // Whether no other cause could have had a part where it has one. For predication: whether its condition was found.
   bool exact = true;
+  bool leaves_no_thread = false;  // a condition that was never true: no thread has done the work under it
 };
 
 struct Charge {

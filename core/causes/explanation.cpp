@@ -30,32 +30,39 @@ class Explainer {
         own_.working() == own_.slots()
             ? "All 32 threads work"
             : fmt::format("{} of 32 threads work, on average", describe_threads(own_.threads_per_warp(own_.working())));
+    tell_effects();
     tell_causes();
     tell_harmless_blue();
-    tell_effects();
     tell_splits();
-    if (remedied_) sentences_.emplace_back(words_for(*remedied_).remedy);
     out_.details = sentences_.empty() ? "Nothing is lost here." : fmt::format("{}", fmt::join(sentences_, " "));
+    if (remedied_ != nullptr) out_.details += fmt::format("\n{}", remedy_for(*remedied_));
     return out_;
   }
 
  private:
+  [[nodiscard]] bool is_here(const Cause& cause) const {
+    return std::ranges::binary_search(instructions_, cause.instruction);
+  }
+
   void tell_causes() {
     const std::vector<Charge> charges = causes_.on(instructions_);
     const auto is_red = [&](const Charge& charge) {
       return causes_.all()[charge.cause].kind != CauseKind::predication;
     };
     const bool is_shared = std::ranges::count_if(charges, is_red) > 1;
-    for (const Charge& charge : charges) {
-      if (out_.causes.size() == max_links || (!out_.causes.empty() && charge.slots < own_.lost() / 50)) break;
+    for (const Charge& charge : std::span(charges).first(std::min(charges.size(), max_links))) {
+      const bool is_first = &charge == charges.data();
+      if (!is_first && charge.slots < own_.lost() / 50) break;
       const Cause& cause = causes_.all()[charge.cause];
       const KindWords& words = words_for(cause.kind);
       const std::string place = describe_place(profile_, counts_.kernel(), cause.instruction);
       const std::string share = percent(own_.share_of_slots(charge.slots));
       const bool is_estimate = is_red(charge) && is_shared && !cause.exact;
-      out_.causes.push_back(
-          {fmt::format("{}, {} ({}{})", words.title, place, is_estimate ? "≈" : "", share), cause.instruction});
-      if (sentences_.size() == max_sentences || (!sentences_.empty() && charge.slots < own_.lost() / 10)) continue;
+      if (!is_here(cause)) {
+        out_.causes.push_back(
+            {fmt::format("{}, {} ({}{})", words.title, place, is_estimate ? "≈" : "", share), cause.instruction});
+      }
+      if (!is_first && (sentences_.size() >= max_sentences || charge.slots < own_.lost() / 10)) continue;
 
       std::string why = fmt::format(fmt::runtime(words.threads), place);
       if (cause.kind == CauseKind::partial_warp) why += fmt::format(" ({})", describe_blocks(counts_.kernel()));
@@ -63,7 +70,7 @@ class Explainer {
         why = "their condition is false, so they go through the instructions with no effect";
       sentences_.push_back(fmt::format("{}{} are {}: {}.", is_estimate ? "About " : "", share,
                                        is_red(charge) ? "inactive" : "predicated off", why));
-      if (!remedied_ && is_notable(cause, counts_)) remedied_ = cause.kind;
+      if (remedied_ == nullptr && is_notable(cause, counts_)) remedied_ = &cause;
     }
   }
 
@@ -78,27 +85,23 @@ class Explainer {
   }
 
   void tell_effects() {
-    std::vector<bool> is_here(causes_.all().size());
-    const Cause* largest = nullptr;
     std::uint64_t slots = 0;
     bool exact = true;
-    for (std::size_t id = 0; id < is_here.size(); ++id) {
-      const Cause& cause = causes_.all()[id];
-      is_here[id] = is_notable(cause, counts_) && std::ranges::binary_search(instructions_, cause.instruction);
-      if (!is_here[id]) continue;
-      if (largest == nullptr) largest = &cause;
+    for (const Cause& cause : causes_.all()) {
+      if (!is_notable(cause, counts_) || !is_here(cause)) continue;
+      if (remedied_ == nullptr) remedied_ = &cause;
       slots += cause.slots;
       exact = exact && (cause.exact || cause.kind == CauseKind::predication);
     }
-    if (largest == nullptr) return;
-    sentences_.push_back(fmt::format("As a cause ({}), this idles {}{} of the kernel's thread slots.",
-                                     words_for(largest->kind).title, exact ? "" : "about ",
-                                     percent(counts_.total().share_of_slots(slots))));
-    remedied_ = largest->kind;
-    link_idled_lines(is_here);
+    if (remedied_ == nullptr) return;
+    sentences_.push_back(fmt::format(
+        "The {} here cost{} {}{} of the kernel's thread slots; a fix saves at most {}.",
+        words_for(remedied_->kind).title, remedied_->kind == CauseKind::partial_warp ? "" : "s", exact ? "" : "about ",
+        percent(counts_.total().share_of_slots(slots)), counted(slots / warp_size, "warp instruction")));
+    link_idled_lines();
   }
 
-  void link_idled_lines(const std::vector<bool>& is_here) {
+  void link_idled_lines() {
     struct Idled {
       std::uint32_t first = 0;
       std::uint64_t slots = 0;
@@ -107,7 +110,7 @@ class Explainer {
     std::map<std::int32_t, Idled> by_location;
     for (std::uint32_t i = 0; i < code.size(); ++i) {
       for (const Charge& charge : causes_.on(i)) {
-        if (is_here[charge.cause])
+        if (is_here(causes_.all()[charge.cause]))
           by_location.try_emplace(code.location[i], Idled{i}).first->second.slots += charge.slots;
       }
     }
@@ -140,7 +143,7 @@ class Explainer {
   Counts own_;
   Explanation out_;
   std::vector<std::string> sentences_;
-  std::optional<CauseKind> remedied_;
+  const Cause* remedied_ = nullptr;
 };
 
 }  // namespace

@@ -25,6 +25,7 @@ std::vector<Finding> findings_in_kernel(const Profile& profile, std::size_t inde
     sum.slots += cause.slots;
     sum.weighted_slots += cause.weighted_slots;
     sum.exact = sum.exact && cause.exact;
+    sum.leaves_no_thread = sum.leaves_no_thread && cause.leaves_no_thread;
   }
   std::erase_if(findings, [](const Finding& finding) { return finding.share_of_kernel() < least_share_of_kernel; });
   return findings;

@@ -41,6 +41,12 @@ std::string describe_location(const Profile& profile, const Location& location) 
 
 const KindWords& words_for(CauseKind kind) { return kind_words.at(static_cast<std::size_t>(kind)); }
 
+std::string_view remedy_for(const Cause& cause) {
+  if (!cause.leaves_no_thread) return words_for(cause.kind).remedy;
+  return "No thread needed these instructions in this run. If that always holds, decide it at compile time, as with a "
+         "template parameter.";
+}
+
 std::string_view describe(Finding::Importance importance) {
   return std::array{"negligible", "minor", "moderate", "major"}.at(static_cast<std::size_t>(importance));
 }
@@ -80,7 +86,7 @@ FindingWords words_for(const Finding& finding, const Profile& profile) {
           percent(finding.share_of_kernel()), percent(finding.share_of_slots),
           counted(finding.most_warp_instructions_saved(), "warp instruction"),
           finding.is_sampled ? " in the measured launches" : ""),
-      std::string(words.remedy)};
+      std::string(remedy_for(finding.cause))};
 }
 
 std::string describe_no_findings(const Profile& profile, std::span<const std::size_t> kernels) {

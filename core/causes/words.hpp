@@ -13,6 +13,7 @@ struct KindWords {
   std::string_view remedy;
 };
 const KindWords& words_for(CauseKind kind);
+std::string_view remedy_for(const Cause& cause);
 std::string_view describe(Finding::Importance importance);
 
 // "util.cuh:8" in the user's own code, or "offset 01a0" if it has no line.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "common/symbol_names.hpp"
+#include "core/analysis/counts.hpp"
 #include "core/binary/instruction.hpp"
 #include "core/import/cubin_match.hpp"
 #include "core/import/source_search.hpp"
@@ -47,13 +48,20 @@ std::string sass_of(const NcuInstruction& instruction, Stretch own, const std::m
   return is_call && names.contains(target) ? sass.substr(0, last + 1) + names.at(target) : sass;
 }
 
+bool calls_unlisted_code(const Kernel& kernel) {
+  const KernelCounts counts(kernel);
+  return kernel.code.functions.size() == 1 && std::ranges::any_of(all_instructions(kernel), [&](std::uint32_t i) {
+           return kernel.code.sass[i].find("CALL.ABS") != std::string::npos && counts.of(i).working() > 0;
+         });
+}
+
 }  // namespace
 
 PageTranslator::PageTranslator(const ImportRequest& request, const std::map<NcuLine, std::string_view>& source_lines)
     : request_(request), source_lines_(source_lines) {
   if (request.cubin.empty()) return;
   try {
-    Binary& binary = binaries_.by_crc[0];
+    Binary& binary = binaries_.by_id[0];
     binary.lines = read_line_table(binary.cubin.emplace(request.cubin).elf());
   } catch (const std::exception& error) {
     throw Error("{} is not a cubin that can be read ({}). Make one with nvcc -cubin, or cuobjdump -xelf all PROGRAM.",
@@ -68,7 +76,7 @@ void PageTranslator::add(const NcuLaunch& launch, const LaunchDetails& details) 
       !request_.cubin.empty()
           ? 0
           : binary_numbers_.try_emplace({launch.kernel, runs[0].size()}, binary_numbers_.size() + 1).first->second;
-  Binary& binary = binaries_.by_crc[number];
+  Binary& binary = binaries_.by_id[number];
   std::map<std::uint64_t, std::string> names;
   for (std::size_t i = 0; i < runs.size(); ++i) names[runs[i].front().address] = symbols[i];
 
@@ -98,7 +106,7 @@ std::vector<std::string> PageTranslator::symbols_of(const NcuLaunch& launch, con
   for (const Stretch run : runs) {
     const std::string name(symbols.empty() ? launch.kernel : "");
     const std::optional<std::string> symbol =
-        request_.cubin.empty() ? std::nullopt : matching_symbol(*binaries_.by_crc[0].cubin, name, run.size());
+        request_.cubin.empty() ? std::nullopt : matching_symbol(*binaries_.by_id[0].cubin, name, run.size());
     if (!request_.cubin.empty() && !symbol && !name.empty()) {
       throw Error(
           "{} has no kernel {} of {} instructions, so it is not the code that was profiled. Name the cubin of that "
@@ -122,15 +130,24 @@ void PageTranslator::add_lines(Binary& binary, const std::string& symbol, Stretc
   }
   for (const NcuLine& line : function.front().lines) instructions_in[line.file] = SIZE_MAX;  // the function's own file
 
+  // Only some instructions of an inlined line are listed under its call too.
+  std::vector<std::vector<NcuLine>> chains;  // the outermost first
+  std::map<NcuLine, std::set<std::vector<NcuLine>>> calls_of;
+  for (const NcuInstruction& instruction : function) {
+    std::vector<NcuLine>& chain = chains.emplace_back(instruction.lines);
+    std::ranges::sort(chain, std::greater(),
+                      [&](const NcuLine& line) { return std::pair(instructions_in[line.file], line); });
+    if (chain.size() > 1) calls_of[chain.back()].insert(chain);
+  }
+
   const std::size_t section = binary.listed_sections.size() + 1;
   binary.listed_sections[symbol] = {.instructions = function.size(), .functions = {{symbol, 0}}, .index = section};
   std::vector<CompiledFile>& files = binary.lines.files;
   std::vector<LineTable::Row>& rows = binary.lines.rows_by_section[section];
   for (const NcuInstruction& instruction : function) {
     const std::uint64_t offset = instruction.address - function.front().address;
-    std::vector<NcuLine> chain = instruction.lines;
-    std::ranges::sort(chain, std::greater(),
-                      [&](const NcuLine& line) { return std::pair(instructions_in[line.file], line); });
+    std::vector<NcuLine>& chain = chains[offset / instruction_bytes];
+    if (chain.size() == 1 && calls_of[chain[0]].size() == 1) chain = *calls_of[chain[0]].begin();
     if (chain.empty()) rows.push_back({.offset = offset});
     for (const NcuLine& line : chain) {
       const auto file =
@@ -143,12 +160,19 @@ void PageTranslator::add_lines(Binary& binary, const std::string& symbol, Stretc
 
 Profile PageTranslator::finish() {
   const SourceSearch search(request_.source_folder);
-  for (auto& [number, binary] : binaries_.by_crc) {
+  for (auto& [number, binary] : binaries_.by_id) {
     for (const CompiledFile& file : binary.lines.files) binary.source_copies.push_back(search.find(file.path));
   }
   spool_.sum.complete = true;
   Profile profile = build_profile(spool_, binaries_);
-  for (Kernel& kernel : profile.kernels) kernel.cubin.reset();
+  for (Kernel& kernel : profile.kernels) {
+    kernel.cubin.reset();
+    if (!calls_unlisted_code(kernel)) continue;
+    profile.run.problems.push_back(
+        fmt::format("{} calls separately compiled functions, whose counts Nsight Compute has not listed. Record the "
+                    "program to see them.",
+                    short_name(kernel.symbol)));
+  }
   for (SourceFile& source : profile.sources) add_listed_text(source);
   return profile;
 }

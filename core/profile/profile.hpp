@@ -52,8 +52,8 @@ struct ShapeCounts {
 
 struct Kernel {
   std::string symbol;
-  std::optional<std::uint32_t> cubin;  // its CRC
-  std::uint32_t device = 0;            // in Profile::devices
+  std::optional<CubinId> cubin;
+  std::uint32_t device = 0;  // in Profile::devices
   Resources resources;
   bool debug_build = false;
   Unmeasured unmeasured;

@@ -13,13 +13,13 @@ namespace {
 constexpr std::size_t instructions_per_batch = 8'000;
 
 struct Batch {
-  std::uint32_t crc = 0;
+  CubinId id = 0;
   std::vector<std::size_t> symbol_indices;
   std::size_t instructions = 0;
 };
 
-std::map<std::uint32_t, std::set<std::string>> functions_that_ran(const Spool& spool) {
-  std::map<std::uint32_t, std::set<std::string>> functions;
+std::map<CubinId, std::set<std::string>> functions_that_ran(const Spool& spool) {
+  std::map<CubinId, std::set<std::string>> functions;
   for (const spool::Kernel& kernel : spool.sum.kernels) {
     for (const spool::ShapeCounts& shape : kernel.shapes) {
       for (const auto& [symbol, columns] : shape.functions) functions[kernel.cubin.value()].insert(symbol);
@@ -28,13 +28,12 @@ std::map<std::uint32_t, std::set<std::string>> functions_that_ran(const Spool& s
   return functions;
 }
 
-void add_batches(std::uint32_t crc, const Cubin& cubin, const std::set<std::string>& symbols,
-                 std::vector<Batch>& batches) {
+void add_batches(CubinId id, const Cubin& cubin, const std::set<std::string>& symbols, std::vector<Batch>& batches) {
   for (const std::string& symbol : symbols) {
     const Cubin::Section* section = cubin.find(symbol);
     if (section == nullptr) continue;
-    if (batches.empty() || batches.back().crc != crc || batches.back().instructions >= instructions_per_batch) {
-      batches.push_back({crc});
+    if (batches.empty() || batches.back().id != id || batches.back().instructions >= instructions_per_batch) {
+      batches.push_back({id});
     }
     batches.back().symbol_indices.push_back(section->symbol_index);
     batches.back().instructions += section->instructions;
@@ -47,10 +46,10 @@ void disassemble_all(std::vector<Batch> batches, const Spool& spool, Binaries& b
   std::mutex mutex;
   for_each_index(batches.size(), [&](std::size_t i) {
     try {
-      Listing listing = disassemble(nvdisasm, spool.cubins.at(batches[i].crc), batches[i].symbol_indices);
+      Listing listing = disassemble(nvdisasm, spool.cubins.at(batches[i].id), batches[i].symbol_indices);
       if (listing.size() < batches[i].symbol_indices.size()) throw Error("{} left functions out", nvdisasm.string());
       const std::scoped_lock lock(mutex);
-      binaries.by_crc.at(batches[i].crc).listing.merge(listing);
+      binaries.by_id.at(batches[i].id).listing.merge(listing);
     } catch (const Error& error) {
       const std::scoped_lock lock(mutex);
       binaries.problems.insert(
@@ -91,21 +90,21 @@ std::optional<Listing> EarlyListings::take(const fs::path& cubin) {
 Binaries read_binaries(const Spool& spool, EarlyListings early) {
   Binaries binaries;
   std::vector<Batch> batches;
-  for (const auto& [crc, symbols] : functions_that_ran(spool)) {
-    Binary& binary = binaries.by_crc[crc] = {.crc = crc};
-    if (!spool.cubins.contains(crc)) {
+  for (const auto& [id, symbols] : functions_that_ran(spool)) {
+    Binary& binary = binaries.by_id[id] = {.id = id};
+    if (!spool.cubins.contains(id)) {
       binaries.problems.insert(
           "Some GPU code could not be saved. Set TMPDIR to a folder with free space and record again.");
       continue;
     }
     try {
-      const fs::path& path = spool.cubins.at(crc);
+      const fs::path& path = spool.cubins.at(id);
       const Cubin& cubin = binary.cubin.emplace(path);
       binary.listing = early.take(path).value_or(Listing());
-      if (binary.listing.empty()) add_batches(crc, cubin, symbols, batches);
+      if (binary.listing.empty()) add_batches(id, cubin, symbols, batches);
       binary.lines = read_line_table(cubin.elf());
       for (std::size_t i = 0; i < binary.lines.files.size(); ++i) {
-        binary.source_copies.push_back(path.parent_path() / spool::source_file(crc, i));
+        binary.source_copies.push_back(path.parent_path() / spool::source_file(id, i));
       }
     } catch (const std::exception& error) {
       binaries.problems.insert(fmt::format(

@@ -11,7 +11,7 @@ namespace lanescope {
 
 // What could be learnt from one cubin. A step that failed leaves its part empty.
 struct Binary {
-  std::uint32_t crc = 0;
+  CubinId id = 0;
   std::vector<fs::path> source_copies;  // where to look first for each file of the line table
   std::optional<Cubin> cubin;
   std::map<std::string, Cubin::Section> listed_sections;  // for an import, which may have lines but no cubin
@@ -20,7 +20,7 @@ struct Binary {
 };
 
 struct Binaries {
-  std::map<std::uint32_t, Binary> by_crc;
+  std::map<CubinId, Binary> by_id;
   std::set<std::string> problems;  // each with cause and remedy
 };
 

@@ -51,7 +51,7 @@ class CodeBuilder {
 
   std::uint32_t source_of(std::size_t file) {
     const auto [source, is_new] = source_indices_.try_emplace(file);
-    if (is_new) source->second = sources_.index_of(binary_.lines.files[file], binary_.source_copies[file], binary_.crc);
+    if (is_new) source->second = sources_.index_of(binary_.lines.files[file], binary_.source_copies[file], binary_.id);
     return source->second;
   }
 
@@ -122,9 +122,9 @@ Profile build_profile(const Spool& spool, const Binaries& binaries, const fs::pa
     const auto [device_index, is_new] = device_indices.try_emplace(counted.device, profile.devices.size());
     if (is_new) profile.devices.push_back(device.device);
 
-    const auto binary = counted.cubin ? binaries.by_crc.find(*counted.cubin) : binaries.by_crc.end();
+    const auto binary = counted.cubin ? binaries.by_id.find(*counted.cubin) : binaries.by_id.end();
     profile.kernels.push_back(
-        build_kernel(counted, device.metrics, binary == binaries.by_crc.end() ? no_binary : binary->second, sources));
+        build_kernel(counted, device.metrics, binary == binaries.by_id.end() ? no_binary : binary->second, sources));
     profile.kernels.back().device = device_index->second;
   }
   profile.sources = sources.take();

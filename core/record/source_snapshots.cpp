@@ -8,7 +8,7 @@ SourceSnapshots::SourceSnapshots(const fs::path& only_under) {
   if (!only_under.empty()) allowed_prefix_ = fs::weakly_canonical(fs::absolute(only_under)) / "";
 }
 
-std::uint32_t SourceSnapshots::index_of(const CompiledFile& file, const fs::path& copy, std::uint32_t cubin) {
+std::uint32_t SourceSnapshots::index_of(const CompiledFile& file, const fs::path& copy, CubinId cubin) {
   SourceFile source = snapshot(file, copy);
   source.path = fs::path(file.path).lexically_normal();
   const std::pair key(source.path, source.bytes || file.modified != 0 ? 0 : cubin);

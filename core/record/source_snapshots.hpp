@@ -13,7 +13,7 @@ class SourceSnapshots {
   explicit SourceSnapshots(const fs::path& only_under);
 
   // `copy` is where the collector would have kept it; if it did not, the file itself is read.
-  std::uint32_t index_of(const CompiledFile& file, const fs::path& copy, std::uint32_t cubin);
+  std::uint32_t index_of(const CompiledFile& file, const fs::path& copy, CubinId cubin);
   std::vector<SourceFile> take() { return std::move(sources_); }
 
  private:
@@ -22,7 +22,7 @@ class SourceSnapshots {
   std::string allowed_prefix_;
   // Files with neither content nor date are told apart by their cubin, as all of NVRTC's unnamed programs have one
   // name.
-  std::multimap<std::pair<std::string, std::uint32_t>, std::uint32_t> indices_;
+  std::multimap<std::pair<std::string, CubinId>, std::uint32_t> indices_;
   std::vector<SourceFile> sources_;
 };
 

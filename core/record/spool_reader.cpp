@@ -13,7 +13,7 @@
 namespace lanescope {
 namespace {
 
-using KernelKey = std::tuple<std::string, std::string, std::optional<std::uint32_t>>;  // device, symbol, cubin
+using KernelKey = std::tuple<std::string, std::string, std::optional<CubinId>>;  // device, symbol, cubin
 
 std::vector<fs::path> entries_of(const fs::path& folder) {
   std::error_code ignored;
@@ -23,7 +23,7 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
 
 // A launch that was not measured may not know its cubin. If only one has such a kernel, it is that one.
 void infer_cubins(std::vector<spool::Kernel>& kernels) {
-  std::map<std::string, std::set<std::uint32_t>> cubins_with;
+  std::map<std::string, std::set<CubinId>> cubins_with;
   for (const spool::Kernel& kernel : kernels) {
     if (kernel.cubin) cubins_with[kernel.symbol].insert(*kernel.cubin);
   }

@@ -9,7 +9,7 @@ namespace lanescope {
 struct Spool {
   std::size_t processes = 0;
   spool::Checkpoint sum;
-  std::map<std::uint32_t, fs::path> cubins;  // by CRC; the copies of each one's sources lie beside it
+  std::map<CubinId, fs::path> cubins;  // the copies of each one's sources lie beside it
 };
 
 Spool read_spool(const fs::path& folder);

@@ -74,6 +74,10 @@ void Collector::end(const Work& work, bool accepted) {
   if (work.kernels != nullptr) context.measurer.after_launch(work.kernels, work.plan);
   if (work.plan.patched) {
     context.stopwatch.stop(work.started, work.stream, work.kernels);
+    for (const Launch& launch : work.kernels->launches) {
+      LoadedKernel& kernel = *launch.kernel;
+      if (!kernel.was_measured) kernel.cubin = process_.modules.cubin_of(kernel.symbol, work.kernels->is_graph);
+    }
     if (process_.unsaved_cubins.empty()) process_.save_cubins();
   }
   // A launch from a late destructor has no exit handler behind it.

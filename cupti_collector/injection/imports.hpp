@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cupti.h>
-#include <cupti_pcsampling.h>
 #include <cupti_sass_metrics.h>
 #include <cupti_target.h>
 
@@ -19,7 +18,7 @@
   X(cuThreadExchangeStreamCaptureMode)
 
 #define LANESCOPE_CUPTI_FUNCTIONS(X) \
-  X(cuptiDeviceGetChipName) X(cuptiEnableCallback)  X(cuptiGetCallbackName) X(cuptiGetCubinCrc) \
+  X(cuptiDeviceGetChipName) X(cuptiEnableCallback)  X(cuptiGetCallbackName)  \
   X(cuptiGetCallbackState)  \
   X(cuptiGetResultString) X(cuptiGetVersion) X(cuptiProfilerInitialize) X(cuptiSassMetricsDisable) \
   X(cuptiSassMetricsEnable) X(cuptiSassMetricsFlushData) X(cuptiSassMetricsGetDataProperties) \

@@ -1,10 +1,17 @@
 #include "cupti_collector/injection/modules.hpp"
 
+#include <set>
 #include <utility>
 
 #include "cupti_collector/cubins/cubin_scan.hpp"
 
 namespace lanescope::collector {
+
+namespace {
+
+thread_local std::uint32_t last_module_launched = 0;
+
+}  // namespace
 
 void Modules::on_resource_event(CUpti_CallbackId event, const CUpti_ResourceData& data) {
   const auto* module = static_cast<const CUpti_ModuleResourceData*>(data.resourceDescriptor);
@@ -15,8 +22,11 @@ void Modules::on_resource_event(CUpti_CallbackId event, const CUpti_ResourceData
       add(*module);
       break;
     case CUPTI_CBID_RESOURCE_MODULE_PROFILED:  // comes with each measured launch
-      if (Module& known = modules_[module->moduleId]; !std::exchange(known.ran, true)) {
-        cubins_that_ran_.push_back({{module->pCubin, module->cubinSize}, known.sources});
+      last_module_launched = module->moduleId;
+      if (Module& known = modules_[module->moduleId]; !known.cubin) {
+        const std::string_view bytes(module->pCubin, module->cubinSize);
+        known.cubin = std::hash<std::string_view>()(bytes) >> 11;
+        cubins_that_ran_.push_back({*known.cubin, std::string(bytes), known.sources});
       }
       break;
     case CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING:
@@ -53,6 +63,19 @@ Modules::KernelTraits Modules::traits_of(std::string_view symbol) const {
   const std::scoped_lock lock(mutex_);
   const auto found = traits_.find(std::hash<std::string_view>()(symbol));
   return found == traits_.end() ? KernelTraits() : found->second;
+}
+
+std::optional<CubinId> Modules::cubin_of(std::string_view symbol, bool in_graph) const {
+  const std::scoped_lock lock(mutex_);
+  const NameHash name = std::hash<std::string_view>()(symbol);
+  if (const auto last = modules_.find(last_module_launched); !in_graph && last != modules_.end()) {
+    if (std::ranges::count(last->second.kernels, name) > 0) return last->second.cubin;
+  }
+  std::set<CubinId> candidates;
+  for (const auto& [id, module] : modules_) {
+    if (module.cubin && std::ranges::count(module.kernels, name) > 0) candidates.insert(*module.cubin);
+  }
+  return candidates.size() == 1 ? std::optional(*candidates.begin()) : std::nullopt;
 }
 
 std::vector<Modules::Cubin> Modules::take_cubins_that_ran() {

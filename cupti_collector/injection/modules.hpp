@@ -22,6 +22,7 @@ class Modules {
   };
 
   struct Cubin {
+    CubinId id = 0;
     std::string bytes;
     SpoolWriter::SourceCopies sources;
   };
@@ -34,6 +35,9 @@ class Modules {
   [[nodiscard]] std::uint64_t unloads() const { return unloads_; }
   [[nodiscard]] KernelTraits traits_of(std::string_view symbol) const;
 
+  // That of a kernel that this thread has just launched, patched. None if several that have run could be it.
+  [[nodiscard]] std::optional<CubinId> cubin_of(std::string_view symbol, bool in_graph) const;
+
   // Each returns what is new since the last call.
   std::vector<Cubin> take_cubins_that_ran();
   std::vector<CUcontext> take_destroyed_contexts();
@@ -44,7 +48,7 @@ class Modules {
   struct Module {
     std::vector<NameHash> kernels;
     SpoolWriter::SourceCopies sources;
-    bool ran = false;
+    std::optional<CubinId> cubin;  // once it has run
   };
 
   void add(const CUpti_ModuleResourceData& loaded);

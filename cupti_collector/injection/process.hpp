@@ -17,7 +17,7 @@ struct Process {
   void save_cubins() {
     std::ranges::move(modules.take_cubins_that_ran(), std::back_inserter(unsaved_cubins));
     std::erase_if(unsaved_cubins, [&](const Modules::Cubin& cubin) {
-      return writer.write_cubin(crc_of(cubin.bytes), cubin.bytes, cubin.sources);
+      return writer.write_cubin(cubin.id, cubin.bytes, cubin.sources);
     });
   }
 

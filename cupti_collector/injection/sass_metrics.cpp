@@ -91,10 +91,4 @@ std::optional<Flushed> SassMetrics::flush(CUcontext context) {
   return flushed;
 }
 
-std::uint32_t crc_of(std::string_view cubin) {
-  CUpti_GetCubinCrcParams parameters{CUpti_GetCubinCrcParamsSize, cubin.size(), cubin.data()};
-  api.cuptiGetCubinCrc(&parameters);
-  return static_cast<std::uint32_t>(parameters.cubinCrc);
-}
-
 }  // namespace lanescope::collector

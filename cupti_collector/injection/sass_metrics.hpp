@@ -22,7 +22,4 @@ class SassMetrics {
   std::vector<CUpti_SassMetrics_InstanceValue> values_;
 };
 
-// The number by which flushed records name their cubin.
-std::uint32_t crc_of(std::string_view cubin);
-
 }  // namespace lanescope::collector

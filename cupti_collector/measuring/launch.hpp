@@ -19,7 +19,8 @@ struct LoadedKernel {
   bool polls_memory = false;  // in a loop, so it may wait for other work
   bool chosen = true;         // by its name
 
-  std::optional<std::uint32_t> cubin;  // CUPTI tells it only with the first counts
+  std::optional<CubinId> cubin;  // CUPTI shows it only to a launch that is patched
+  bool was_measured = false;
   bool launched = false;
   bool was_missed = false;          // by CUPTI, so it has had a second chance
   bool has_finished_alone = false;  // before anything else was launched

@@ -30,7 +30,7 @@ void Tally::add_measured(const LoadedKernel& kernel, spool::ShapeCounts counts) 
   checkpoint_.kernels[record.position].add(counts);
 
   if (const auto early = records_.find(Key(std::nullopt, kernel.device, kernel.symbol)); early != records_.end()) {
-    record.passed_over += std::exchange(early->second.passed_over, 0);  // from before its cubin was known
+    record.passed_over += std::exchange(early->second.passed_over, 0);  // from before its first sample
   }
   extrapolate(counts, std::exchange(record.passed_over, 0), record.extrapolated);
   record.last_sample = std::move(counts);
@@ -59,9 +59,10 @@ spool::Checkpoint& Tally::checkpoint() {
 }
 
 Tally::Record& Tally::record_of(const LoadedKernel& kernel) {
-  const auto key = std::tie(kernel.cubin, kernel.device, kernel.symbol);
+  const std::optional<CubinId> cubin = kernel.was_measured ? kernel.cubin : std::nullopt;
+  const auto key = std::tie(cubin, kernel.device, kernel.symbol);
   if (const auto known = records_.find(key); known != records_.end()) return known->second;
-  checkpoint_.kernels.push_back({kernel.device, kernel.cubin, kernel.symbol, kernel.resources});
+  checkpoint_.kernels.push_back({kernel.device, cubin, kernel.symbol, kernel.resources});
   return records_[key] = {checkpoint_.kernels.size() - 1};
 }
 

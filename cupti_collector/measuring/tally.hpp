@@ -30,7 +30,7 @@ class Tally {
     spool::ShapeCounts last_sample;
     spool::CountsByFunction extrapolated;  // up to that sample
   };
-  using Key = std::tuple<std::optional<std::uint32_t>, std::string, std::string>;  // cubin, device, symbol
+  using Key = std::tuple<std::optional<CubinId>, std::string, std::string>;  // cubin, device, symbol
 
   Record& record_of(const LoadedKernel& kernel);
 

@@ -57,15 +57,15 @@ bool Window::settle(Flushed flushed, Tally& tally) {
     const auto cubin = std::ranges::find_if(flushed, [&](auto& pair) { return pair.second.contains(kernel.symbol); });
     if (cubin == flushed.end() || threads_at_entry(cubin->second[kernel.symbol]) != entry.threads) {
       tally.add_unmeasured(kernel, entry.shape, reasons::not_counted);
-      if (getenv("LSDEBUG")) {
-        fprintf(stderr, "MISS %.60s want %lu entries %zu\n", kernel.symbol.c_str(), entry.threads, entries_.size());
-        for (auto& [c, fs] : flushed)
-          for (auto& [f, cols] : fs) fprintf(stderr, "  %u %.60s %lu\n", c, f.c_str(), threads_at_entry(cols));
-      }  // DEBUG
-      if (!kernel.cubin && !std::exchange(kernel.was_missed, true)) {
+      if (!kernel.was_measured && !std::exchange(kernel.was_missed, true)) {
         kernel.sampling = {};
         missed = true;
       }
+      continue;
+    }
+
+    if (!kernel.cubin) {
+      tally.add_unmeasured(kernel, entry.shape, reasons::same_name);
       continue;
     }
 
@@ -76,7 +76,7 @@ bool Window::settle(Flushed flushed, Tally& tally) {
       tally.add_unmeasured(kernel, entry.shape, reasons::shared_callee);
       continue;
     }
-    kernel.cubin = cubin->first;
+    kernel.was_measured = true;
     tally.add_measured(
         kernel, {entry.shape, callees > 0 ? functions : spool::CountsByFunction{*functions.find(kernel.symbol)}});
   }

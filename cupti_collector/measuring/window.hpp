@@ -4,7 +4,7 @@
 
 namespace lanescope::collector {
 
-// What one flush returns, by the CRC of the cubin.
+// What one flush returns, by CUPTI's checksum of the cubin. That reads only a few of its bytes, so two may share one.
 using Flushed = std::map<std::uint32_t, spool::CountsByFunction>;
 
 // The launches since the last flush. CUPTI sums counts by function name and cubin only, so it is this list that says

@@ -15,10 +15,10 @@ constexpr const char* cupti_variable = "LANESCOPE_CUPTI";
 constexpr const char* checkpoint_file = "checkpoint.cbor";
 constexpr const char* progress_file = "progress.txt";  // a Progress, with a space between its parts
 constexpr const char* stale_file = "stale";            // there while the latest checkpoint could not be written
-inline std::filesystem::path cubin_file(std::uint32_t crc) { return std::to_string(crc) + ".cubin"; }
+inline std::filesystem::path cubin_file(CubinId id) { return std::to_string(id) + ".cubin"; }
 // A source as it was when the cubin was loaded, by its place in the line table.
-inline std::filesystem::path source_file(std::uint32_t crc, std::size_t index) {
-  return "sources/" + std::to_string(crc) + '-' + std::to_string(index);
+inline std::filesystem::path source_file(CubinId id, std::size_t index) {
+  return "sources/" + std::to_string(id) + '-' + std::to_string(index);
 }
 
 struct Progress {
@@ -38,8 +38,8 @@ struct ShapeCounts {
 };
 
 struct Kernel {
-  std::string device;                  // its UUID: ordinals differ between processes
-  std::optional<std::uint32_t> cubin;  // its CRC, known once a launch was measured
+  std::string device;            // its UUID: ordinals differ between processes
+  std::optional<CubinId> cubin;  // known once a launch was measured
   std::string symbol;
   Resources resources;
   std::vector<ShapeCounts> shapes;

@@ -76,6 +76,9 @@ inline void add_columns(Columns& sum, const Columns& part, std::size_t first = 0
   }
 }
 
+// A hash of a cubin's bytes. It has 53 bits, which every JSON reader keeps.
+using CubinId = std::uint64_t;
+
 using Dim3 = std::array<std::uint32_t, 3>;
 
 inline std::uint64_t volume(const Dim3& size) { return std::uint64_t{size[0]} * size[1] * size[2]; }

@@ -59,12 +59,12 @@ fs::path SpoolWriter::copy_source(const std::string& path) {
   return {};
 }
 
-bool SpoolWriter::write_cubin(std::uint32_t crc, std::string_view bytes, const SourceCopies& sources) const {
+bool SpoolWriter::write_cubin(CubinId id, std::string_view bytes, const SourceCopies& sources) const {
   std::error_code ignored;
   for (std::size_t i = 0; i < sources.size(); ++i) {
-    if (!sources[i].empty()) fs::create_symlink(sources[i].filename(), folder_ / spool::source_file(crc, i), ignored);
+    if (!sources[i].empty()) fs::create_symlink(sources[i].filename(), folder_ / spool::source_file(id, i), ignored);
   }
-  return fs::exists(folder_ / spool::cubin_file(crc), ignored) || replace(spool::cubin_file(crc), bytes);
+  return fs::exists(folder_ / spool::cubin_file(id), ignored) || replace(spool::cubin_file(id), bytes);
 }
 
 void SpoolWriter::write_checkpoint(const spool::Checkpoint& checkpoint) const {

@@ -17,7 +17,7 @@ class SpoolWriter {
   // A JIT compiler may delete or reuse its source as soon as the module is loaded. This shares no state with the rest.
   SourceCopies copy_sources(const std::vector<std::string>& paths);
 
-  [[nodiscard]] bool write_cubin(std::uint32_t crc, std::string_view bytes, const SourceCopies& sources) const;
+  [[nodiscard]] bool write_cubin(CubinId id, std::string_view bytes, const SourceCopies& sources) const;
   void write_checkpoint(const spool::Checkpoint& checkpoint) const;
   void write_progress(const spool::Progress& progress);
 

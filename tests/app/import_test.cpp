@@ -112,6 +112,12 @@ TEST_F(Import, ACsvAsUsersSaveItGivesTheSame) {
   }
 }
 
+TEST_F(Import, CalleesThatThePageLeavesOutAreNamed) {
+  ASSERT_EQ(shell("sed -i -E 's/CALL.REL.NOINC 0x[0-9a-f]+/CALL.ABS.NOINC 0x0/' sass.csv").status, 0);
+  import("sass.csv");
+  EXPECT_THAT(outcome_.err, HasSubstr("calls_a calls separately compiled functions"));
+}
+
 TEST_F(Import, AMissingColumnIsNotMeasured) {
   ASSERT_EQ(shell("sed -i 's/Predicated-On Thread Instructions Executed/Other/' sass.csv").status, 0);
   const Profile profile = import("sass.csv");

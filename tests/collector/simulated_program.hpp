@@ -24,7 +24,8 @@ struct SimulatedProgram {
     auto kernel = std::make_shared<collector::LoadedKernel>(
         collector::LoadedKernel{.symbol = symbol,
                                 .shared_module = shares_functions ? this : nullptr,
-                                .chosen = policy.chooser.chooses(symbol)});
+                                .chosen = policy.chooser.chooses(symbol),
+                                .cubin = SimulatedGpu::cubin});
     gpu.load(kernel, bytes);
     return kernel;
   }

@@ -42,16 +42,16 @@ TEST_F(GpuPython, TorchsOwnProfilerIsNamedAndItsRangesAreFollowed) {
   EXPECT_THAT(outcome_.err, AllOf(HasSubstr("MULTIPLE_SUBSCRIBERS"), HasSubstr("outside the NVTX range")));
 }
 
-TEST_F(GpuPython, TritonsMaskedThreadsAreBlueOnItsSource) {
+TEST_F(GpuPython, TritonsMaskedThreadsAreLostOnItsLoad) {
   SKIP_WITHOUT_MODULE("triton");
   const Profile profile = record_command("-- " + python("jit.py", "triton"));
   EXPECT_THAT(sources_of(profile, "masked_copy"), HasSubstr("tl.load(source"));
   const Kernel& kernel = kernel_named(profile, "masked_copy");
   std::uint64_t on_loads = 0;
   for (const std::uint32_t i : all_instructions(kernel)) {
-    if (kernel.code.sass[i].find("LDG") != std::string::npos) on_loads += KernelCounts(kernel).of(i).predicated_off();
+    if (kernel.code.sass[i].find("LDG") != std::string::npos) on_loads += KernelCounts(kernel).of(i).lost();
   }
-  EXPECT_EQ(on_loads, 128U - 99U) << shell("lanescope report p.lanescope --sass --kernel masked").out;
+  EXPECT_EQ(on_loads, 128U - 99U);  // blue, or red where the compiler has put a branch round the load
 }
 
 TEST_F(GpuPython, TorchCompileShowsItsGeneratedSource) {
@@ -67,12 +67,13 @@ TEST_F(GpuPython, NumbaShowsThePythonFile) {
   EXPECT_GT(hottest_in(profile.kernels.at(0)), 32U);
 }
 
-TEST_F(GpuPython, CupysSourcesAreThoseAtTheLoad) {
+TEST_F(GpuPython, CupysProgramsAreKeptApartWithTheirSourcesAtTheLoad) {
   SKIP_WITHOUT_MODULE("cupy");
   const Profile profile = record_command("-- " + python("jit.py", "cupy"));
-  EXPECT_THAT(sources_of(profile, "fill_1"), HasSubstr("= 1;"));
-  EXPECT_THAT(sources_of(profile, "fill_2"), HasSubstr("= 2;"));
-  EXPECT_EQ(hottest_in(kernel_named(profile, "fill_2")), 32U);
+  ASSERT_EQ(profile.kernels.size(), 2U);
+  EXPECT_THAT(sources_of(profile, "fill"), testing::ContainsRegex("= 1;.*= 2;"));
+  EXPECT_NE(profile.kernels[0].code.sass, profile.kernels[1].code.sass);
+  EXPECT_EQ(hottest_in(profile.kernels[1]), 32U);
 }
 
 }  // namespace

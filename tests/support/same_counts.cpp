@@ -22,7 +22,9 @@ std::size_t expect_same_counts(const Profile& ours, const Profile& peer) {
           << own.symbol << ' ' << i;
       for (const MetricName& name : metrics) {
         const std::optional<std::uint64_t> count = their_counts.of(i)[name.metric];
-        if (!count) continue;
+        // In how many groups threads reach a barrier depends on timing.
+        const bool varies = name.metric == Metric::warp_instructions && own.code.sass[i].starts_with("BSYNC");
+        if (!count || varies) continue;
         EXPECT_EQ(own_counts.of(i)[name.metric], count) << own.symbol << ' ' << own.code.sass[i] << ' ' << name.stored;
         ++compared;
       }

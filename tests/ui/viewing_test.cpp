@@ -81,7 +81,6 @@ TEST_F(Viewing, ARedLineIsOneClickFromItsCauseWhichLinksBack) {
   EXPECT_THAT(marked_in("Source"), ElementsAre("21"));
   const ui::Listing& source = *find<ui::ListingView>("Source").listing();
   EXPECT_TRUE(source.is_cause(20) && !source.is_cause(21));
-  QTest::keyClick(&panel, Qt::Key_Right);
   QTest::keyClick(&panel, Qt::Key_Return);
   EXPECT_THAT(marked_in("Source"), ElementsAre("22"));
 }

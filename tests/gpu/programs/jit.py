@@ -43,13 +43,13 @@ if mode == "numba":
 if mode == "cupy":
     import cupy
 
-    # Two programs come from one file, which is gone before either runs.
+    # Two programs of one name and size come from one file, which is gone before either runs.
     kernels = []
     for value in (1, 2):
         path = os.path.abspath("generated.cu")
         with open(path, "w") as file:
-            file.write(f'extern "C" __global__ void fill_{value}(int* out) {{ out[threadIdx.x] = {value}; }}\n')
-        kernels.append(cupy.RawKernel(f'#include "{path}"  // {value}\n', f"fill_{value}", options=("-lineinfo",)))
+            file.write(f'extern "C" __global__ void fill(int* out) {{ out[threadIdx.x] = {value}; }}\n')
+        kernels.append(cupy.RawKernel(f'#include "{path}"  // {value}\n', "fill", options=("-lineinfo",)))
         kernels[-1].compile()
         os.remove(path)
     out = cupy.zeros(32, dtype=cupy.int32)

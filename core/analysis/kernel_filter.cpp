@@ -51,7 +51,7 @@ Profile with_only_block(Profile profile, const std::string& block) {
       const std::optional<Dim3>& size = kernel.shapes[i].shape.block;
       if (!size) continue;
       const std::string name = describe_size(*size, "x");
-      if (block == name || block == describe_size(*size) || block == fmt::format("{}", fmt::join(*size, "x"))) {
+      if (block == describe_size(*size) || (block + "x1x1x").starts_with(fmt::format("{}x", fmt::join(*size, "x")))) {
         kept.push_back(with_only_shape(kernel, i));
       }
       others.insert(name);

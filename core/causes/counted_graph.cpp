@@ -112,8 +112,9 @@ std::optional<double> CountedGraph::splits_at(BlockId block) const {
 
   double groups = 0;
   for (const BlockId next : own.successors) {
-    if (ran(next) && graph[next].predecessors.size() > 1) return forks(block) ? std::nullopt : std::optional(0.0);
-    groups += through(next).warps;
+    const std::optional<Traffic>& edge = edges_[index_of({block, next})];
+    if (!edge) return forks(block) ? std::nullopt : std::optional(0.0);
+    groups += edge->warps;
   }
   return std::max(0.0, groups - through(block).warps);
 }

@@ -34,6 +34,8 @@ class Explainer {
     tell_causes();
     tell_harmless_blue();
     tell_splits();
+    if (!own_[Metric::predicated_on])
+      sentences_.emplace_back("Predicated-off threads were not measured, and count as working.");
     out_.details = sentences_.empty() ? "Nothing is lost here." : fmt::format("{}", fmt::join(sentences_, " "));
     if (remedied_ != nullptr) out_.details += fmt::format("\n{}", remedy_for(*remedied_));
     return out_;

@@ -73,7 +73,7 @@ FindingWords words_for(const Finding& finding, const Profile& profile) {
   const Kernel& kernel = profile.kernels[finding.kernel];
   const KindWords& words = words_for(finding.cause.kind);
   std::string what(words.happens);
-  if (finding.cause.kind == CauseKind::partial_warp)
+  if (finding.cause.kind == CauseKind::partial_warp && !kernel.shapes.front().shape.grids.empty())
     what = fmt::format("{} It runs in {}.", what, describe_blocks(kernel));
   if (finding.cause.kind == CauseKind::predication && !finding.cause.exact) {
     what = "Threads go through this with no effect, under a condition that could not be traced.";
@@ -102,10 +102,15 @@ std::string describe_no_findings(const Profile& profile, std::span<const std::si
   }
   if (slots == 0) return "No launch was measured.";
   const double share = Counts::ratio(lost, slots);
+  if (!can_judge_blue) {
+    return fmt::format(
+        "Nothing worth fixing among inactive threads, which have {} of the slots. Predicated-off threads could not be "
+        "judged.",
+        percent(share, 1));
+  }
   std::string amount = lost == 0 ? "no thread slot is lost" : percent(share, 1) + " of the thread slots are lost";
   if (share > 0.05) amount += ", in many small parts";
-  return fmt::format("Nothing worth fixing: {}.{}", amount,
-                     can_judge_blue ? "" : " Predicated-off threads could not be judged.");
+  return fmt::format("Nothing worth fixing: {}.", amount);
 }
 
 }  // namespace lanescope

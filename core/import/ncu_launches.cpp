@@ -44,6 +44,30 @@ std::string_view joined(const Cells& cells, std::size_t first, std::size_t last)
   return {cells[first].data(), cells[last].data() + cells[last].size()};
 }
 
+// The compiler ends each function with a jump to itself, and pads it to 128 bytes.
+bool is_whole(Stretch function) {
+  constexpr std::size_t alignment = 128 / instruction_bytes;
+  const auto last = std::find_if(function.rbegin(), function.rend(), [](auto& each) { return each.sass != "NOP"; });
+  return function.size() % alignment == 0 && last != function.rend() && last->sass.starts_with("BRA ");
+}
+
+// The rows may come by line, or as a spreadsheet has sorted them.
+void put_in_order(NcuLaunch& launch) {
+  std::vector<NcuInstruction>& rows = launch.instructions;
+  const std::uint64_t first_listed = rows.front().address;
+  std::ranges::sort(rows, {}, &NcuInstruction::address);
+  std::ptrdiff_t kernel = 0;
+  for (const Stretch function : functions_of(launch)) {
+    if (!is_whole(function)) {
+      throw Error(
+          "The table of {} is cut short, or rows are missing from it. Export the CSV again, with --print-source sass.",
+          launch.kernel);
+    }
+    if (function.front().address <= first_listed) kernel = function.data() - rows.data();
+  }
+  std::rotate(rows.begin(), rows.begin() + kernel, rows.end());
+}
+
 class PageReader {
  public:
   void take(const Cells& cells) {
@@ -75,8 +99,7 @@ class PageReader {
   }
 
   void finish_launch() {
-    if (page_.has_lines && !page_.launches.empty())
-      std::ranges::sort(page_.launches.back().instructions, {}, &NcuInstruction::address);
+    if (!page_.launches.empty() && !page_.launches.back().instructions.empty()) put_in_order(page_.launches.back());
     files_.clear();
     positions_.clear();
   }
@@ -132,11 +155,26 @@ class PageReader {
 
 }  // namespace
 
+std::vector<Stretch> functions_of(const NcuLaunch& launch) {
+  const Stretch all = launch.instructions;
+  std::vector<Stretch> functions;
+  for (std::size_t first = 0, end = 1; first < all.size(); ++end) {
+    if (end < all.size() && all[end].address == all[end - 1].address + instruction_bytes) continue;
+    functions.push_back(all.subspan(first, end - first));
+    first = end;
+  }
+  return functions;
+}
+
 NcuPage read_source_page(std::string_view csv) {
   PageReader reader;
   for_each_row(csv, [&](const Cells& cells) { reader.take(cells); });
   NcuPage page = reader.finish();
   std::erase_if(page.launches, [](const NcuLaunch& launch) { return launch.instructions.empty(); });
+  if (page.launches.empty() && csv.find(";Source;") != std::string_view::npos) {
+    throw Error(
+        "Its cells are separated by semicolons, as a spreadsheet may save them. Use the CSV as ncu printed it.");
+  }
   if (page.launches.empty()) {
     throw Error(
         "It holds no SASS of Nsight Compute's source page. Make the CSV with: ncu --import REPORT --page source --csv "
@@ -159,7 +197,8 @@ std::vector<std::string_view> drop_echoes(std::vector<NcuLaunch>& launches) {
     }
   }
 
-  // Two launches never have the same samples, so one pair that has some shows that this ncu echoes.
+  // Two launches never have the same samples, so one pair that has some shows that this ncu echoes. But beside a kernel
+  // that it prints once, a pair may be two launches of another such.
   bool is_certain = false;
   std::set<std::string_view> halved;
   std::vector<NcuLaunch> kept;
@@ -171,7 +210,7 @@ std::vector<std::string_view> drop_echoes(std::vector<NcuLaunch>& launches) {
     is_certain = is_certain || std::ranges::any_of(launch.instructions, [](auto& each) { return each.samples != 0; });
   }
   launches = std::move(kept);
-  return is_certain ? std::vector<std::string_view>() : std::vector(halved.begin(), halved.end());
+  return is_certain && single.empty() ? std::vector<std::string_view>() : std::vector(halved.begin(), halved.end());
 }
 
 }  // namespace lanescope

@@ -1,6 +1,8 @@
 // The launches on Nsight Compute's source page. All text points into the CSV.
 #pragma once
 
+#include <span>
+
 #include "cupti_collector/spool/records.hpp"
 
 namespace lanescope {
@@ -29,6 +31,11 @@ struct NcuLaunch {
 
   bool operator==(const NcuLaunch&) const = default;
 };
+
+// The instructions of one function.
+using Stretch = std::span<const NcuInstruction>;
+// The kernel, then any separately compiled callee, which lies at another address.
+std::vector<Stretch> functions_of(const NcuLaunch& launch);
 
 struct NcuPage {
   std::vector<NcuLaunch> launches;

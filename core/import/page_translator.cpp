@@ -20,18 +20,6 @@ namespace {
 
 constexpr std::uint32_t max_line = 10'000'000;
 
-// A separately compiled callee follows at another address.
-std::vector<Stretch> runs_of(const NcuLaunch& launch) {
-  const Stretch all = launch.instructions;
-  std::vector<Stretch> runs;
-  for (std::size_t first = 0, end = 1; first < all.size(); ++end) {
-    if (end < all.size() && all[end].address == all[end - 1].address + instruction_bytes) continue;
-    runs.push_back(all.subspan(first, end - first));
-    first = end;
-  }
-  return runs;
-}
-
 // With single spaces, and with the address that it jumps to as an offset or a name, as nvdisasm gives it.
 std::string sass_of(const NcuInstruction& instruction, Stretch own, const std::map<std::uint64_t, std::string>& names) {
   std::string sass;
@@ -70,7 +58,7 @@ PageTranslator::PageTranslator(const ImportRequest& request, const std::map<NcuL
 }
 
 void PageTranslator::add(const NcuLaunch& launch, const LaunchDetails& details) {
-  const std::vector<Stretch> runs = runs_of(launch);
+  const std::vector<Stretch> runs = functions_of(launch);
   const std::vector<std::string> symbols = symbols_of(launch, runs);
   const std::uint32_t number =
       !request_.cubin.empty()
@@ -110,7 +98,8 @@ std::vector<std::string> PageTranslator::symbols_of(const NcuLaunch& launch, con
     if (!request_.cubin.empty() && !symbol && !name.empty()) {
       throw Error(
           "{} has no kernel {} of {} instructions, so it is not the code that was profiled. Name the cubin of that "
-          "build and GPU, or leave --cubin out.",
+          "build and GPU. For a program with several, export one's kernels with ncu's --kernel-name, or leave --cubin "
+          "out.",
           request_.cubin.string(), short_name(name), run.size());
     }
     const bool is_taken = symbol && std::ranges::count(symbols, *symbol) > 0;

@@ -1,15 +1,10 @@
 #pragma once
 
-#include <span>
-
 #include "core/import/importer.hpp"
 #include "core/import/ncu_report.hpp"
 #include "core/record/binaries.hpp"
 
 namespace lanescope {
-
-// The instructions of one function.
-using Stretch = std::span<const NcuInstruction>;
 
 // Puts Nsight Compute's launches into the form in which a recording leaves them, so that one builder serves both.
 class PageTranslator {

@@ -121,6 +121,10 @@ std::string finding_lines(const ReportRequest& request, const std::vector<Source
                                   words_for(finding.cause.kind).title, describe_chain(profile, kernel, i),
                                   short_name(kernel.symbol))) +
             '\n';
+    if (finding.importance() == Finding::Importance::negligible) {
+      text.insert(text.size() - 1, " (negligible in this run)");
+      continue;
+    }
     if (!code.empty()) text += fmt::format("         {}\n", printable(code));
     text += fmt::format("       {}\n       {}\n       {}\n", words.what, words.how_much, words.remedy);
   }
@@ -130,6 +134,7 @@ std::string finding_lines(const ReportRequest& request, const std::vector<Source
 
 std::string cause_lines(const Profile& profile, const KernelCounts& counts) {
   const Counts& total = counts.total();
+  if (total.lost() == 0 && !total[Metric::predicated_on]) return "  No thread is inactive.\n";
   if (total.lost() == 0 && total.predicated_off() == 0) return "  Nothing is lost.\n";
   if (total.lost() == 0 && counts.kernel().code.sass.front().empty()) return "  No thread is inactive.\n";
   if (total.lost() == 0) return "  Nothing is lost: predicated-off threads only skip jumps, or what no thread needs.\n";

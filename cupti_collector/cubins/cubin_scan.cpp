@@ -40,7 +40,7 @@ class Scanner {
  private:
   void scan_functions(std::size_t table, CubinScan& found) const {
     const unsigned architecture = (header_.e_flags >> (header_.e_ident[EI_ABIVERSION] >= 8 ? 8 : 0)) & 0xff;
-    bool shared_function_polls = false;
+    Polling shared;
     for (Cursor symbols(content(table)); symbols.position() < section(table).sh_size;) {
       const auto symbol = symbols.fixed<Elf64_Sym>();
       if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF) continue;
@@ -49,13 +49,18 @@ class Scanner {
       const Polling polling =
           symbol.st_shndx == SHN_XINDEX ? Polling{true, true} : find_polling(content(symbol.st_shndx), architecture);
       if ((symbol.st_other & symbol_is_kernel) != 0) {
-        found.kernels.push_back({name, polling.in_loop && (polling.system_wide || !is_from_math_library(name))});
+        found.kernels.push_back(
+            {name, polling.in_loop && (polling.system_wide || !is_from_math_library(name)), polling.system_wide});
       } else {
         found.has_shared_functions = true;
-        shared_function_polls = shared_function_polls || polling.anywhere;
+        shared = {.anywhere = shared.anywhere || polling.anywhere,
+                  .system_wide = shared.system_wide || polling.system_wide};
       }
     }
-    for (CubinScan::Kernel& kernel : found.kernels) kernel.polls_memory = kernel.polls_memory || shared_function_polls;
+    for (CubinScan::Kernel& kernel : found.kernels) {
+      kernel.polls_memory = kernel.polls_memory || shared.anywhere;
+      kernel.polls_host = kernel.polls_memory && (kernel.polls_host || shared.system_wide);
+    }
   }
 
   [[nodiscard]] Elf64_Shdr section(std::size_t index) const {

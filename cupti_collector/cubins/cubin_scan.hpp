@@ -12,6 +12,7 @@ struct CubinScan {
   struct Kernel {
     std::string_view symbol;
     bool polls_memory = false;  // in a loop, so it may wait for other work
+    bool polls_host = false;    // that memory may be the host's
   };
 
   std::vector<Kernel> kernels;

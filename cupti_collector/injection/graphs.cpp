@@ -45,8 +45,11 @@ void Graph::enable_node(CUgraphNode node, bool enabled) {
 }
 
 // The graph has the same topology, and the nodes keep their first names.
-void Graph::update(CUgraph graph, Context& context) {
-  launches_ = Graph(graph, context).launches_;
+void Graph::update(CUgraphNode child, CUgraph graph, Context& context) {
+  const Graph newer(graph, context);
+  const std::size_t first = positions_.contains(child) ? positions_[child] : 0;
+  for (std::size_t i = 0; i < newer.launches_.size() && first + i < launches_.size(); ++i)
+    launches_[first + i] = newer.launches_[i];
   changed_ = true;
 }
 
@@ -65,11 +68,15 @@ void Graph::add_nodes(CUgraph graph, Context& context) {
       positions_[node] = launches_.size();
       launches_.push_back(launch_of(call, context));
     } else if (type == CU_GRAPH_NODE_TYPE_GRAPH) {
+      positions_[node] = launches_.size();
       CUgraph child = nullptr;
       api.cuGraphChildGraphNodeGetGraph(node, &child);
       add_nodes(child, context);
     } else if (type == CU_GRAPH_NODE_TYPE_CONDITIONAL) {
       batch_->has_unknown_launches = true;
+    } else if (type == CU_GRAPH_NODE_TYPE_HOST || type == CU_GRAPH_NODE_TYPE_BATCH_MEM_OP ||
+               type == CU_GRAPH_NODE_TYPE_EXT_SEMAS_WAIT) {
+      batch_->holds_stream = true;
     }
   }
 }

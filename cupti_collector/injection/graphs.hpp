@@ -14,7 +14,8 @@ class Graph {
   BatchPointer batch();
   void set_node(CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS& call, Context& context);
   void enable_node(CUgraphNode node, bool enabled);
-  void update(CUgraph graph, Context& context);
+  // All nodes, or those of a child graph.
+  void update(CUgraphNode child, CUgraph graph, Context& context);
 
  private:
   void add_nodes(CUgraph graph, Context& context);

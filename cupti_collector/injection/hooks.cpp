@@ -1,5 +1,7 @@
 #include "cupti_collector/injection/hooks.hpp"
 
+#include <bit>
+
 namespace lanescope::collector {
 namespace {
 
@@ -91,7 +93,7 @@ void on_graph_update(const Call& call) {
   const auto& update = call.parameters<cuGraphExecUpdate_v2_params>();
   if (!call.changed_something()) return;
   call.collector.change_graph(call.data.context, update.hGraphExec,
-                              [&](Graph& graph, Context& context) { graph.update(update.hGraph, context); });
+                              [&](Graph& graph, Context& context) { graph.update(nullptr, update.hGraph, context); });
 }
 
 void on_node_update(const Call& call) {
@@ -99,6 +101,26 @@ void on_node_update(const Call& call) {
   if (!call.changed_something()) return;
   call.collector.change_graph(call.data.context, update.hGraphExec, [&](Graph& graph, Context& context) {
     graph.set_node(update.hNode, *update.nodeParams, context);
+  });
+}
+
+void on_child_graph_update(const Call& call) {
+  const auto& update = call.parameters<cuGraphExecChildGraphNodeSetParams_params>();
+  if (!call.changed_something()) return;
+  call.collector.change_graph(call.data.context, update.hGraphExec, [&](Graph& graph, Context& context) {
+    graph.update(update.hNode, update.childGraph, context);
+  });
+}
+
+void on_any_node_update(const Call& call) {
+  const auto& update = call.parameters<cuGraphExecNodeSetParams_params>();
+  if (!call.changed_something()) return;
+  call.collector.change_graph(call.data.context, update.hGraphExec, [&](Graph& graph, Context& context) {
+    const CUgraphNodeParams& node = *update.nodeParams;
+    if (node.type == CU_GRAPH_NODE_TYPE_GRAPH) graph.update(update.hNode, node.graph.graph, context);
+    if (node.type != CU_GRAPH_NODE_TYPE_KERNEL) return;
+    const auto kernel = std::bit_cast<CUDA_KERNEL_NODE_PARAMS>(node.kernel);  // two names for one layout
+    graph.set_node(update.hNode, kernel, context);
   });
 }
 
@@ -180,6 +202,8 @@ void install_hooks(CUpti_SubscriberHandle subscriber) {
       {"cuGraphInstantiateWithParams", on_instantiate},
       {"cuGraphExecUpdate", on_graph_update},
       {"cuGraphExecKernelNodeSetParams", on_node_update},
+      {"cuGraphExecChildGraphNodeSetParams", on_child_graph_update},
+      {"cuGraphExecNodeSetParams", on_any_node_update},
       {"cuGraphNodeSetEnabled", on_node_enable},
       {"cuGraphExecDestroy", on_graph_destroy},
       {"cuStreamCreate", on_stream_create},

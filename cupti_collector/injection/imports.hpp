@@ -14,12 +14,10 @@
   X(cuDeviceGetUuid) X(cuEventCreate) X(cuEventQuery) X(cuEventRecord) X(cuFuncGetAttribute) X(cuFuncGetModule) \
   X(cuFuncGetName) X(cuFuncIsLoaded) X(cuFuncLoad) X(cuGraphChildGraphNodeGetGraph) X(cuGraphGetNodes) \
   X(cuGraphKernelNodeGetParams) X(cuGraphNodeGetType) X(cuKernelGetFunction) X(cuStreamGetId) X(cuStreamIsCapturing) \
-  X(cuStreamQuery) \
-  X(cuThreadExchangeStreamCaptureMode)
+  X(cuStreamQuery) X(cuThreadExchangeStreamCaptureMode)
 
 #define LANESCOPE_CUPTI_FUNCTIONS(X) \
-  X(cuptiDeviceGetChipName) X(cuptiEnableCallback)  X(cuptiGetCallbackName)  \
-  X(cuptiGetCallbackState)  \
+  X(cuptiDeviceGetChipName) X(cuptiEnableCallback) X(cuptiGetCallbackName) X(cuptiGetCallbackState) \
   X(cuptiGetResultString) X(cuptiGetVersion) X(cuptiProfilerInitialize) X(cuptiSassMetricsDisable) \
   X(cuptiSassMetricsEnable) X(cuptiSassMetricsFlushData) X(cuptiSassMetricsGetDataProperties) \
   X(cuptiSassMetricsGetProperties) X(cuptiSassMetricsSetConfig) X(cuptiSubscribe)

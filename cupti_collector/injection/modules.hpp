@@ -18,6 +18,7 @@ class Modules {
   struct KernelTraits {
     bool may_share_functions = false;
     bool polls_memory = false;
+    bool polls_host = false;
     std::uint64_t unloads = 0;
   };
 

@@ -17,6 +17,7 @@ struct LoadedKernel {
   // Set if its module has device functions that several kernels may call, as with -rdc or -G.
   const void* shared_module = nullptr;
   bool polls_memory = false;  // in a loop, so it may wait for other work
+  bool polls_host = false;    // that memory may be the host's
   bool chosen = true;         // by its name
 
   std::optional<CubinId> cubin;  // CUPTI shows it only to a launch that is patched
@@ -55,6 +56,7 @@ struct Batch {
   std::vector<Launch> launches;
   bool is_graph = false;
   bool has_unknown_launches = false;  // a graph's conditional nodes
+  bool holds_stream = false;          // a graph's host functions, and waits for values or semaphores
   bool countable = true;              // CUPTI loses track of graphs
 
   template <typename Test>

@@ -20,12 +20,14 @@ constexpr Seconds long_wait{60};
 constexpr int long_waits_for_full_gpu = 3;
 
 bool is_small(const Launch& launch) { return volume(launch.grid) <= max_signalling_blocks; }
-bool polls(const Launch& launch) { return launch.kernel->polls_memory && launch.threads() < threads_past_any_gpu; }
+bool polls(const Launch& launch) {
+  return launch.kernel->polls_host || (launch.kernel->polls_memory && launch.threads() < threads_past_any_gpu);
+}
 
 }  // namespace
 
 bool Waiter::may_wait(const Batch& batch) const {
-  return batch.any([&](const Launch& launch) {
+  return batch.holds_stream || batch.any([&](const Launch& launch) {
     // A warm-up launch may finish alone where the real one will not.
     return polls(launch) && (!launch.kernel->has_finished_alone || (is_small(launch) && gpu_.has_several_streams()));
   });
@@ -36,12 +38,12 @@ void Waiter::note_launched(const BatchPointer& batch) {
     return polls(launch) && launch.kernel->chosen && !launch.kernel->has_finished_alone;
   };
   on_trial_ = batch->any(is_untried) ? batch : nullptr;
-  if (batch->any([](const Launch& launch) { return launch.threads() >= threads_past_any_gpu; })) {
+  if (batch->any([](const Launch& launch) { return launch.threads() >= threads_past_any_gpu && !polls(launch); })) {
     long_waits_ = std::max(long_waits_, long_waits_for_full_gpu);
   }
   if (!may_wait(*batch)) return;
   const bool small = batch->any([](const Launch& launch) { return polls(launch) && is_small(launch); });
-  holding_ = std::max(holding_, small ? Holding::likely : Holding::unlikely);
+  holding_ = std::max(holding_, small || batch->holds_stream ? Holding::likely : Holding::unlikely);
 }
 
 void Waiter::note_held_stream() {

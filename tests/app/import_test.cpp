@@ -112,6 +112,13 @@ TEST_F(Import, ACsvAsUsersSaveItGivesTheSame) {
   }
 }
 
+TEST_F(Import, RowsMayComeInAnyOrder) {
+  ASSERT_EQ(
+      shell("tail -n 186 sass.csv >one.csv; (head -n 2 one.csv; tail -n +3 one.csv | sort -t, -k2) >sorted.csv").status,
+      0);
+  EXPECT_EQ(import("sorted.csv").kernels, import("one.csv").kernels);
+}
+
 TEST_F(Import, CalleesThatThePageLeavesOutAreNamed) {
   ASSERT_EQ(shell("sed -i -E 's/CALL.REL.NOINC 0x[0-9a-f]+/CALL.ABS.NOINC 0x0/' sass.csv").status, 0);
   import("sass.csv");
@@ -150,7 +157,11 @@ TEST_F(Import, BadInputIsRefusedWithCauseAndRemedy) {
   expect_refusal("lanescope import sass.csv --cubin both.csv", "not a cubin");
   expect_refusal("sed s/if_else/other/ sass.csv >x.csv; lanescope import x.csv --cubin zoo.cubin",
                  "has no kernel other");
-  expect_refusal("grep -v NOP sass.csv >x.csv; lanescope import x.csv --cubin zoo.cubin",
+  for (const char* cut : {"head -n -45 sass.csv", "head -n -330 both.csv", "grep -v FFMA sass.csv"}) {
+    expect_refusal(cut + std::string(" >x.csv; lanescope import x.csv"), "cut short");
+  }
+  expect_refusal("tr -d '\"' <sass.csv | tr , ';' >x.csv; lanescope import x.csv", "semicolons");
+  expect_refusal("sed s/if_else/uniform/ sass.csv >x.csv; lanescope import x.csv --cubin zoo.cubin",
                  "not the code that was profiled");
 }
 

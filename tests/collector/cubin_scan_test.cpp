@@ -13,7 +13,7 @@ TEST_F(Scanning, FindsKernelsAndSourcesAndSurvivesDamage) {
   EXPECT_EQ(scan.kernels.size(), 14U);
   EXPECT_FALSE(scan.has_shared_functions);
   EXPECT_THAT(scan.sources, Contains("/tmp/zoo/zoo_util.cuh"));
-  for (const auto& [symbol, polls] : scan.kernels) EXPECT_EQ(polls, symbol == "grid_sync") << symbol;
+  for (const auto& [symbol, polls, host] : scan.kernels) EXPECT_EQ(polls, symbol == "grid_sync") << symbol;
   EXPECT_THAT(collector::scan_cubin(std::string_view(cubin).substr(0, 5000)).kernels, IsEmpty());
 }
 
@@ -34,7 +34,7 @@ TEST_F(Scanning, FindsPollingLoopsOnEveryArchitecture) {
     const std::string cubin = read_file("polling.cubin");
     const collector::CubinScan scan = collector::scan_cubin(cubin);
     EXPECT_EQ(scan.kernels.size(), 10U);
-    for (const auto& [symbol, polls] : scan.kernels) {
+    for (const auto& [symbol, polls, host] : scan.kernels) {
       EXPECT_EQ(polls, symbol.starts_with("waits") || scan.has_shared_functions) << symbol << ' ' << options;
     }
   };

@@ -45,6 +45,23 @@ TEST_F(Measuring, InALargeProgramTheyMeetUnmeasuredEvenAfterAWarmUp) {
   EXPECT_EQ(exit(), 2U);
 }
 
+TEST_F(Measuring, ALargeKernelOrAGraphThatWaitsForTheHostDelaysItOnlySoLong) {
+  for (const bool is_graph : {false, true}) {
+    SimulatedProgram program;
+    const KernelPointer gate = program.load_polling("gate");
+    const KernelPointer work = program.load("work");
+    gate->polls_host = true;
+    if (is_graph) {
+      program.submit(std::make_shared<Batch>(Batch{.launches = {{work, {1, 1, 1}, {32, 1, 1}}}, .holds_stream = true}));
+    } else {
+      program.launch(gate, 256, {}, 4096);
+    }
+    program.gpu.held = true;
+    for (const std::uint32_t block : {32, 64, 96}) program.launch(work, block);
+    EXPECT_LT(program.gpu.clock.count(), 35);
+  }
+}
+
 TEST_F(Measuring, AKernelThatOnlyLooksAsIfItWaitsIsMeasuredOnceItHasFinishedAlone) {
   const KernelPointer scan = load_polling("scan", framework_module);
   EXPECT_FALSE(launch(scan, 256, {}, 500));

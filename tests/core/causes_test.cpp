@@ -109,6 +109,10 @@ TEST(Causes, AreFoundWithoutTheCountOfSplitsOrTheTargetsOfASwitch) {
     for (std::string& sass : poorer.code.sass) sass = sass.substr(0, sass.find(" (targets"));
     EXPECT_EQ(largest_cause(profile, poorer), largest_cause(profile, kernel));
   }
+  const Profile without_lines = load_profile(recorded("zoo-no-lines.lanescope"));
+  Kernel if_else = kernel_named(without_lines, "if_else");
+  if_else.shapes[0].columns[Metric::divergent_branches].clear();
+  EXPECT_EQ(largest_cause(without_lines, if_else), "branch offset 00b0");
 }
 
 TEST(Causes, MatchTheTruthInRandomPrograms) {

@@ -58,6 +58,7 @@ TEST_F(Gpu, ProgramsThatWaitOrCaptureAreNotDisturbed) {
   EXPECT_EQ(kernel_named(waiting, "ping").measured_launches(), 50U);
   EXPECT_EQ(kernel_named(waiting, "pong").measured_launches(), 50U);
   EXPECT_EQ(kernel_named(record("wait_for_host"), "plain").measured_launches(), 3U);
+  EXPECT_EQ(kernel_named(record("graph_waits_for_host"), "plain").measured_launches(), 3U);
 
   const Profile capturing = record("capture");
   EXPECT_EQ(kernel_named(capturing, "plain").measured_launches(), 1U);
@@ -70,6 +71,7 @@ TEST_F(Gpu, NorAreTheyInAProgramThatIsTooLargeToPatchEagerly) {
   EXPECT_EQ(kernel_named(waiting, "plain").measured_launches(), 50U);
   EXPECT_THAT(outcome_.err, HasSubstr("may wait for other kernels"));
   EXPECT_EQ(kernel_named(record("wait_for_host"), "plain").measured_launches(), 1U);
+  EXPECT_EQ(kernel_named(record("graph_waits_for_host"), "plain").launches(), 3U);
 }
 
 TEST_F(Gpu, AProgramsOwnUseOfCuptiIsNamed) {

@@ -102,6 +102,24 @@ int main(int, char** argv) {
         nullptr);
     plain<<<1, 64, 0, two>>>(out);
     released = true;
+  } else if (mode == "graph_waits_for_host") {
+    static std::atomic<bool> released;
+    cudaGraph_t graph;
+    cudaGraphExec_t executable;
+    plain<<<1, 32>>>(out);
+    cudaStreamBeginCapture(one, cudaStreamCaptureModeGlobal);
+    cudaLaunchHostFunc(
+        one,
+        [](void*) {
+          while (!released) usleep(100);
+        },
+        nullptr);
+    plain<<<1, 32, 0, one>>>(out);
+    cudaStreamEndCapture(one, &graph);
+    cudaGraphInstantiate(&executable, graph, 0);
+    cudaGraphLaunch(executable, one);
+    plain<<<1, 64, 0, two>>>(out);
+    released = true;
   } else if (mode == "killed") {
     plain<<<1, 32>>>(out);
     sleep(1);

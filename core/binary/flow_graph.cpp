@@ -63,7 +63,7 @@ FlowGraph::FlowGraph(const Code& code, std::vector<bool> starts) {
     for (const BlockId successor : blocks_[block].successors) blocks_[successor].predecessors.push_back(block);
   }
   find_dominators();
-  for (auto block = order_.rbegin(); block != order_.rend(); ++block) find_loop(*block);
+  std::for_each(order_.rbegin(), order_.rend(), [&](BlockId block) { find_loop(block); });
 }
 
 void FlowGraph::cut_into_blocks(const Code& code, std::vector<bool> starts) {
@@ -146,9 +146,9 @@ void FlowGraph::find_dominators() {
   }
 
   std::vector<std::uint32_t> sizes(size(), 1);
-  for (auto id = order_.rbegin(); id != order_.rend(); ++id) {
-    if (const BlockId above = blocks_[*id].dominator; above != no_block) sizes[above] += sizes[*id];
-  }
+  std::for_each(order_.rbegin(), order_.rend(), [&](BlockId id) {
+    if (const BlockId above = blocks_[id].dominator; above != no_block) sizes[above] += sizes[id];
+  });
   dominated_.resize(size());
   for (const BlockId id : order_) {
     const BlockId above = blocks_[id].dominator;

@@ -44,29 +44,30 @@ CountedGraph::CountedGraph(const Kernel& kernel)
     }
   }
 
-  // What enters a block runs it, and what runs it leaves it, in one more group for each split.
   constexpr int max_sweeps = 8;
-  std::vector<Edge> edges;
+  std::vector<Edge> scratch;
   bool has_progressed = true;
   for (int sweep = 0; has_progressed && sweep < max_sweeps; ++sweep) {
     has_progressed = false;
-    for (const BlockId id : graph.order()) {
-      const Traffic all = through(id);
-      edges.clear();
-      for (const BlockId from : graph[id].predecessors) edges.emplace_back(from, id);
-      if (graph[id].function != id) has_progressed |= solve(edges, all);
-
-      const Flow ending = graph[id].ending;
-      const std::optional<double> splits = splits_at(id);
-      if (!splits || ending == Flow::call || ending == Flow::ret) continue;
-      edges.clear();
-      for (const BlockId to : graph[id].successors) edges.emplace_back(id, to);
-      // Threads rejoin on the way to a block that has only one way in, so there its own counts hold.
-      if (edges.size() > 1 || (edges.size() == 1 && graph[edges[0].second].predecessors.size() > 1)) {
-        has_progressed |= solve(edges, {all.warps + *splits, all.threads});
-      }
-    }
+    for (const BlockId id : graph.order()) has_progressed |= solve_around(id, scratch);
   }
+}
+
+// What enters a block runs it, and what runs it leaves it, in one more group for each split.
+bool CountedGraph::solve_around(BlockId block, std::vector<Edge>& edges) {
+  const Block& own = graph[block];
+  const Traffic all = through(block);
+  edges.clear();
+  for (const BlockId from : own.predecessors) edges.emplace_back(from, block);
+  const bool solved_entry = own.function != block && solve(edges, all);
+
+  const std::optional<double> splits = splits_at(block);
+  // Threads may rejoin on the only way to a block, so there its own counts hold.
+  const bool is_only_way = own.successors.size() == 1 && graph[own.successors[0]].predecessors.size() == 1;
+  if (!splits || is_only_way || own.ending == Flow::call || own.ending == Flow::ret) return solved_entry;
+  edges.clear();
+  for (const BlockId to : own.successors) edges.emplace_back(block, to);
+  return solve(edges, {all.warps + *splits, all.threads}) || solved_entry;
 }
 
 std::size_t CountedGraph::index_of(Edge edge) const {

@@ -36,6 +36,7 @@ class CountedGraph {
   using Edge = std::pair<BlockId, BlockId>;
 
   [[nodiscard]] std::size_t index_of(Edge edge) const;
+  bool solve_around(BlockId block, std::vector<Edge>& edges);
   bool solve(const std::vector<Edge>& edges, Traffic sum);
   [[nodiscard]] Traffic estimate(BlockId from, BlockId to) const;
 

@@ -46,6 +46,14 @@ class Explainer {
     return std::ranges::binary_search(instructions_, cause.instruction);
   }
 
+  [[nodiscard]] std::string why_idle(const Cause& cause, const std::string& place) const {
+    if (cause.kind == CauseKind::predication && !cause.exact) {
+      return "their condition is false, so they go through the instructions with no effect";
+    }
+    const std::string why = fmt::format(fmt::runtime(words_for(cause.kind).threads), place);
+    return cause.kind == CauseKind::partial_warp ? fmt::format("{} ({})", why, describe_blocks(counts_.kernel())) : why;
+  }
+
   void tell_causes() {
     const std::vector<Charge> charges = causes_.on(instructions_);
     const auto is_red = [&](const Charge& charge) {
@@ -66,12 +74,8 @@ class Explainer {
       }
       if (!is_first && (sentences_.size() >= max_sentences || charge.slots < own_.lost() / 10)) continue;
 
-      std::string why = fmt::format(fmt::runtime(words.threads), place);
-      if (cause.kind == CauseKind::partial_warp) why += fmt::format(" ({})", describe_blocks(counts_.kernel()));
-      if (!is_red(charge) && !cause.exact)
-        why = "their condition is false, so they go through the instructions with no effect";
       sentences_.push_back(fmt::format("{}{} are {}: {}.", is_estimate ? "About " : "", share,
-                                       is_red(charge) ? "inactive" : "predicated off", why));
+                                       is_red(charge) ? "inactive" : "predicated off", why_idle(cause, place)));
       if (remedied_ == nullptr && is_notable(cause, counts_)) remedied_ = &cause;
     }
   }

@@ -23,6 +23,7 @@ void Modules::on_resource_event(CUpti_CallbackId event, const CUpti_ResourceData
       break;
     case CUPTI_CBID_RESOURCE_MODULE_PROFILED:  // comes with each measured launch
       last_module_launched = module->moduleId;
+      if (!modules_.contains(module->moduleId)) add(*module);
       if (Module& known = modules_[module->moduleId]; !known.cubin) {
         const std::string_view bytes(module->pCubin, module->cubinSize);
         known.cubin = std::hash<std::string_view>()(bytes) >> 11;
@@ -31,7 +32,7 @@ void Modules::on_resource_event(CUpti_CallbackId event, const CUpti_ResourceData
       break;
     case CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING:
       for (const NameHash kernel : modules_[module->moduleId].kernels) ++traits_[kernel].unloads;
-      modules_.erase(module->moduleId);
+      if (--modules_[module->moduleId].loads <= 0) modules_.erase(module->moduleId);
       ++unloads_;
       break;
     case CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING:
@@ -45,7 +46,8 @@ void Modules::on_resource_event(CUpti_CallbackId event, const CUpti_ResourceData
 
 void Modules::add(const CUpti_ModuleResourceData& loaded) {
   const CubinScan scan = scan_cubin({loaded.pCubin, loaded.cubinSize});
-  Module& module = modules_[loaded.moduleId] = {.sources = writer_.copy_sources(scan.sources)};
+  Module& module = modules_[loaded.moduleId];
+  module = {.sources = writer_.copy_sources(scan.sources), .loads = module.loads + 1};
   for (const CubinScan::Kernel& kernel : scan.kernels) {
     KernelTraits& traits = traits_[module.kernels.emplace_back(std::hash<std::string_view>()(kernel.symbol))];
     traits.may_share_functions = traits.may_share_functions || scan.has_shared_functions;

@@ -50,6 +50,7 @@ class Modules {
     std::vector<NameHash> kernels;
     SpoolWriter::SourceCopies sources;
     std::optional<CubinId> cubin;  // once it has run
+    int loads = 0;                 // contexts share a module's number
   };
 
   void add(const CUpti_ModuleResourceData& loaded);

@@ -160,7 +160,7 @@ TEST_F(Import, BadInputIsRefusedWithCauseAndRemedy) {
   for (const char* cut : {"head -n -45 sass.csv", "head -n -330 both.csv", "grep -v FFMA sass.csv"}) {
     expect_refusal(cut + std::string(" >x.csv; lanescope import x.csv"), "cut short");
   }
-  expect_refusal("tr -d '\"' <sass.csv | tr , ';' >x.csv; lanescope import x.csv", "semicolons");
+  expect_refusal(R"(tr -d '"' <sass.csv | tr , ';' >x.csv; lanescope import x.csv)", "semicolons");
   expect_refusal("sed s/if_else/uniform/ sass.csv >x.csv; lanescope import x.csv --cubin zoo.cubin",
                  "not the code that was profiled");
 }

@@ -111,6 +111,42 @@ TEST_F(Measuring, CheckpointsAreFrequentButTakeLittleOfTheTime) {
   EXPECT_LT(gpu.clock.count(), 11);
 }
 
+void take_random_steps(SimulatedProgram& program, std::mt19937& random, std::size_t module_bytes) {
+  const KernelPointer waiting = program.load_polling("waiting");
+  std::vector<BatchPointer> graphs;
+  std::vector<KernelPointer> kernels{program.load("first", module_bytes)};
+  const auto any_launch = [&] {
+    return Launch{kernels[random() % kernels.size()], {1, 1, 1}, {random() % 4 == 0 ? 48U : 32U, 1, 1}};
+  };
+  for (int step = 0; step < 60; ++step) {
+    const auto action = random() % 20;
+    if (action == 0) {
+      program.gpu.held = false;  // the driver waits before it loads
+      const auto name = random() % 6;
+      kernels.push_back(program.load("k" + std::to_string(name), small_module, name < 3));
+    } else if (action == 1 && !program.gpu.capturing) {
+      program.launch(waiting);
+      program.gpu.held = true;
+    } else if (action == 2 && !program.gpu.capturing) {
+      program.measurer.before_hold(0);
+      program.gpu.held = true;
+    } else if (action == 3 && !program.gpu.held) {
+      program.measurer.before_capture();
+      program.gpu.capturing = true;
+    } else if (action == 4) {
+      graphs.push_back(program.instantiate({any_launch(), any_launch()}, random() % 4 == 0));
+    } else if (action == 5 && !graphs.empty()) {
+      program.submit(graphs[random() % graphs.size()]);
+    } else if (action < 12) {
+      program.gpu.capturing = false;
+      program.synchronize();
+    } else {
+      const Launch launch = any_launch();
+      program.launch(launch.kernel, launch.block[0], Seconds(0.001) * (random() % 8 / 7));
+    }
+  }
+}
+
 // The simulated GPU fails the test on any call that would crash, hang or break a capture.
 TEST_F(Measuring, RandomProgramsAreNeverHarmedOrMiscounted) {
   std::mt19937 random(4);
@@ -118,41 +154,7 @@ TEST_F(Measuring, RandomProgramsAreNeverHarmedOrMiscounted) {
   std::uint64_t all = 0;
   for (int round = 0; round < 500 && !HasFailure(); ++round) {
     SimulatedProgram program({.skip_kernel = round % 3 == 0 ? "k[14]" : "", .launch_skip = random() % 3});
-    const bool is_framework = round % 2 == 0;
-    const KernelPointer waiting = program.load_polling("waiting");
-    std::vector<BatchPointer> graphs;
-    std::vector<KernelPointer> kernels{program.load("first", is_framework ? framework_module : small_module)};
-    const auto any_launch = [&] {
-      return Launch{kernels[random() % kernels.size()], {1, 1, 1}, {random() % 4 == 0 ? 48U : 32U, 1, 1}};
-    };
-    for (int step = 0; step < 60; ++step) {
-      const auto action = random() % 16;
-      if (action == 0) {
-        program.gpu.held = false;  // the driver waits before it loads
-        const auto name = random() % 6;
-        kernels.push_back(program.load("k" + std::to_string(name), small_module, name < 3));
-      } else if (action == 1 && !program.gpu.capturing) {
-        if (random() % 2 == 0) {
-          program.launch(waiting);
-        } else {
-          program.measurer.before_hold(0);
-        }
-        program.gpu.held = true;
-      } else if (action == 2 && !program.gpu.held) {
-        program.measurer.before_capture();
-        program.gpu.capturing = true;
-      } else if (action == 3) {
-        graphs.push_back(program.instantiate({any_launch(), any_launch()}, random() % 4 == 0));
-      } else if (action == 4 && !graphs.empty()) {
-        program.submit(graphs[random() % graphs.size()]);
-      } else if (action < 9) {
-        program.gpu.capturing = false;
-        program.synchronize();
-      } else {
-        const Launch launch = any_launch();
-        program.launch(launch.kernel, launch.block[0], Seconds(random() % 8 == 0 ? 0.001 : 0));
-      }
-    }
+    take_random_steps(program, random, round % 2 == 0 ? framework_module : small_module);
     program.gpu.held = program.gpu.capturing = false;
     measured += program.exit();
     all += program.submitted;

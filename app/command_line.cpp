@@ -149,11 +149,22 @@ class Parser {
   void add_export() {
     CLI::App* command = app_.add_subcommand("export", "Save a picture of source and SASS; needs no display");
     command->add_option("FILE", export_.profile, "The profile")->required();
-    command->add_option("-o,--output", export_.output, "The picture")->required()->type_name("OUT.png");
+    command->add_option("-o,--output", export_.output, "The picture")->required()->type_name("OUT.{png,svg,pdf}");
     command->add_option("--kernel", export_.kernel, kernel_help)->type_name("REGEX");
     command->add_option("--block", export_.block, block_help)->type_name("SHAPE");
     command->add_option("--lines", export_.lines, "The lines to show (default: those around the worst)")
         ->type_name("SOURCE:FROM-TO");
+    command->add_flag("--whole-kernel", export_.whole_kernel, "Show all of its lines and instructions");
+    command->add_option("--panes", export_.panes)->check(CLI::IsMember({"both", "source", "sass"}));
+    // Not a list option, which would take [a,b] apart.
+    command
+        ->add_option_function<std::string>(
+            "--note", [this](const std::string& note) { export_.notes.push_back(note); },
+            "A numbered note, for this picture only; there may be several")
+        ->trigger_on_parse()
+        ->type_name("SOURCE:LINE=TEXT");
+    command->add_option("--scale", export_.scale, "The size of a PNG (default: 2)")->check(CLI::Range(1, 4));
+    command->add_flag("--dark", export_.dark, "Light on dark");
     add_inlining_option(*command, export_.inlining);
     command->callback([this] { chosen_ = export_; });
   }

@@ -35,6 +35,11 @@ struct ExportCommand {
   std::string kernel;
   std::string block;
   std::string lines;
+  std::vector<std::string> notes;
+  std::string panes = "both";
+  bool whole_kernel = false;
+  bool dark = false;
+  int scale = 2;
   std::optional<Inlining> inlining;
 };
 

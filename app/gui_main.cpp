@@ -5,6 +5,7 @@
 #include "app/command_line.hpp"
 #include "core/analysis/kernel_filter.hpp"
 #include "ui/export/framing.hpp"
+#include "ui/export/picture_files.hpp"
 #include "ui/main_window.hpp"
 
 namespace lanescope {
@@ -36,9 +37,12 @@ int run(const ExportCommand& command, char** argv) {
   const QGuiApplication application(only_the_name, argv);
   const auto opened =
       std::make_shared<const ui::OpenProfile>(with_only_block(load_or_import(command.profile), command.block));
-  const auto [scene, frame] =
-      ui::frame_scene(opened, command.kernel, command.lines, command.inlining.value_or(Inlining::own));
-  ui::save_png(ui::draw_picture(*scene, frame, ui::Theme::light()), command.output);
+  const auto [scene, frame] = ui::frame_scene(opened, {command.kernel, command.lines, command.notes,
+                                                       command.inlining.value_or(Inlining::own), command.whole_kernel});
+  const std::map<std::string, ui::Panes> panes{
+      {"both", ui::Panes::both}, {"source", ui::Panes::source}, {"sass", ui::Panes::sass}};
+  ui::save_picture(*scene, ui::with_panes(frame, panes.at(command.panes)),
+                   command.dark ? ui::Theme::night() : ui::Theme::light(), command.scale, command.output);
   return 0;
 }
 

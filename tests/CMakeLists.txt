@@ -44,6 +44,8 @@ if(LANESCOPE_GUI)
   find_package(Qt6 REQUIRED COMPONENTS Test)
   add_test_program(lanescope-window-tests
     ui/export_test.cpp
+    ui/navigating_test.cpp
+    ui/notes_test.cpp
     ui/recording_test.cpp
     ui/viewing_test.cpp
     ui/window_driver.cpp)

@@ -13,12 +13,18 @@ else()
 endif()
 
 add_library(lanescope-ui STATIC
+  export/export_dialog.cpp
   export/framing.cpp
   export/picture.cpp
+  export/picture_files.cpp
   main_window.cpp
+  notes/note_actions.cpp
+  notes/notebook.cpp
   painting/activity_painter.cpp
   painting/bars.cpp
+  painting/gutters.cpp
   painting/listing_painter.cpp
+  painting/notes_painter.cpp
   painting/theme.cpp
   recording/pseudo_terminal.cpp
   recording/record_dialog.cpp
@@ -26,19 +32,23 @@ add_library(lanescope-ui STATIC
   recording/selection_fields.cpp
   recording/subcommand.cpp
   scene/highlighter.cpp
+  scene/jump_arrows.cpp
   scene/kernel_scene.cpp
   scene/listings.cpp
+  scene/navigation.cpp
   scene/open_profile.cpp
   widgets/activity_view.cpp
   widgets/banner.cpp
   widgets/bar_list.cpp
+  widgets/find_bar.cpp
+  widgets/heat_scroll_bar.cpp
   widgets/kernel_view.cpp
   widgets/listing_view.cpp
   widgets/profile_page.cpp
   widgets/start_page.cpp)
 set_target_properties(lanescope-ui PROPERTIES AUTOMOC ON)
 target_compile_definitions(lanescope-ui PUBLIC QT_NO_KEYWORDS)
-target_link_libraries(lanescope-ui PUBLIC lanescope-core Qt6::Widgets PRIVATE Qt6::Concurrent ${syntax_highlighting})
+target_link_libraries(lanescope-ui PUBLIC lanescope-core Qt6::Widgets PRIVATE Qt6::Concurrent Qt6::Svg ${syntax_highlighting})
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(lanescope-ui resources PREFIX /lanescope BASE ${resources} FILES

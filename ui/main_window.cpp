@@ -3,16 +3,18 @@
 #include <QBoxLayout>
 #include <QDropEvent>
 #include <QFileDialog>
-#include <QMenu>
+#include <QInputDialog>
+#include <QMenuBar>
 #include <QMimeData>
-#include <QRegularExpression>
 #include <QScreen>
 #include <QStatusBar>
 #include <QToolBar>
 #include <QToolButton>
 
+#include "core/import/importer.hpp"
 #include "core/record/program_check.hpp"
 #include "ui/background.hpp"
+#include "ui/export/export_dialog.hpp"
 
 namespace lanescope::ui {
 namespace {
@@ -28,7 +30,7 @@ QFileDialog* file_dialog(QWidget* parent, const QString& title, const QString& f
 }  // namespace
 
 MainWindow::MainWindow() {
-  setWindowTitle("Lanescope");
+  setWindowTitle("Lanescope[*]");
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
   resize(QSize(1440, 860).boundedTo(screen()->availableSize() - QSize(16, 48)));  // room for the frame
@@ -42,8 +44,10 @@ MainWindow::MainWindow() {
   layout->addWidget(pages_, 1);
   statusBar()->setSizeGripEnabled(false);
   add_actions();
+  add_menus();
   show_page(start_page_);
 
+  connect(&notes_, &NoteActions::failed, this, &MainWindow::show_error);
   connect(start_page_, &StartPage::example_chosen, this, &MainWindow::load);
   connect(record_dialog_, &RecordDialog::record_requested, this, &MainWindow::start_recording);
   connect(recording_page_, &RecordingPage::finished, this, &MainWindow::finish_recording);
@@ -59,12 +63,11 @@ void MainWindow::add_actions() {
   show_output_->setVisible(false);
   connect(record_, &QAction::triggered, record_dialog_, &RecordDialog::open);
   connect(open_, &QAction::triggered, this, &MainWindow::choose_file);
-  connect(export_, &QAction::triggered, this, &MainWindow::choose_picture_file);
+  connect(export_, &QAction::triggered, this, &MainWindow::export_picture);
   connect(show_output_, &QAction::triggered, this, [this](bool shown) {
     QWidget* otherwise = profile_page_->has_profile() ? static_cast<QWidget*>(profile_page_) : start_page_;
     show_page(shown ? recording_page_ : otherwise);
   });
-  addAction("Quit", Qt::CTRL | Qt::Key_Q, this, &MainWindow::close);
 
   auto* examples_button = new QToolButton;
   examples_button->setText("Examples");
@@ -79,6 +82,31 @@ void MainWindow::add_actions() {
   bar->addSeparator();
   bar->addWidget(examples_button);
   bar->addAction(show_output_);
+}
+
+void MainWindow::add_menus() {
+  KernelView* view = &profile_page_->kernel_view();
+  QMenu* file = menuBar()->addMenu("&File");
+  file->addActions({record_, open_});
+  QAction* save = file->addAction("Save &as…", Qt::CTRL | Qt::Key_S, this, [this] { notes_.save_as(); });
+  file->addAction(export_);
+  file->addSeparator();
+  file->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, &MainWindow::close);
+
+  QMenu* edit = menuBar()->addMenu("E&dit");
+  notes_.add_to(*edit);
+  edit->addSeparator();
+  edit->addAction("&Copy rows", QKeySequence::Copy, view, &KernelView::copy_selection);
+
+  QMenu* go = menuBar()->addMenu("&Go");
+  go->addAction("&Find…", QKeySequence::Find, view, [=] { view->ask_what_to_find({}); });
+  go->addAction("&Line or offset…", Qt::CTRL | Qt::Key_L, view, [=] { view->ask_what_to_find(":"); });
+  go->addAction("&Next hot row", Qt::Key_F8, view, [=] { view->go_to_hot_row(1); });
+  go->addAction("&Previous hot row", Qt::SHIFT | Qt::Key_F8, view, [=] { view->go_to_hot_row(-1); });
+
+  needs_profile_ = {save, export_};
+  // Undo and redo know by themselves when they apply.
+  for (QAction* action : edit->actions().mid(2) + go->actions()) needs_profile_.push_back(action);
 }
 
 void MainWindow::check_system() {
@@ -117,6 +145,13 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+  if (notes_.has_unsaved_notes() && !notes_are_settled_) {
+    event->ignore();
+    return notes_.after_saving([this] {
+      notes_are_settled_ = true;
+      QMetaObject::invokeMethod(this, &MainWindow::close, Qt::QueuedConnection);
+    });
+  }
   if (!recording_page_->is_running()) return;
   event->ignore();  // until what was measured is saved
   closing_ = true;
@@ -138,15 +173,24 @@ void MainWindow::load(const QString& path) {
   in_background(
       this, [path] { return open_profile(path); },
       [this, path, number](const std::shared_ptr<const OpenProfile>& opened) {
-        if (number != last_load_) return;
-        profile_page_->show_profile(opened);
-        show_page(profile_page_);
-        setWindowTitle(QFileInfo(path).fileName() + " – Lanescope");
-        statusBar()->showMessage(qt(describe_run(opened->profile.run)));
+        if (number == last_load_) notes_.after_saving([this, opened, path] { show_profile(opened, path); });
       },
       [this, number](const QString& error) {
         if (number == last_load_) show_error(error);
       });
+}
+
+void MainWindow::show_profile(const std::shared_ptr<const OpenProfile>& opened, const QString& path) {
+  // They are about the profile that goes.
+  qDeleteAll(findChildren<ExportDialog*>());
+  qDeleteAll(findChildren<QInputDialog*>());
+  profile_page_->kernel_view().forget_notes();
+  profile_page_->show_profile(opened);
+  const bool is_own_file = !path.startsWith(":/") && !is_imported(path.toStdString());
+  notes_.open(opened, is_own_file ? QFileInfo(path).absoluteFilePath() : QString());
+  show_page(profile_page_);
+  setWindowTitle(QFileInfo(path).fileName() + "[*] – Lanescope");
+  statusBar()->showMessage(qt(describe_run(opened->profile.run)));
 }
 
 void MainWindow::start_recording(const RecordSettings& settings) {
@@ -167,28 +211,17 @@ void MainWindow::finish_recording(const QString& profile) {
   }
 }
 
-void MainWindow::choose_picture_file() {
+void MainWindow::export_picture() {
   const KernelView& view = profile_page_->kernel_view();
-  QFileDialog* dialog = file_dialog(this, "Export", "PNG pictures (*.png)");
-  dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->setDefaultSuffix("png");
-  dialog->selectFile(view.scene()->title().section('<', 0, 0).replace(QRegularExpression(R"(\W+)"), "_") + ".png");
-  connect(dialog, &QFileDialog::fileSelected, this, [this, picture = view.picture()](const QString& path) {
-    const auto save = [picture, path] {
-      save_png(picture, path.toStdString());
-      return "Exported " + path;
-    };
-    in_background(
-        this, save, [this](const QString& message) { statusBar()->showMessage(message); },
-        [this](const QString& error) { show_error(error); });
-  });
+  auto* dialog = new ExportDialog(*view.scene(), view.visible_frame(), this);
+  connect(dialog, &ExportDialog::exported, this, [this](const QString& message) { statusBar()->showMessage(message); });
   dialog->open();
 }
 
 void MainWindow::show_page(QWidget* page) {
   error_->show_message({});
   pages_->setCurrentWidget(page);
-  export_->setEnabled(page == profile_page_);
+  for (QAction* action : needs_profile_) action->setEnabled(page == profile_page_);
   show_output_->setChecked(page == recording_page_);
 }
 

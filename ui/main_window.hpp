@@ -3,6 +3,7 @@
 #include <QMainWindow>
 #include <QStackedWidget>
 
+#include "ui/notes/note_actions.hpp"
 #include "ui/recording/recording_page.hpp"
 #include "ui/widgets/profile_page.hpp"
 #include "ui/widgets/start_page.hpp"
@@ -31,7 +32,9 @@ class MainWindow : public QMainWindow {
   void load(const QString& path);
   void start_recording(const RecordSettings& settings);
   void finish_recording(const QString& profile);
-  void choose_picture_file();
+  void export_picture();
+  void add_menus();
+  void show_profile(const std::shared_ptr<const OpenProfile>& opened, const QString& path);
   void show_page(QWidget* page);
   void show_error(const QString& message);
 
@@ -45,10 +48,13 @@ class MainWindow : public QMainWindow {
   RecordingPage* recording_page_ = new RecordingPage;
   ProfilePage* profile_page_ = new ProfilePage;
   RecordDialog* record_dialog_ = new RecordDialog(this);
+  NoteActions notes_{this, *profile_page_};
+  std::vector<QAction*> needs_profile_;
   Subcommand doctor_;
   QString why_recording_is_off_;
   int last_load_ = 0;  // a load that a later one has overtaken is dropped
   bool closing_ = false;
+  bool notes_are_settled_ = false;  // for closing
 };
 
 }  // namespace lanescope::ui

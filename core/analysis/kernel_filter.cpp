@@ -46,12 +46,16 @@ Profile with_only_block(Profile profile, const std::string& block) {
   if (block.empty()) return profile;
   std::vector<Kernel> kept;
   std::set<std::string> others;
+  std::vector<Note> notes;
   for (const Kernel& kernel : profile.kernels) {
     for (std::size_t i = 0; i < kernel.shapes.size(); ++i) {
       const std::optional<Dim3>& size = kernel.shapes[i].shape.block;
       if (!size) continue;
       const std::string name = describe_size(*size, "x");
       if (block == describe_size(*size) || (block + "x1x1x").starts_with(fmt::format("{}x", fmt::join(*size, "x")))) {
+        for (const Note& note : profile.notes) {
+          if (&profile.kernels[note.kernel] == &kernel) notes.emplace_back(note).kernel = kept.size();
+        }
         kept.push_back(with_only_shape(kernel, i));
       }
       others.insert(name);
@@ -62,6 +66,7 @@ Profile with_only_block(Profile profile, const std::string& block) {
                 others.empty() ? "no block shapes" : fmt::format("{}", fmt::join(others, ", ")));
   }
   profile.kernels = std::move(kept);
+  profile.notes = std::move(notes);
   return profile;
 }
 

@@ -32,7 +32,9 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
   std::map<std::string, std::pair<std::uint64_t, std::vector<const Kernel*>>> unmeasured;
   for (const std::size_t index : kernels) {
     const Kernel& kernel = profile.kernels[index];
-    if (kernel.code.size() > 0 && kernel.code.locations.empty()) without_lines.push_back(&kernel);
+    // Without its cubin it has no SASS either, and the run's problems say why.
+    if (kernel.code.size() > 0 && kernel.code.locations.empty() && !kernel.code.sass.front().empty())
+      without_lines.push_back(&kernel);
     if (kernel.debug_build) debug_builds.push_back(&kernel);
     if (launches_from_device(kernel)) parents.push_back(&kernel);
     for (const auto& [reason, launches] : kernel.unmeasured) {

@@ -26,8 +26,7 @@ std::vector<Jump> jumps_in(const Code& code) {
     Jump& jump = jumps.emplace_back(Jump{i, instruction.flow(), instruction.is_conditional()});
     if (jump.flow == Flow::ret || jump.flow == Flow::exit) continue;
     for (const std::uint32_t offset : instruction.targets()) {
-      const std::uint32_t target = i - code.offsets[i] / instruction_bytes + offset / instruction_bytes;
-      if (target < code.size() && code.offsets[target] == offset) jump.targets.push_back(target);
+      if (const std::optional<std::uint32_t> target = code.instruction_at(offset, i)) jump.targets.push_back(*target);
     }
     if (jump.flow != Flow::call) continue;
     // The compiler leaves a long loop with a conditional call that never returns.

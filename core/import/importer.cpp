@@ -62,9 +62,10 @@ Profile import_profile(const ImportRequest& request) {
   }
 }
 
-Profile load_or_import(const fs::path& file) {
-  const std::string extension = file.extension();
-  return extension == ".csv" || extension.starts_with(".ncu-rep") ? import_profile({file}) : load_profile(file);
+bool is_imported(const fs::path& file) {
+  return file.extension() == ".csv" || file.extension().string().starts_with(".ncu-rep");
 }
+
+Profile load_or_import(const fs::path& file) { return is_imported(file) ? import_profile({file}) : load_profile(file); }
 
 }  // namespace lanescope

@@ -12,9 +12,11 @@ struct ImportRequest {
   fs::path source_folder;
 };
 
+// Whether it is named like a file of Nsight Compute.
+bool is_imported(const fs::path& file);
+
 // Both throw with cause and remedy.
 Profile import_profile(const ImportRequest& request);
-// Loads a profile, or imports a file that is named like one of Nsight Compute's.
 Profile load_or_import(const fs::path& file);
 
 }  // namespace lanescope

@@ -40,6 +40,11 @@ struct Code {
   std::vector<Function> functions;
 
   [[nodiscard]] std::size_t size() const { return offsets.size(); }
+  // The instruction at this offset in the same section as `near`.
+  [[nodiscard]] std::optional<std::uint32_t> instruction_at(std::uint32_t offset, std::uint32_t near) const {
+    const std::uint32_t i = near - offsets[near] / instruction_bytes + offset / instruction_bytes;
+    return i < size() && offsets[i] == offset ? std::optional(i) : std::nullopt;
+  }
   bool operator==(const Code&) const = default;
 };
 
@@ -87,11 +92,23 @@ struct Run {
   bool operator==(const Run&) const = default;
 };
 
+// The user's words on some lines or instructions of one kernel.
+struct Note {
+  std::uint32_t kernel = 0;
+  std::optional<std::uint32_t> file;  // none: `from` and `to` are instructions, not lines
+  std::uint32_t from = 0;
+  std::uint32_t to = 0;
+  std::string text;
+
+  bool operator==(const Note&) const = default;
+};
+
 struct Profile {
   Run run;
   std::vector<Device> devices;
   std::vector<SourceFile> sources;
   std::vector<Kernel> kernels;
+  std::vector<Note> notes;
 
   bool operator==(const Profile&) const = default;
 };

@@ -10,6 +10,7 @@
 namespace lanescope {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, command, folder, date, recorded_by, exit_status, partial, problems)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, kernel, file, from, to, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, file, line, inlined_at, function)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, symbol, first_instruction)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Code, offsets, sass, location, locations, functions)
@@ -24,6 +25,7 @@ constexpr int format_version = 1;
 constexpr std::uint64_t max_profile_bytes = std::uint64_t{4} << 30;
 constexpr std::string_view zip_signature = "PK\3\4";
 constexpr const char* index_entry = "index.json";
+constexpr const char* notes_entry = "notes.json";
 
 std::string kernel_entry(std::size_t index) { return fmt::format("kernels/{}.json", index); }
 std::string source_entry(std::size_t index) { return fmt::format("sources/{}", index); }
@@ -83,6 +85,11 @@ void check_consistent(const Kernel& kernel, const Profile& profile) {
   check_lengths(kernel.extrapolated);
 }
 
+std::vector<Note> notes_in(const ZipReader& archive) {
+  return archive.has(notes_entry) ? json::parse(archive.read(notes_entry)).get<std::vector<Note>>()
+                                  : std::vector<Note>();
+}
+
 Profile read_entries(const json& index, const ZipReader& archive) {
   Profile profile{index.at("run"), index.at("devices"), {}, index.at("kernels")};
   for (const json& source : index.at("sources")) {
@@ -106,6 +113,12 @@ Profile read_entries(const json& index, const ZipReader& archive) {
     }
     check_consistent(kernel, profile);
   });
+  profile.notes = notes_in(archive);
+  for (const Note& note : profile.notes) {
+    require(note.kernel < profile.kernels.size() && note.from <= note.to, "a note's kernel or lines are missing");
+    require(note.file ? *note.file < profile.sources.size() : note.to < profile.kernels[note.kernel].code.size(),
+            "a note's place is missing");
+  }
   return profile;
 }
 
@@ -133,6 +146,7 @@ std::string encode_profile(const Profile& profile) {
   for (std::size_t i = 0; i < profile.sources.size(); ++i) {
     if (const auto& bytes = profile.sources[i].bytes) entries.push_back({source_entry(i), *bytes});
   }
+  if (!profile.notes.empty()) entries.push_back({notes_entry, text_of(profile.notes)});
   return pack_zip(entries);
 }
 
@@ -169,5 +183,18 @@ void check_profile_replaceable(const fs::path& path) {
 }
 
 void save_profile(const Profile& profile, const fs::path& path) { replace_file(path, encode_profile(profile)); }
+
+void save_notes(const Profile& profile, const std::vector<Note>& before, const std::vector<Note>& notes,
+                const fs::path& path) {
+  const std::string bytes = read_file(path);
+  check_signature(bytes, path);
+  const ZipReader archive(bytes);
+  const json index = json::parse(archive.read(index_entry));
+  if (index.at("run").get<Run>() != profile.run ||
+      json(index.at("kernels").get<std::vector<Kernel>>()) != json(profile.kernels) || notes_in(archive) != before) {
+    throw Error("{} has changed since it was opened.", path.string());
+  }
+  replace_file(path, pack_zip({{notes_entry, text_of(notes)}}, bytes));
+}
 
 }  // namespace lanescope

@@ -2,6 +2,8 @@
 
 #include <zip.h>
 
+#include <cstdlib>
+#include <cstring>
 #include <limits>
 #include <stdexcept>
 
@@ -23,14 +25,16 @@ zip* open_zip(zip_source_t* source, int flags) {
 
 }  // namespace
 
-std::string pack_zip(const std::vector<ZipEntry>& entries) {
-  const std::unique_ptr<zip_source_t, void (*)(zip_source_t*)> buffer(zip_source_buffer_create(nullptr, 0, 0, nullptr),
-                                                                      zip_source_free);
+std::string pack_zip(const std::vector<ZipEntry>& entries, std::string_view base) {
+  // libzip 1.7 frees the bytes of an archive that it has changed, even borrowed ones, so it gets a copy to keep.
+  void* copy = base.empty() ? nullptr : std::memcpy(std::malloc(base.size()), base.data(), base.size());
+  const std::unique_ptr<zip_source_t, void (*)(zip_source_t*)> buffer(
+      zip_source_buffer_create(copy, base.size(), 1, nullptr), zip_source_free);
   zip_source_keep(buffer.get());
-  zip* archive = open_zip(buffer.get(), ZIP_TRUNCATE);
+  zip* archive = open_zip(buffer.get(), base.empty() ? ZIP_TRUNCATE : 0);
   for (const ZipEntry& entry : entries) {
     zip_source_t* content = zip_source_buffer(archive, entry.bytes.data(), entry.bytes.size(), 0);
-    const zip_int64_t index = zip_file_add(archive, entry.name.c_str(), content, 0);
+    const zip_int64_t index = zip_file_add(archive, entry.name.c_str(), content, ZIP_FL_OVERWRITE);
     zip_set_file_compression(archive, index, ZIP_CM_DEFLATE, compression_level);
   }
   if (zip_close(archive) != 0) {
@@ -50,6 +54,8 @@ std::string pack_zip(const std::vector<ZipEntry>& entries) {
 
 ZipReader::ZipReader(std::string_view bytes)
     : archive_(open_zip(zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr), ZIP_RDONLY), zip_discard) {}
+
+bool ZipReader::has(const std::string& name) const { return zip_name_locate(archive_.get(), name.c_str(), 0) >= 0; }
 
 std::uint64_t ZipReader::unpacked_size() const {
   std::uint64_t sum = 0;

@@ -14,7 +14,8 @@ struct ZipEntry {
   std::string bytes;
 };
 
-std::string pack_zip(const std::vector<ZipEntry>& entries);
+// The entries of `base` that are not replaced are copied as they are.
+std::string pack_zip(const std::vector<ZipEntry>& entries, std::string_view base = {});
 
 // Reads an archive in memory, on one thread at a time. Throws std::runtime_error if it is damaged.
 class ZipReader {
@@ -22,6 +23,7 @@ class ZipReader {
   explicit ZipReader(std::string_view bytes);
 
   [[nodiscard]] std::uint64_t unpacked_size() const;
+  [[nodiscard]] bool has(const std::string& name) const;
   [[nodiscard]] std::string read(const std::string& name) const;
 
  private:

@@ -20,8 +20,8 @@ install_dependencies() {
     [[ -d $root/build ]] || say "there is no apt-get here: install the libraries in docs/building.md yourself"
     return
   fi
-  local codename packages=(g++ cmake ninja-build pkgconf qt6-base-dev qt6-qpa-plugins libgl-dev nlohmann-json3-dev
-    libcli11-dev libfmt-dev libzip-dev libelf-dev fonts-dejavu-core "$@")
+  local codename packages=(g++ cmake ninja-build pkgconf qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev
+    nlohmann-json3-dev libcli11-dev libfmt-dev libzip-dev libelf-dev fonts-dejavu-core "$@")
   codename=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
   case $codename in
     bookworm | noble)

@@ -1,4 +1,6 @@
 // `lanescope export`, and the hand-over to the program with Qt in it.
+#include <QXmlStreamReader>
+
 #include "tests/ui/window_driver.hpp"
 
 namespace lanescope::test {
@@ -40,6 +42,34 @@ TEST_F(Export, TakesAKernelOrLines) {
   EXPECT_GT(exported("--lines zoo.cu:1-999").height(), 3 * exported("--lines zoo.cu:76").height());
 }
 
+TEST_F(Export, TakesAScaleAndPanes) {
+  EXPECT_EQ(exported("--scale 4").size(), exported("--scale 1").size() * 4);
+  EXPECT_LT(exported("--panes sass").width(), exported("").width());
+  EXPECT_GT(exported("--whole-kernel").height(), 3 * exported("").height());
+}
+
+TEST_F(Export, AnSvgHasRealTextInWhichNotesStayText) {
+  ASSERT_EQ(
+      run_without_display("export zoo.lanescope -o out.svg --note $'zoo.cu:48=<a> & [b,c]\\f' --note zoo.cu:48-49=x=y")
+          .err,
+      "");
+  QXmlStreamReader svg(QByteArray::fromStdString(read_file("out.svg")));
+  QString text;
+  while (!svg.atEnd()) {
+    if (svg.readNext() == QXmlStreamReader::Characters) text += svg.text();
+  }
+  EXPECT_FALSE(svg.hasError());
+  EXPECT_THAT(text.toStdString(),
+              AllOf(HasSubstr("uneven_loop"), HasSubstr("threadIdx"), HasSubstr("<a> & [b,c]"), HasSubstr("x=y")));
+}
+
+TEST_F(Export, APdfHasPagesAndFonts) {
+  ASSERT_EQ(run_without_display("export zoo.lanescope -o out.pdf --whole-kernel").err, "");
+  const QByteArray pdf = QByteArray::fromStdString(read_file("out.pdf"));
+  EXPECT_EQ(pdf.count("/Type /Page\n"), 3);
+  EXPECT_TRUE(pdf.contains("/ToUnicode"));
+}
+
 TEST_F(Export, BadRequestsAreRefusedAndReplaceNothing) {
   replace_file("out.png", "earlier");
   const std::map<std::string, std::string> cases{
@@ -48,6 +78,9 @@ TEST_F(Export, BadRequestsAreRefusedAndReplaceNothing) {
       {"export zoo.lanescope -o out.png --lines zoo.cu:9-3", "SOURCE:FROM-TO"},
       {"export zoo.lanescope -o out.png --lines oo.cu:1-9", "It has: zoo.cu, zoo_util.cuh"},
       {"export zoo.lanescope -o out.png --lines zoo.cu:1-9", "No chosen kernel has code"},
+      {"export zoo.lanescope -o out.png --note zoo.cu:48", "SOURCE:LINE=TEXT"},
+      {"export zoo.lanescope -o out.png --note zoo.cu:48=a --lines zoo.cu:70-80", "would not be in the picture"},
+      {"export zoo.lanescope -o out.png --scale 9", "--scale"},
       {"export zoo.lanescope -o out.jpg", "End the name in .png"},
       {"export out.png -o out.png", "not a Lanescope profile"},
       {"view zoo.lanescope", "There is no display"},

@@ -71,7 +71,14 @@ void WindowDriver::click_entry(const QString& list, const QString& title) const 
   QCoreApplication::processEvents();
 }
 
-void WindowDriver::click_row(const QString& pane, const QString& label) const {
+void WindowDriver::press(QKeyCombination keys) const {
+  window_->activateWindow();
+  ASSERT_TRUE(QTest::qWaitForWindowActive(window_.get()));
+  QTest::keySequence(window_.get(), keys);
+  QCoreApplication::processEvents();
+}
+
+void WindowDriver::click_row(const QString& pane, const QString& label, Qt::KeyboardModifiers keys) const {
   auto& view = find<ui::ListingView>(pane);
   int row = 0;
   while (row < view.listing()->size() && view.listing()->label(row) != label) ++row;
@@ -79,7 +86,7 @@ void WindowDriver::click_row(const QString& pane, const QString& label) const {
   if (!view.viewport()->rect().contains(view.row_rect(row).topLeft()) || row < view.visible_rows().first) {
     view.verticalScrollBar()->setValue(row);
   }
-  QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.row_rect(row).center());
+  QTest::mouseClick(view.viewport(), Qt::LeftButton, keys, view.row_rect(row).center());
   QCoreApplication::processEvents();
 }
 
@@ -112,6 +119,7 @@ void WindowDriver::choose_file(const fs::path& path) const {
 
 QImage WindowDriver::export_as(const fs::path& path) const {
   click_action("Export…");
+  QTest::mouseClick(&find("Save picture"), Qt::LeftButton);
   choose_file(path);
   wait_until([&] { return fs::exists(path); });
   return QImage(ui::qt(path.string()));

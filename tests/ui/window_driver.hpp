@@ -30,7 +30,8 @@ class WindowDriver : public Workspace {
   void wait_for_profile() const;
   void click_action(const QString& text) const;
   void click_entry(const QString& list, const QString& title) const;
-  void click_row(const QString& pane, const QString& label) const;
+  void click_row(const QString& pane, const QString& label, Qt::KeyboardModifiers keys = {}) const;
+  void press(QKeyCombination keys) const;
   void drop(const fs::path& file) const;
   void type_into(const QString& field, const QString& text) const;
   void press_record() const;

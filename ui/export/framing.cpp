@@ -4,13 +4,13 @@
 
 #include "core/analysis/kernel_filter.hpp"
 #include "core/support/error.hpp"
+#include "core/support/files.hpp"
 
 namespace lanescope::ui {
 namespace {
 
 constexpr int usual_rows = 40;
 constexpr int fewest_sass_rows = 24;
-constexpr int max_rows = 500;
 
 struct LineRange {
   std::string path;  // as the profile has it
@@ -69,35 +69,102 @@ std::unique_ptr<KernelScene> scene_with_lines(const std::shared_ptr<const OpenPr
   return scene;
 }
 
-// The kernel's own lines with a little context, if they fit.
-RowRange usual_source_rows(const SourceListing& source) {
-  const int first = std::max(0, source.row_from(source.lines().front().place->line) - 1);
-  const int end = std::min(source.size(), source.row_from(source.lines().back().place->line) + 2);
-  return end - first <= usual_rows ? RowRange{first, end - first} : source.rows_around_selection(usual_rows);
+// The kernel's own lines, with a little context.
+RowRange rows_of_kernel(const SourceListing* source) {
+  if (source == nullptr || source->lines().empty()) return {};
+  const int first = std::max(0, source->row_from(source->lines().front().place->line) - 1);
+  return {first, std::min(source->size(), source->row_from(source->lines().back().place->line) + 2) - first};
+}
+
+RowRange rows_of(const SourceListing& source, const LineRange& range) {
+  const int first = source.row_from(range.from);
+  return {first, source.row_from(range.to + 1) - first};
+}
+
+RowRange spanning(RowRange one, RowRange other) {
+  const int first = std::min(one.first, other.first);
+  return {first, std::max(one.last(), other.last()) - first + 1};
+}
+
+using AskedNote = std::pair<LineRange, std::string>;
+
+AskedNote parse_note(const Profile& profile, const std::string& text) {
+  const QRegularExpressionMatch parts =
+      QRegularExpression(R"(^(.+?:[\d-]+)=(.+)$)", QRegularExpression::DotMatchesEverythingOption).match(qt(text));
+  if (!parts.hasMatch())
+    throw Error("'{}' is not a note. Write SOURCE:LINE=TEXT, such as 'spmv.cu:12=One long row'.", text);
+  return {parse_line_range(profile, parts.captured(1).toStdString()), parts.captured(2).toStdString()};
+}
+
+std::unique_ptr<KernelScene> choose_scene(const std::shared_ptr<const OpenProfile>& opened, const FrameRequest& request,
+                                          const std::vector<AskedNote>& notes) {
+  const std::vector<std::size_t> kernels = choose_kernels(opened->profile, request.kernel);
+  if (!request.lines.empty())
+    return scene_with_lines(opened, kernels, parse_line_range(opened->profile, request.lines), request.inlining);
+  if (!notes.empty()) return scene_with_lines(opened, kernels, notes.front().first, request.inlining);
+
+  const std::vector<Finding> findings =
+      request.kernel.empty() ? opened->findings : findings_in(opened->profile, kernels);
+  auto scene = std::make_unique<KernelScene>(opened, findings.empty() ? kernels.front() : findings.front().kernel,
+                                             SceneOptions{.inlining = request.inlining});
+  if (!findings.empty()) scene->select_line_of(findings.front().cause.instruction);
+  return scene;
+}
+
+// The frame grows to hold them, unless the user has set it.
+void add_notes(FramedScene& framed, const std::vector<AskedNote>& asked, bool may_grow) {
+  KernelScene& scene = *framed.scene;
+  std::vector<Note> notes = scene.notes();
+  for (const auto& [range, text] : asked) {
+    const SourceListing& source = *scene.source();
+    const RowRange rows = rows_of(source, range);
+    if (range.path != scene.profile().sources[source.file()].path || rows.count == 0 ||
+        !(may_grow || rows.overlaps(framed.frame.source))) {
+      throw Error(
+          "The note on line {} of {} would not be in the picture. Choose lines of one source that hold all notes.",
+          range.from, range.path);
+    }
+    if (may_grow) framed.frame.source = spanning(framed.frame.source, rows);
+    notes.push_back({static_cast<std::uint32_t>(scene.kernel_index()), source.file(), range.from, range.to, text});
+  }
+  scene.set_notes(notes);
 }
 
 }  // namespace
 
-FramedScene frame_scene(const std::shared_ptr<const OpenProfile>& opened, const std::string& kernel,
-                        const std::string& lines, Inlining inlining) {
-  const std::vector<std::size_t> kernels = choose_kernels(opened->profile, kernel);
-  FramedScene framed;
-  if (lines.empty()) {
-    const std::vector<Finding> findings = kernel.empty() ? opened->findings : findings_in(opened->profile, kernels);
-    framed.scene = std::make_unique<KernelScene>(opened, findings.empty() ? kernels.front() : findings.front().kernel,
-                                                 SceneOptions{.inlining = inlining});
-    if (!findings.empty()) framed.scene->select_line_of(findings.front().cause.instruction);
-    if (const SourceListing* source = framed.scene->source(); source != nullptr && !source->lines().empty()) {
-      framed.frame.source = usual_source_rows(*source);
-    }
-  } else {
-    const LineRange range = parse_line_range(opened->profile, lines);
-    framed.scene = scene_with_lines(opened, kernels, range, inlining);
-    const int first = framed.scene->source()->row_from(range.from);
-    framed.frame.source = {first, framed.scene->source()->row_from(range.to + 1) - first};
-    if (framed.frame.source.count > max_rows) throw Error("A picture holds at most {} lines. Choose fewer.", max_rows);
+Frame frame_of_selection(const KernelScene& scene) {
+  const auto rows_in = [](const Listing* listing) {
+    if (listing == nullptr || listing->current) return listing == nullptr ? RowRange() : listing->selection();
+    return listing->related.empty() ? RowRange()
+                                    : spanning({listing->related.front(), 1}, {listing->related.back(), 1});
+  };
+  return {rows_in(scene.source()), rows_in(&scene.sass())};
+}
+
+Frame frame_of_kernel(const KernelScene& scene) { return {rows_of_kernel(scene.source()), {0, scene.sass().size()}}; }
+
+Frame with_panes(Frame frame, Panes panes) {
+  if (panes == Panes::source && frame.source.count == 0)
+    throw Error("There are no source lines here. Export the SASS.");
+  return {panes == Panes::sass ? RowRange() : frame.source, panes == Panes::source ? RowRange() : frame.sass};
+}
+
+FramedScene frame_scene(const std::shared_ptr<const OpenProfile>& opened, const FrameRequest& request) {
+  std::vector<AskedNote> notes;
+  notes.reserve(request.notes.size());
+  for (const std::string& note : request.notes) notes.push_back(parse_note(opened->profile, note));
+  FramedScene framed{choose_scene(opened, request, notes)};
+  const KernelScene& scene = *framed.scene;
+
+  Frame& frame = framed.frame = frame_of_kernel(scene);
+  if (!request.lines.empty()) {
+    frame.source = rows_of(*scene.source(), parse_line_range(opened->profile, request.lines));
+  } else if (!request.whole_kernel && frame.source.count > usual_rows) {
+    frame.source = scene.source()->rows_around_selection(usual_rows);
   }
-  framed.frame.sass = framed.scene->sass().rows_around_selection(std::max(fewest_sass_rows, framed.frame.source.count));
+  add_notes(framed, notes, request.lines.empty());
+  if (!request.whole_kernel)
+    frame.sass = scene.sass().rows_around_selection(std::max(fewest_sass_rows, frame.source.count));
   return framed;
 }
 

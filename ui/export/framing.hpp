@@ -1,18 +1,33 @@
-// Chooses what a picture shows when there is no window to take it from.
+// Chooses the rows that a picture shows.
 #pragma once
 
 #include "ui/export/picture.hpp"
 
 namespace lanescope::ui {
 
+enum class Panes : std::uint8_t { both, source, sass };
+
+Frame frame_of_selection(const KernelScene& scene);
+// The source is that of the file that the scene shows.
+Frame frame_of_kernel(const KernelScene& scene);
+// Throws if that leaves nothing to show.
+Frame with_panes(Frame frame, Panes panes);
+
+// What `lanescope export` is asked for. Each may be empty.
+struct FrameRequest {
+  std::string kernel;              // a regular expression
+  std::string lines;               // SOURCE:FROM-TO
+  std::vector<std::string> notes;  // SOURCE:LINE=TEXT
+  Inlining inlining = Inlining::own;
+  bool whole_kernel = false;
+};
+
 struct FramedScene {
   std::unique_ptr<KernelScene> scene;
   Frame frame;
 };
 
-// `kernel` is a regular expression and `lines` is SOURCE:FROM-TO; either may be empty. Of the kernels that fit, it
-// takes the one with the worst finding or line. Throws with cause and remedy.
-FramedScene frame_scene(const std::shared_ptr<const OpenProfile>& opened, const std::string& kernel,
-                        const std::string& lines, Inlining inlining = Inlining::own);
+// Of the kernels that fit, it takes the one with the first finding or the worst line. Throws with cause and remedy.
+FramedScene frame_scene(const std::shared_ptr<const OpenProfile>& opened, const FrameRequest& request);
 
 }  // namespace lanescope::ui

@@ -1,99 +1,90 @@
 #include "ui/export/picture.hpp"
 
-#include <QBuffer>
-
-#include "core/support/error.hpp"
 #include "ui/painting/activity_painter.hpp"
-#include "ui/painting/listing_painter.hpp"
 
 namespace lanescope::ui {
 namespace {
 
-constexpr int pixel_ratio = 2;
 constexpr int picture_margin = 12;
-constexpr int min_picture_width = 960;
+constexpr int min_picture_width = 840;
 constexpr int max_pane_width = 1400;
 constexpr double title_scale = 1.35;
 
-struct Pane {
-  ListingPainter painter;
-  RowRange rows;
-  int width;
-
-  Pane(const Listing& listing, RowRange shown, const Theme& theme)
-      : painter(listing, theme), rows(shown), width(std::min(painter.width_for(shown), max_pane_width)) {}
-  [[nodiscard]] int height() const { return painter.header_height() + rows.count * painter.row_height() + 4; }
-};
-
-int caption_height() {
-  return QFontMetrics(heading_font(title_scale)).height() + legend_size().height() + 2 * picture_margin + 4;
-}
-
-void paint_caption(QPainter& painter, const QRect& area, const KernelScene& scene, const Theme& theme) {
-  const QRect inner = area.adjusted(picture_margin, picture_margin, -picture_margin, -picture_margin);
-  const QRect title(inner.topLeft(), QSize(inner.width(), QFontMetrics(heading_font(title_scale)).height()));
-  const int legend_width = legend_size().width();
-  paint_text(painter, title.adjusted(0, 0, -legend_width - picture_margin, 0), scene.title(), heading_font(title_scale),
-             theme.text);
-  paint_legend(painter, title.adjusted(title.width() - legend_width, 0, 0, 0), theme);
-  paint_text(painter, inner.adjusted(0, title.height() + 4, 0, 0), scene.subtitle(), text_font(), theme.faint_text);
-  painter.fillRect(area.left(), area.bottom(), area.width(), 1, theme.rule);
+QRect wrapped(const QFont& font, const QString& text, int top, int width) {
+  const QRect room(picture_margin, top, width - 2 * picture_margin, 0);
+  return room.adjusted(0, 0, 0, QFontMetrics(font).boundingRect(room, Qt::TextWordWrap, text).height());
 }
 
 }  // namespace
 
-QImage draw_picture(const KernelScene& scene, const Frame& frame, const Theme& theme) {
-  std::vector<Pane> panes;
-  if (scene.source() != nullptr) panes.emplace_back(*scene.source(), frame.source, theme);
-  if (scene.sass().size() > 0) panes.emplace_back(scene.sass(), frame.sass, theme);
-  int panes_width = 0;
+Picture::Picture(const KernelScene& scene, const Frame& frame, const Theme& theme, int least_width, bool with_activity)
+    : scene_(scene),
+      theme_(theme),
+      panes_(panes_for(scene, frame, theme)),
+      width_(std::max({panes_width(), min_picture_width, least_width})),
+      notes_(scene, frame.source, frame.sass, width_),
+      title_(wrapped(heading_font(title_scale), scene.title(), picture_margin,
+                     width_ - legend_size().width() - picture_margin)),
+      subtitle_(wrapped(text_font(), scene.subtitle(), title_.bottom() + 5, width_)) {
   int panes_height = 0;
-  for (const Pane& pane : panes) {
-    panes_width += pane.width;
-    panes_height = std::max(panes_height, pane.height());
+  for (const Pane& pane : panes_) {
+    panes_height =
+        std::max(panes_height, pane.painter.header_height() + pane.rows.count * pane.painter.row_height() + 4);
   }
-
-  const QFontMetrics metrics(text_font());
-  const int width =
-      std::max({panes_width, min_picture_width, metrics.horizontalAdvance(scene.subtitle()) + 3 * picture_margin});
-  const QRect caption(0, 0, width, caption_height());
-  const QRect listings(0, caption.bottom() + 1, width, panes_height);
-  const QRect activity(0, listings.bottom() + 1, width, activity_height(scene.activity(), width));
-  const QString notices = scene.notices().join('\n');
-  const QRect notice_text = metrics.boundingRect(
-      {picture_margin, activity.bottom() + picture_margin, width - 2 * picture_margin, 0}, Qt::TextWordWrap, notices);
-  const int height = notices.isEmpty() ? activity.bottom() + 1 : notice_text.bottom() + picture_margin;
-
-  QImage picture(QSize(width, height) * pixel_ratio, QImage::Format_RGB32);
-  picture.setDevicePixelRatio(pixel_ratio);
-  picture.fill(theme.background);
-  picture.setText("Title", scene.title());
-  picture.setText("Description",
-                  scene.subtitle() + '\n' + scene.activity().title + ": " + qt(scene.activity().explanation.headline));
-  QPainter painter(&picture);
-  paint_caption(painter, caption, scene, theme);
-  int left = 0;
-  for (const Pane& pane : panes) {
-    const int pane_width = &pane == &panes.back() ? width - left : pane.width * width / panes_width;
-    pane.painter.paint(painter, {left, listings.top(), pane_width, listings.height()}, pane.rows);
-    if (left > 0) painter.fillRect(left, listings.top(), 1, listings.height(), theme.rule);
-    left += pane_width;
-  }
-  paint_activity(painter, activity, scene.activity(), theme);
-  painter.fillRect(0, activity.bottom() + 1, width, height, theme.warning);
-  painter.setFont(text_font());
-  painter.drawText(notice_text.adjusted(0, 0, 1, 0), Qt::TextWordWrap, notices);
-  return picture;
+  listings_ = {0, subtitle_.bottom() + picture_margin, width_, panes_height};
+  activity_ = {0, listings_.bottom() + 1 + notes_.height(), width_,
+               with_activity ? activity_height(scene.activity(), width_) : 0};
+  notices_ = wrapped(text_font(), scene.notices().join('\n'), activity_.bottom() + picture_margin, width_);
+  height_ = scene.notices().empty() ? activity_.bottom() + 1 : notices_.bottom() + picture_margin;
 }
 
-void save_png(const QImage& picture, const fs::path& path) {
-  if (qt(path.extension().string()).toLower() != ".png") {
-    throw Error("Cannot export {}: pictures are PNG files. End the name in .png.", path.string());
+std::vector<Picture::Pane> Picture::panes_for(const KernelScene& scene, const Frame& frame, const Theme& theme) {
+  std::vector<Pane> panes;
+  for (const auto& [listing, rows] :
+       {std::pair<const Listing*, RowRange>(scene.source(), frame.source), {&scene.sass(), frame.sass}}) {
+    if (listing == nullptr || rows.count == 0) continue;
+    const ListingPainter painter(*listing, theme);
+    panes.push_back({painter, rows, std::min(painter.width_for(rows), max_pane_width)});
   }
-  constexpr int quality = 70;  // for a PNG this sets the effort: half the time of the default, for a tenth more bytes
-  QBuffer buffer;
-  if (!picture.save(&buffer, "PNG", quality)) throw Error("The picture is too large to make. Choose fewer lines.");
-  replace_file(path, {buffer.data().constData(), static_cast<std::size_t>(buffer.size())});
+  return panes;
+}
+
+int Picture::panes_width() const {
+  int width = 0;
+  for (const Pane& pane : panes_) width += pane.width;
+  return width;
+}
+
+void Picture::paint(QPainter& painter) const {
+  painter.fillRect(0, 0, width_, height_, theme_.background);
+  paint_caption(painter);
+  int left = 0;
+  for (const Pane& pane : panes_) {
+    const int width = &pane == &panes_.back() ? width_ - left : pane.width * width_ / panes_width();
+    pane.painter.paint(painter, {left, listings_.top(), width, listings_.height()}, pane.rows);
+    if (left > 0) painter.fillRect(left, listings_.top(), 1, listings_.height(), theme_.rule);
+    left += width;
+  }
+  notes_.paint(painter, {0, listings_.bottom() + 1}, theme_);
+  if (!activity_.isEmpty()) paint_activity(painter, activity_, scene_.activity(), theme_);
+  if (scene_.notices().empty()) return;
+  painter.fillRect(0, activity_.bottom() + 1, width_, height_ - activity_.bottom(), theme_.warning);
+  painter.setFont(text_font());
+  painter.setPen(theme_.text);
+  painter.drawText(notices_, Qt::TextWordWrap, scene_.notices().join('\n'));
+}
+
+void Picture::paint_caption(QPainter& painter) const {
+  painter.setFont(heading_font(title_scale));
+  painter.setPen(theme_.text);
+  painter.drawText(title_, Qt::TextWordWrap, scene_.title());
+  const QRect legend(title_.right() + picture_margin, title_.top(), legend_size().width(),
+                     painter.fontMetrics().height());
+  paint_legend(painter, legend, theme_);
+  painter.setFont(text_font());
+  painter.setPen(theme_.faint_text);
+  painter.drawText(subtitle_, Qt::TextWordWrap, scene_.subtitle());
+  painter.fillRect(0, listings_.top() - 1, width_, 1, theme_.rule);
 }
 
 }  // namespace lanescope::ui

@@ -1,23 +1,47 @@
 #pragma once
 
-#include <QImage>
-
-#include "core/support/files.hpp"
-#include "ui/painting/theme.hpp"
-#include "ui/scene/kernel_scene.hpp"
+#include "ui/painting/listing_painter.hpp"
+#include "ui/painting/notes_painter.hpp"
 
 namespace lanescope::ui {
 
-// The rows that a picture shows.
+// The rows that a picture shows. A pane without any is left out.
 struct Frame {
   RowRange source;
   RowRange sass;
 };
 
-// The scene under a caption and a legend, drawn by the painters that draw the screen.
-QImage draw_picture(const KernelScene& scene, const Frame& frame, const Theme& theme);
+// A scene under a caption and a legend, laid out for the painters that draw the screen. It points into the scene.
+class Picture {
+ public:
+  Picture(const KernelScene& scene, const Frame& frame, const Theme& theme, int least_width = 0,
+          bool with_activity = true);
 
-// Throws with cause and remedy. Safe on any thread.
-void save_png(const QImage& picture, const fs::path& path);
+  [[nodiscard]] QSize size() const { return {width_, height_}; }
+  void paint(QPainter& painter) const;
+
+ private:
+  struct Pane {
+    ListingPainter painter;
+    RowRange rows;
+    int width;
+  };
+
+  static std::vector<Pane> panes_for(const KernelScene& scene, const Frame& frame, const Theme& theme);
+  [[nodiscard]] int panes_width() const;
+  void paint_caption(QPainter& painter) const;
+
+  const KernelScene& scene_;
+  Theme theme_;
+  std::vector<Pane> panes_;
+  int width_;
+  NotesPainter notes_;
+  QRect title_;
+  QRect subtitle_;
+  QRect listings_;
+  QRect activity_;
+  QRect notices_;
+  int height_;
+};
 
 }  // namespace lanescope::ui

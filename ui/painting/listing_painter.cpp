@@ -1,6 +1,7 @@
 #include "ui/painting/listing_painter.hpp"
 
 #include "core/support/text.hpp"
+#include "ui/painting/gutters.hpp"
 #include "ui/strings.hpp"
 
 namespace lanescope::ui {
@@ -18,11 +19,13 @@ ListingPainter::ListingPainter(const Listing& listing, const Theme& theme)
       row_height_(QFontMetrics(font_).height() + 4) {
   const int gap = letter_width_;
   const int title_width = QFontMetrics(text_font()).horizontalAdvance(listing.label_title);
-  label_ = {gap, std::max(title_width, std::max(4, listing.label_length) * (letter_width_ + 1)) + 2};
+  callouts_ = {gap / 2, listing.callout_lanes * row_height_};
+  label_ = {gap + callouts_.width, std::max(title_width, std::max(4, listing.label_length) * (letter_width_ + 1)) + 2};
   share_ = {label_.left + label_.width + gap / 2, 7 * letter_width_};
   bar_ = {share_.left + share_.width + gap * 3 / 2, static_cast<int>(warp_size) * std::max(3, letter_width_ * 2 / 5)};
   mark_ = {bar_.left + bar_.width, gap * 5 / 2};
-  text_left_ = mark_.left + mark_.width;
+  arrows_ = {mark_.left + mark_.width, arrows_width(listing)};
+  text_left_ = arrows_.left + arrows_.width;
 }
 
 int ListingPainter::width_for(RowRange rows) const {
@@ -45,6 +48,9 @@ void ListingPainter::paint(QPainter& painter, const QRect& area, RowRange rows, 
     paint_row(painter, row_area, row, scrolled);
     row_area.translate(0, row_height_);
   }
+  const QRect body = area.adjusted(0, header_height(), 0, 0);
+  paint_callouts(painter, {callouts_.in(body), rows, row_height_}, listing_, theme_);
+  paint_arrows(painter, {arrows_.in(body), rows, row_height_}, listing_, theme_);
   painter.restore();
 }
 
@@ -58,7 +64,7 @@ void ListingPainter::paint_header(QPainter& painter, const QRect& area) const {
 }
 
 void ListingPainter::paint_row(QPainter& painter, const QRect& area, int row, int scrolled) const {
-  if (listing_.current == row) {
+  if (listing_.selection().contains(row) || listing_.stepped_to == row) {
     painter.fillRect(area, theme_.current_row);
   } else if (std::ranges::binary_search(listing_.related, row)) {
     painter.fillRect(area, theme_.related_row);

@@ -39,6 +39,8 @@ class ListingPainter {
   Column share_{};
   Column bar_{};
   Column mark_{};
+  Column callouts_{};
+  Column arrows_{};
   int text_left_;
 };
 

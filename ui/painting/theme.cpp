@@ -24,7 +24,10 @@ Theme Theme::light() {
 }
 
 Theme Theme::matching(const QPalette& palette) {
-  if (palette.color(QPalette::Base).lightness() > 127) return light();
+  return palette.color(QPalette::Base).lightness() > 127 ? light() : night();
+}
+
+Theme Theme::night() {
   return {.dark = true,
           .background = 0x1e2126,
           .panel = 0x272b31,

@@ -7,6 +7,7 @@ namespace lanescope::ui {
 
 struct Theme {
   static Theme light();
+  static Theme night();
   static Theme matching(const QPalette& palette);
 
   bool dark = false;

@@ -36,6 +36,7 @@ KernelScene::KernelScene(std::shared_ptr<const OpenProfile> opened, std::size_t 
       files_(files_of(counts_.kernel(), profile())),
       sass_(counts_, marked_) {
   if (!files_.empty()) show_file(files_.front());
+  set_notes(profile().notes);
   if (!marked_.empty()) {
     select_line_of(marked_.front());
   } else if (counts_.total().ran()) {
@@ -68,31 +69,79 @@ QStringList KernelScene::notices() const {
   return notices;
 }
 
-void KernelScene::select_source_row(int row) {
-  mark_line(row);
-  source_->current = row;
-  const Line* line = source_->line_at(row);
-  describe_selection(qt(describe(source_->place_of(row), profile())),
-                     line == nullptr ? std::span<const std::uint32_t>() : line->instructions);
+void KernelScene::set_notes(const std::vector<Note>& all) {
+  notes_.clear();
+  std::ranges::copy_if(all, std::back_inserter(notes_), [&](const Note& note) { return note.kernel == kernel_; });
+  place_callouts();
 }
 
-void KernelScene::select_sass_row(int row) {
-  const std::optional<std::uint32_t> instruction = sass_.instruction_at(row);
-  const std::vector<Place> chain = instruction ? chain_of(kernel().code, *instruction) : std::vector<Place>();
-  std::optional<int> source_row;
-  if (!chain.empty()) {
-    // Stay in the file that is shown, if the instruction passes through it.
-    if (std::ranges::count(chain, source_->file(), &Place::file) == 0) show_file(file_of(*instruction));
-    source_row = source_->row_of(*instruction);
+void KernelScene::place_callouts() {
+  for (Listing* listing : std::array<Listing*, 2>{&sass_, source_.get()}) {
+    if (listing == nullptr) continue;
+    listing->callouts.clear();
+    listing->callout_lanes = 0;
   }
-  mark_line(source_row);
+  for (int number = 1; const Note& note : notes_) {
+    if (!note.file) sass_.add_callout(sass_.rows_of(note.from, note.to), number);
+    if (source_ != nullptr && note.file == source_->file()) {
+      const int first = source_->row_from(note.from);
+      source_->add_callout({first, source_->row_from(note.to + 1) - first}, number);
+    }
+    ++number;
+  }
+}
+
+QString KernelScene::describe_place(const Note& note) const {
+  const auto label = [&](std::uint32_t at) {
+    return note.file ? QString::number(at) : qt(fmt::format("{:04x}", kernel().code.offsets[at]));
+  };
+  return (note.file ? qt(short_path(profile(), *note.file)) + ':' : "SASS ") + label(note.from) +
+         (note.to == note.from ? "" : "–" + label(note.to));
+}
+
+std::optional<Note> KernelScene::selected_place() const {
+  const auto kernel = static_cast<std::uint32_t>(kernel_);
+  if (source_ != nullptr && source_->current) {
+    const RowRange rows = source_->selection();
+    return Note{kernel, source_->file(), source_->place_of(rows.first).line, source_->place_of(rows.last()).line};
+  }
+  const std::vector<std::uint32_t> instructions = sass_.instructions_in(sass_.selection());
+  if (instructions.empty()) return std::nullopt;
+  return Note{kernel, std::nullopt, instructions.front(), instructions.back()};
+}
+
+void KernelScene::select_source_row(int row, bool extend) {
+  const int anchor = extend ? source_->anchor.value_or(row) : row;
+  mark_lines({std::min(row, anchor), std::abs(row - anchor) + 1});
+  source_->current = row;
+  source_->anchor = anchor;
+  describe_selection(describe_place(selected_place().value()), source_->instructions_in(source_->selection()));
+}
+
+void KernelScene::select_sass_row(int row, bool extend) {
+  const int anchor = extend ? sass_.anchor.value_or(row) : row;
+  const std::optional<std::uint32_t> instruction = anchor == row ? sass_.instruction_at(row) : std::nullopt;
+  const std::vector<Place> chain = instruction ? chain_of(kernel().code, *instruction) : std::vector<Place>();
+  // Stay in the file that is shown, if the instruction passes through it.
+  if (!chain.empty() && std::ranges::count(chain, source_->file(), &Place::file) == 0) show_file(file_of(*instruction));
+  mark_lines(chain.empty() ? RowRange() : RowRange{source_->row_of(*instruction).value(), 1});
   sass_.current = row;
+  sass_.anchor = anchor;
 
   QStringList places;
   for (const Place& place : chain) places += qt(describe(place, profile()));
-  describe_selection((sass_.label(row) + ' ' + sass_.text(row)).section("//", 0, 0).simplified(),
-                     std::span(instruction ? &*instruction : nullptr, instruction ? 1 : 0),
-                     places.join(", inlined at "));
+  const std::optional<Note> range = anchor == row ? std::nullopt : selected_place();
+  describe_selection(
+      range ? describe_place(*range) : (sass_.label(row) + ' ' + sass_.text(row)).section("//", 0, 0).simplified(),
+      sass_.instructions_in(sass_.selection()), places.join(", inlined at "));
+}
+
+void KernelScene::step_through_sass() {
+  const std::vector<int>& rows = sass_.related;
+  if (rows.empty()) return;
+  const auto here = std::ranges::lower_bound(rows, sass_.focus());
+  const auto end_of_stretch = std::adjacent_find(here, rows.end(), [](int row, int next) { return next > row + 1; });
+  sass_.stepped_to = end_of_stretch == rows.end() ? rows.front() : *(end_of_stretch + 1);
 }
 
 void KernelScene::select_line_of(std::uint32_t instruction) {
@@ -123,27 +172,26 @@ void KernelScene::select_worst_in(std::uint32_t file, std::uint32_t from, std::u
     if (worst == nullptr || rank(line) > rank(*worst)) worst = &line;
   }
   if (worst != nullptr) return select_source_row(source_->row_from(worst->place->line));
-  mark_line(std::nullopt);
+  mark_lines({});
   describe_selection(title(), all_instructions(kernel()));
 }
 
 void KernelScene::show_file(std::uint32_t file) {
-  if (source_ == nullptr || source_->file() != file)
-    source_ = std::make_unique<SourceListing>(profile(), counts_, file, options_.inlining, marked_);
+  if (source_ != nullptr && source_->file() == file) return;
+  source_ = std::make_unique<SourceListing>(profile(), counts_, file, options_.inlining, marked_);
+  place_callouts();
 }
 
-void KernelScene::mark_line(std::optional<int> source_row) {
-  sass_.current.reset();
-  sass_.related.clear();
-  if (source_ == nullptr) return;
-  source_->current.reset();
-  source_->related.clear();
-  if (!source_row) return;
-  source_->related = {*source_row};
-  if (const Line* line = source_->line_at(*source_row)) {
-    for (const std::uint32_t instruction : line->instructions) {
-      if (const std::optional<int> row = sass_.row_of(instruction)) sass_.related.push_back(*row);
-    }
+void KernelScene::mark_lines(RowRange source_rows) {
+  for (Listing* listing : std::array<Listing*, 2>{&sass_, source_.get()}) {
+    if (listing == nullptr) continue;
+    listing->current = listing->anchor = listing->stepped_to = std::nullopt;
+    listing->related.clear();
+  }
+  if (source_rows.count == 0) return;
+  for (int row = source_rows.first; row <= source_rows.last(); ++row) source_->related.push_back(row);
+  for (const std::uint32_t instruction : source_->instructions_in(source_rows)) {
+    if (const std::optional<int> row = sass_.row_of(instruction)) sass_.related.push_back(*row);
   }
 }
 

@@ -41,9 +41,18 @@ class KernelScene {
   [[nodiscard]] const SassListing& sass() const { return sass_; }
   [[nodiscard]] const Activity& activity() const { return activity_; }
 
-  // Each selects the matching rows on the other side too.
-  void select_source_row(int row);
-  void select_sass_row(int row);
+  // Those of this kernel. A note's number is its place here, from 1.
+  [[nodiscard]] const std::vector<Note>& notes() const { return notes_; }
+  void set_notes(const std::vector<Note>& all);
+  [[nodiscard]] QString describe_place(const Note& note) const;
+  // Where a note on the selection would stand.
+  [[nodiscard]] std::optional<Note> selected_place() const;
+
+  // Each selects the matching rows on the other side too. With `extend`, all from where the selection began.
+  void select_source_row(int row, bool extend = false);
+  void select_sass_row(int row, bool extend = false);
+  // Shows the next stretch of the selected line's SASS.
+  void step_through_sass();
   // In the user's own code, or the instruction itself if it has no line.
   void select_line_of(std::uint32_t instruction);
   // Shows this file, and selects the worst of its lines in the range.
@@ -52,7 +61,8 @@ class KernelScene {
  private:
   [[nodiscard]] std::uint32_t file_of(std::uint32_t instruction) const;
   void show_file(std::uint32_t file);
-  void mark_line(std::optional<int> source_row);
+  void mark_lines(RowRange source_rows);
+  void place_callouts();
   void describe_selection(const QString& title, std::span<const std::uint32_t> instructions,
                           const QString& inlined_at = {});
 
@@ -67,6 +77,7 @@ class KernelScene {
   std::unique_ptr<SourceListing> source_;
   SassListing sass_;
   Activity activity_;
+  std::vector<Note> notes_;
 };
 
 }  // namespace lanescope::ui

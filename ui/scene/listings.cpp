@@ -4,6 +4,7 @@
 
 #include "common/symbol_names.hpp"
 #include "core/support/text.hpp"
+#include "ui/scene/jump_arrows.hpp"
 #include "ui/strings.hpp"
 
 namespace lanescope::ui {
@@ -11,14 +12,35 @@ namespace {
 
 QString one_row(std::string_view text) {
   constexpr std::size_t max_length = 1000;  // generated code can have lines of megabytes
-  return qt(text.substr(0, max_length)).replace(QChar::LineSeparator, ' ').replace(QChar::ParagraphSeparator, ' ');
+  QString row = qt(text.substr(0, max_length));
+  // They would break the row, and SVG allows none of them.
+  for (QChar& letter : row) {
+    if (letter != '\t' && !letter.isSurrogate() && (!letter.isPrint() || letter.isSpace())) letter = ' ';
+  }
+  return row;
 }
 
 }  // namespace
 
 std::optional<int> Listing::focus() const {
   if (current || related.empty()) return current;
+  if (stepped_to) return stepped_to;
   return std::ranges::max(related, {}, [this](int row) { return counts(row).value_or(Counts()).slots(); });
+}
+
+RowRange Listing::selection() const {
+  if (!current) return {};
+  return {std::min(*current, anchor.value_or(*current)), std::abs(*current - anchor.value_or(*current)) + 1};
+}
+
+void Listing::add_callout(RowRange rows, int number) {
+  Callout added{rows, number};
+  const auto is_in_the_way = [&](const Callout& other) {
+    return other.lane == added.lane && other.rows.overlaps(rows);
+  };
+  while (std::ranges::any_of(callouts, is_in_the_way)) ++added.lane;
+  callouts.push_back(added);
+  callout_lanes = std::max(callout_lanes, added.lane + 1);
 }
 
 RowRange Listing::rows_around_selection(int count) const {
@@ -41,6 +63,8 @@ SourceListing::SourceListing(const Profile& profile, const KernelCounts& counts,
   std::iota(numbers_.begin(), numbers_.end(), 1);
   for (const Line& line : lines_) {
     if (line.place->line > text_.size()) numbers_.push_back(line.place->line);
+    if (!line.repeats_others && line.counts.lost() > 0)
+      lost_by_row.emplace_back(row_from(line.place->line), line.counts.lost());
     if (!line.repeats_others && line.counts.slots() > hottest.slots()) hottest = line.counts;
   }
   for (const std::uint32_t cause : causes) {
@@ -68,6 +92,16 @@ const Line* SourceListing::line_at(int row) const {
   return line != lines_.end() && line->place == place ? &*line : nullptr;
 }
 
+std::vector<std::uint32_t> SourceListing::instructions_in(RowRange rows) const {
+  std::vector<std::uint32_t> all;
+  for (int row = rows.first; row <= rows.last(); ++row) {
+    if (const Line* line = line_at(row)) all.insert(all.end(), line->instructions.begin(), line->instructions.end());
+  }
+  std::ranges::sort(all);
+  all.erase(std::unique(all.begin(), all.end()), all.end());
+  return all;
+}
+
 std::optional<int> SourceListing::row_of(std::uint32_t instruction) const {
   const auto line = std::ranges::find_if(lines_, [&](const Line& each) {
     return !each.repeats_others && std::ranges::binary_search(each.instructions, instruction);
@@ -87,9 +121,12 @@ SassListing::SassListing(const KernelCounts& counts, std::span<const std::uint32
     }
     const Counts own = counts.of(i);
     if (own.slots() > hottest.slots()) hottest = own;
+    if (own.lost() > 0) lost_by_row.emplace_back(rows_.size(), own.lost());
     if (own.ran() || code.sass[i] != "NOP") rows_.push_back({i});  // the others are padding
   }
   for (const std::uint32_t cause : causes) causes_.insert(row_of(cause).value_or(-1));
+  arrows = jump_arrows(*this, counts);
+  for (const JumpArrow& arrow : arrows) arrow_lanes = std::max(arrow_lanes, arrow.lane + 1);
   label_title = "Offset";
   text_title = "SASS";
   label_length = static_cast<int>(QString::number(code.size() * instruction_bytes, 16).size());
@@ -114,6 +151,19 @@ QString SassListing::text(int row) const {
 std::optional<Counts> SassListing::counts(int row) const {
   const std::optional<std::uint32_t> instruction = instruction_at(row);
   return instruction ? std::optional(counts_.of(*instruction)) : std::nullopt;
+}
+
+std::vector<std::uint32_t> SassListing::instructions_in(RowRange rows) const {
+  std::vector<std::uint32_t> all;
+  for (int row = rows.first; row <= rows.last(); ++row) {
+    if (const std::optional<std::uint32_t> instruction = instruction_at(row)) all.push_back(*instruction);
+  }
+  return all;
+}
+
+RowRange SassListing::rows_of(std::uint32_t from, std::uint32_t to) const {
+  const int first = row_of(from).value_or(0);
+  return {first, row_of(to).value_or(first) - first + 1};
 }
 
 std::optional<std::uint32_t> SassListing::instruction_at(int row) const {

@@ -12,6 +12,25 @@ namespace lanescope::ui {
 struct RowRange {
   int first = 0;
   int count = 0;
+
+  [[nodiscard]] int last() const { return first + count - 1; }
+  [[nodiscard]] bool contains(int row) const { return row >= first && row <= last(); }
+  [[nodiscard]] bool overlaps(RowRange other) const { return first <= other.last() && other.first <= last(); }
+};
+
+// A note's number beside its rows. Those that overlap get different lanes.
+struct Callout {
+  RowRange rows;
+  int number = 0;
+  int lane = 0;
+};
+
+// Lane 0 is next to the code.
+struct JumpArrow {
+  int from = 0;
+  int to = 0;
+  bool is_divergent = false;
+  int lane = 0;
 };
 
 class Listing {
@@ -24,12 +43,16 @@ class Listing {
   [[nodiscard]] virtual QString label(int row) const = 0;  // its line number or offset
   [[nodiscard]] virtual QString text(int row) const = 0;
   [[nodiscard]] virtual std::optional<Counts> counts(int row) const = 0;  // none: the row has no code
+  // In rising order.
+  [[nodiscard]] virtual std::vector<std::uint32_t> instructions_in(RowRange rows) const = 0;
+  void add_callout(RowRange rows, int number);
   [[nodiscard]] bool is_cause(int row) const { return causes_.contains(row); }
   [[nodiscard]] virtual bool repeats_others(int /*row*/) const { return false; }
   [[nodiscard]] QList<QTextLayout::FormatRange> formats(int row, bool dark) const {
     return highlighter_.formats(row, dark);
   }
-  // The row to bring into view: the current one, or the hottest that is related.
+  [[nodiscard]] RowRange selection() const;
+  // The row to bring into view: the current one, or one that is related.
   [[nodiscard]] std::optional<int> focus() const;
   // Up to `count` rows, placed so that they show the selection.
   [[nodiscard]] RowRange rows_around_selection(int count) const;
@@ -40,8 +63,16 @@ class Listing {
   Counts total;    // of the kernel
   Counts hottest;  // of the row that ran most
 
-  // The selection: the row that was chosen, and the rows that belong to it, in order.
+  std::vector<std::pair<int, std::uint64_t>> lost_by_row;  // of those that lose any, in order
+  std::vector<Callout> callouts;
+  int callout_lanes = 0;
+  std::vector<JumpArrow> arrows;
+  int arrow_lanes = 0;
+
+  // The selection: the row that was chosen, where its range began, and the rows that belong to it, in order.
   std::optional<int> current;
+  std::optional<int> anchor;
+  std::optional<int> stepped_to;  // the related row to show, rather than the hottest
   std::vector<int> related;
 
  protected:
@@ -64,6 +95,7 @@ class SourceListing final : public Listing {
   [[nodiscard]] QString text(int row) const override;
   [[nodiscard]] std::optional<Counts> counts(int row) const override;
 
+  [[nodiscard]] std::vector<std::uint32_t> instructions_in(RowRange rows) const override;
   [[nodiscard]] bool repeats_others(int row) const override { return line_at(row)->repeats_others; }
 
   [[nodiscard]] std::uint32_t file() const { return file_; }
@@ -90,6 +122,9 @@ class SassListing final : public Listing {
   [[nodiscard]] QString text(int row) const override;
   [[nodiscard]] std::optional<Counts> counts(int row) const override;
 
+  [[nodiscard]] std::vector<std::uint32_t> instructions_in(RowRange rows) const override;
+  // The rows from one instruction to another.
+  [[nodiscard]] RowRange rows_of(std::uint32_t from, std::uint32_t to) const;
   [[nodiscard]] std::optional<std::uint32_t> instruction_at(int row) const;
   [[nodiscard]] std::optional<int> row_of(std::uint32_t instruction) const;
 

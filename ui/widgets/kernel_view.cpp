@@ -1,10 +1,12 @@
 #include "ui/widgets/kernel_view.hpp"
 
 #include <QBoxLayout>
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QSplitter>
 
 #include "common/symbol_names.hpp"
-#include "core/analysis/notices.hpp"
+#include "ui/scene/navigation.hpp"
 
 namespace lanescope::ui {
 namespace {
@@ -12,9 +14,18 @@ namespace {
 constexpr const char* why_no_code =
     "No launch of this kernel was measured, so there is no code to show. The notice above says why.";
 
+// All of the two listings' notes, so that the panes do not change size as they scroll.
+NotesPainter notes_painter(const KernelScene& scene, int width) { return {scene, {0, INT_MAX}, {0, INT_MAX}, width}; }
+
 }  // namespace
 
-KernelView::KernelView() {
+KernelView::KernelView()
+    : note_texts_(new Canvas([this](QPainter& painter, const QRect& area, const Theme& theme) {
+        notes_painter(*scene_, area.width()).paint(painter, {}, theme);
+      })) {
+  note_texts_->setObjectName("Notes");
+  note_texts_->setAccessibleName("Notes");
+  note_texts_->hide();
   at_callers_->setObjectName("At callers");
   at_callers_->setToolTip("Show the cost of inlined functions on the lines that call them, not where they are written");
   tabs_->setAccessibleName("Source files");
@@ -35,18 +46,19 @@ KernelView::KernelView() {
   layout->setSpacing(0);
   layout->addWidget(make_caption());
   layout->addWidget(notices_);
+  layout->addWidget(find_bar_);
   layout->addWidget(tabs_);
   layout->addWidget(panes, 1);
+  layout->addWidget(note_texts_);
   layout->addWidget(activity_);
 
-  connect(source_, &ListingView::row_chosen, this, [this](int row) {
-    scene_->select_source_row(row);
-    after_user_selection();
-  });
-  connect(sass_, &ListingView::row_chosen, this, [this](int row) {
-    scene_->select_sass_row(row);
-    after_user_selection();
-  });
+  for (const ListingView* pane : {source_, sass_}) {
+    connect(pane, &ListingView::row_chosen, this,
+            [this, pane](int row, bool extend) { select_row(pane, row, extend); });
+  }
+  connect(find_bar_, &FindBar::wanted, this,
+          [this](const QString& text, int step) { find_bar_->show_result(find_and_select(text, step)); });
+  connect(find_bar_, &FindBar::closed, this, [this] { active_pane()->setFocus(); });
   connect(shapes_, &QComboBox::activated, this, &KernelView::apply_options);
   connect(at_callers_, &QCheckBox::clicked, this, &KernelView::apply_options);
   connect(activity_, &ActivityView::link_chosen, this, [this](std::uint32_t instruction) {
@@ -79,6 +91,7 @@ QWidget* KernelView::make_caption() {
 
 void KernelView::show_scene(std::unique_ptr<KernelScene> scene) {
   scene_.swap(scene);  // the old one lives until the panes have let go of it
+  scene_->set_notes(notes_);
   title_->setText(scene_->title());
   title_->setToolTip(plain_tooltip(qt(demangled(scene_->kernel().symbol))));
   subtitle_->setText(scene_->subtitle());
@@ -98,8 +111,73 @@ void KernelView::show_scene(std::unique_ptr<KernelScene> scene) {
   activity_->show_activity(scene_->activity());
 }
 
-QImage KernelView::picture() const {
-  return draw_picture(*scene_, {source_->visible_rows(), sass_->visible_rows()}, Theme::matching(palette()));
+void KernelView::set_notes(const std::vector<Note>& notes) {
+  notes_ = notes;
+  scene_->set_notes(notes_);
+  show_notes();
+}
+
+void KernelView::go_to_hot_row(int step) {
+  const ListingView* pane = active_pane();
+  if (pane->listing() == nullptr) return;
+  if (const std::optional<int> row = next_hot_row(*pane->listing(), step)) select_row(pane, *row);
+}
+
+void KernelView::copy_selection() const {
+  if (const Listing* listing = active_pane()->listing())
+    QGuiApplication::clipboard()->setText(rows_as_text(*listing, listing->selection()));
+}
+
+void KernelView::resizeEvent(QResizeEvent* /*event*/) {
+  if (scene_ != nullptr) show_notes();
+}
+
+ListingView* KernelView::active_pane() const {
+  return scene_->source() == nullptr || scene_->sass().current ? sass_ : source_;
+}
+
+bool KernelView::find_and_select(const QString& text, int step) {
+  const auto go = [&](const ListingView* pane, std::optional<int> row) {
+    const bool found = row && pane->listing() != nullptr && *row < pane->listing()->size();
+    if (found) select_row(pane, *row);
+    return found;
+  };
+  bool is_place = false;
+  const bool is_offset = text.startsWith(":0x");
+  const std::uint32_t place = text.mid(1).toUInt(&is_place, is_offset ? 16 : 10);
+  if (is_place && is_offset && scene_->sass().size() > 0) {
+    const std::optional<std::uint32_t> instruction = scene_->kernel().code.instruction_at(place, 0);
+    return instruction && go(sass_, scene_->sass().row_of(*instruction));
+  }
+  if (is_place && text.startsWith(':'))
+    return scene_->source() != nullptr && go(source_, scene_->source()->row_from(place));
+  return std::ranges::any_of(
+      std::array{active_pane(), active_pane() == sass_ ? source_ : sass_}, [&](const ListingView* pane) {
+        return pane->listing() != nullptr && go(pane, next_row_with(*pane->listing(), text, step));
+      });
+}
+
+void KernelView::select_row(const ListingView* pane, int row, bool extend) {
+  const RowRange selected = pane->listing()->selection();
+  if (pane == sass_) {
+    scene_->select_sass_row(row, extend);
+  } else if (!extend && selected.first == row && selected.count == 1) {
+    scene_->step_through_sass();
+  } else {
+    scene_->select_source_row(row, extend);
+  }
+  after_user_selection();
+}
+
+void KernelView::show_notes() {
+  const int needed = notes_painter(*scene_, width()).height();
+  note_texts_->setFixedHeight(std::min(needed, height() / 4));
+  note_texts_->setVisible(needed > 0);
+  QStringList texts;
+  for (const Note& note : scene_->notes()) texts += scene_->describe_place(note) + ": " + qt(note.text);
+  note_texts_->setAccessibleDescription(texts.join('\n'));
+  note_texts_->setToolTip(plain_tooltip(texts.join('\n')));
+  for (QWidget* widget : std::array<QWidget*, 3>{note_texts_, source_->viewport(), sass_->viewport()}) widget->update();
 }
 
 void KernelView::apply_options() {
@@ -131,6 +209,7 @@ void KernelView::show_source() {
   source_->set_listing(source, {});
   source_->setVisible(source != nullptr);  // a notice says why there is none
   notices_->show_message(scene_->notices().join('\n'));
+  show_notes();
   if (source == nullptr) return;
   shown_file_ = source->file();
   const QSignalBlocker blocker(tabs_);

@@ -8,6 +8,7 @@
 #include "ui/widgets/activity_view.hpp"
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/canvas.hpp"
+#include "ui/widgets/find_bar.hpp"
 #include "ui/widgets/listing_view.hpp"
 
 namespace lanescope::ui {
@@ -21,11 +22,22 @@ class KernelView : public QWidget {
 
   void show_scene(std::unique_ptr<KernelScene> scene);
   [[nodiscard]] const KernelScene* scene() const { return scene_.get(); }
-  [[nodiscard]] QImage picture() const;
+  [[nodiscard]] Frame visible_frame() const { return {source_->visible_rows(), sass_->visible_rows()}; }
   [[nodiscard]] Inlining inlining() const { return at_callers_->isChecked() ? Inlining::callers : Inlining::own; }
+
+  // Those of the whole profile. They stay for the scenes that follow.
+  void set_notes(const std::vector<Note>& notes);
+  void forget_notes() { notes_.clear(); }
+  // These act on the pane that holds the selection.
+  void ask_what_to_find(const QString& start) { find_bar_->ask(start); }
+  void go_to_hot_row(int step);
+  void copy_selection() const;
 
  Q_SIGNALS:
   void selected_by_user();
+
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
 
  private:
   QWidget* make_caption();
@@ -33,6 +45,10 @@ class KernelView : public QWidget {
   void list_shapes();
   void show_source();
   void apply_options();
+  void show_notes();
+  [[nodiscard]] ListingView* active_pane() const;
+  bool find_and_select(const QString& text, int step);
+  void select_row(const ListingView* pane, int row, bool extend = false);
 
   std::unique_ptr<KernelScene> scene_;
   std::optional<std::uint32_t> shown_file_;
@@ -45,6 +61,9 @@ class KernelView : public QWidget {
   ListingView* source_ = new ListingView("Source");
   ListingView* sass_ = new ListingView("SASS");
   ActivityView* activity_ = new ActivityView;
+  FindBar* find_bar_ = new FindBar;
+  Canvas* note_texts_;
+  std::vector<Note> notes_;
 };
 
 }  // namespace lanescope::ui

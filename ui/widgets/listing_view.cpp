@@ -10,6 +10,7 @@ ListingView::ListingView(const QString& name) {
   setAccessibleName(name);
   setFrameShape(QFrame::NoFrame);
   setFocusPolicy(Qt::StrongFocus);
+  setVerticalScrollBar(heat_);
   horizontalScrollBar()->setSingleStep(24);
   connect(verticalScrollBar(), &QScrollBar::actionTriggered, this, [this] { placed_by_user_ = true; });
 }
@@ -17,6 +18,7 @@ ListingView::ListingView(const QString& name) {
 void ListingView::set_listing(const Listing* listing, const QString& text_when_empty) {
   listing_ = listing != nullptr && listing->size() > 0 ? listing : nullptr;
   text_when_empty_ = text_when_empty;
+  heat_->set_listing(listing_);
   placed_by_user_ = false;
   widest_ = 0;
   verticalScrollBar()->setRange(0, 0);
@@ -73,10 +75,21 @@ void ListingView::scrollContentsBy(int /*dx*/, int dy) {
 
 void ListingView::mousePressEvent(QMouseEvent* event) {
   if (listing_ == nullptr || event->button() != Qt::LeftButton) return;
+  const int row = row_at(event->pos());
+  if (row >= visible_rows().first && row < listing_->size())
+    choose(row, event->modifiers().testFlag(Qt::ShiftModifier));
+}
+
+void ListingView::mouseMoveEvent(QMouseEvent* event) {
+  if (listing_ == nullptr || !listing_->current || !event->buttons().testFlag(Qt::LeftButton)) return;
+  if (const int row = std::clamp(row_at(event->pos()), 0, listing_->size() - 1); row != listing_->current)
+    choose(row, true);
+}
+
+int ListingView::row_at(QPoint point) const {
   const int first = verticalScrollBar()->value();
   const QRect top = row_rect(first);
-  const int below = event->pos().y() - top.top();
-  if (const int row = first + below / top.height(); below >= 0 && row < listing_->size()) choose(row);
+  return first + qFloor((point.y() - top.top()) / static_cast<double>(top.height()));
 }
 
 void ListingView::keyPressEvent(QKeyEvent* event) {
@@ -90,7 +103,7 @@ void ListingView::keyPressEvent(QKeyEvent* event) {
                                    {Qt::Key_End, listing_->size()}};
   const auto target = targets.find(event->key());
   if (target == targets.end()) return QAbstractScrollArea::keyPressEvent(event);
-  choose(std::clamp(target->second, 0, listing_->size() - 1));
+  choose(std::clamp(target->second, 0, listing_->size() - 1), event->modifiers().testFlag(Qt::ShiftModifier));
 }
 
 int ListingView::rows_that_fit() const {
@@ -109,11 +122,11 @@ void ListingView::update_scroll_bars() {
   across.setRange(0, std::max(0, widest_ - viewport()->width()));
 }
 
-void ListingView::choose(int row) {
+void ListingView::choose(int row, bool extend) {
   placed_by_user_ = true;
   QScrollBar& bar = *verticalScrollBar();
   bar.setValue(std::clamp(bar.value(), row - rows_that_fit() + 1, row));
-  Q_EMIT row_chosen(row);
+  Q_EMIT row_chosen(row, extend);
 }
 
 }  // namespace lanescope::ui

@@ -3,6 +3,7 @@
 #include <QAbstractScrollArea>
 
 #include "ui/painting/listing_painter.hpp"
+#include "ui/widgets/heat_scroll_bar.hpp"
 
 namespace lanescope::ui {
 
@@ -23,20 +24,24 @@ class ListingView : public QAbstractScrollArea {
   [[nodiscard]] QRect row_rect(int row) const;
 
  Q_SIGNALS:
-  void row_chosen(int row);
+  void row_chosen(int row, bool extend = false);
 
  protected:
   void paintEvent(QPaintEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   void scrollContentsBy(int dx, int dy) override;
   void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
 
  private:
   [[nodiscard]] ListingPainter painter() const { return {*listing_, Theme::matching(palette())}; }
   [[nodiscard]] int rows_that_fit() const;
   void update_scroll_bars();
-  void choose(int row);
+  void choose(int row, bool extend);
+  [[nodiscard]] int row_at(QPoint point) const;
+
+  HeatScrollBar* heat_ = new HeatScrollBar;
 
   const Listing* listing_ = nullptr;
   QString text_when_empty_;

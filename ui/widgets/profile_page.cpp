@@ -89,6 +89,19 @@ void ProfilePage::show_profile(std::shared_ptr<const OpenProfile> opened) {
   }
 }
 
+std::optional<Note> ProfilePage::note_for_finding() {
+  const std::vector<Finding>& findings = opened_->findings;
+  const auto finding = findings_->currentIndex().isValid()
+                           ? findings.begin() + findings_->currentIndex().row()
+                           : std::ranges::find(findings, kernel_view_->scene()->kernel_index(), &Finding::kernel);
+  if (finding == findings.end()) return std::nullopt;
+  show_finding(static_cast<int>(finding - findings.begin()));
+  const FindingWords words = words_for(*finding, opened_->profile);
+  std::optional<Note> note = kernel_view_->scene()->selected_place();
+  if (note) note->text = words.what + ' ' + words.how_much + ' ' + words.remedy;
+  return note;
+}
+
 void ProfilePage::show_kernel(int row) {
   kernels_->mark(row);
   findings_->mark(-1);

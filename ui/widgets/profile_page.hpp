@@ -14,7 +14,9 @@ class ProfilePage : public QSplitter {
 
   void show_profile(std::shared_ptr<const OpenProfile> opened);
   [[nodiscard]] bool has_profile() const { return opened_ != nullptr; }
-  [[nodiscard]] const KernelView& kernel_view() const { return *kernel_view_; }
+  [[nodiscard]] KernelView& kernel_view() const { return *kernel_view_; }
+  // Goes to the finding that is chosen, or else the kernel's first, and returns its words as a note there.
+  std::optional<Note> note_for_finding();
 
  private:
   void show_kernel(int row);

@@ -1,0 +1,91 @@
+#include <QDialogButtonBox>
+#include <QInputDialog>
+#include <QMessageBox>
+
+#include "core/profile/profile_file.hpp"
+#include "tests/ui/window_driver.hpp"
+
+namespace lanescope::test {
+namespace {
+
+class Notes : public WindowDriver {
+ protected:
+  Notes() { save_profile(zoo(), "p.lanescope"); }
+
+  void write_note(const QString& text) const {
+    press(Qt::CTRL | Qt::Key_N);
+    find<QInputDialog>().setTextValue(text);
+    find<QInputDialog>().accept();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+  }
+
+  void answer(QMessageBox::StandardButton button) const {
+    wait_until([&] { return window_->findChild<QMessageBox*>() != nullptr; });
+    find<QMessageBox>().button(button)->click();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+  }
+
+  [[nodiscard]] std::string shown() const { return find("Notes").accessibleDescription().toStdString(); }
+  static std::vector<Note> saved() { return load_profile("p.lanescope").notes; }
+};
+
+TEST_F(Notes, OnLinesRangesAndInstructionsAreSavedAtOnceAndCanBeUndone) {
+  start_with("p.lanescope");
+  write_note("<b>one</b>");
+  click_row("Source", "75");
+  click_row("Source", "78", Qt::ShiftModifier);
+  write_note("range");
+  click_row("SASS", "0400");
+  write_note("jump");
+  EXPECT_EQ(shown(), "zoo.cu:76: <b>one</b>\nzoo.cu:75–78: range\nSASS 0400: jump");
+  EXPECT_EQ(find<ui::ListingView>("Source").listing()->callout_lanes, 2);
+  EXPECT_EQ(saved().size(), 3U);
+
+  write_note("");
+  EXPECT_EQ(saved().size(), 2U);
+  press(Qt::CTRL | Qt::Key_Z);
+  EXPECT_EQ(saved().size(), 3U);
+  EXPECT_EQ(load_profile("p.lanescope").kernels, zoo().kernels);
+  start_with("p.lanescope");
+  EXPECT_THAT(shown(), HasSubstr("SASS 0400: jump"));
+}
+
+TEST_F(Notes, AFindingBecomesOneBesideWhatWasWritten) {
+  start_with("p.lanescope");
+  write_note("Mine.");
+  click_row("Source", "80");
+  press(Qt::CTRL | Qt::SHIFT | Qt::Key_N);
+  EXPECT_THAT(shown(), testing::StartsWith("zoo.cu:76: Mine.\nThe threads of a warp leave this loop"));
+}
+
+TEST_F(Notes, NeverGoIntoAFileThatHasChangedAndAreNotDroppedUnasked) {
+  start_with("p.lanescope");
+  const std::string other = read_file(recorded("flow.lanescope"));
+  replace_file("p.lanescope", other);
+  write_note("keep me");
+  EXPECT_THAT(text_of("Error"), HasSubstr("has changed since it was opened"));
+  EXPECT_EQ(read_file("p.lanescope"), other);
+
+  window_->open("p.lanescope");
+  answer(QMessageBox::Cancel);
+  EXPECT_THAT(shown(), HasSubstr("keep me"));
+  window_->close();
+  answer(QMessageBox::Save);
+  EXPECT_TRUE(window_->isVisible());
+  choose_file("kept.lanescope");
+  wait_until([&] { return !window_->isVisible(); });
+  EXPECT_EQ(load_profile("kept.lanescope").notes.at(0).text, "keep me");
+}
+
+TEST_F(Notes, OnAnExampleCanBeGivenUp) {
+  start_with(ui::examples().front().path.toStdString());
+  write_note("mine");
+  EXPECT_TRUE(window_->isWindowModified());
+  window_->open("p.lanescope");
+  answer(QMessageBox::Discard);
+  EXPECT_EQ(text_of("Kernel name"), "mandelbrot");
+  EXPECT_EQ(shown(), "");
+}
+
+}  // namespace
+}  // namespace lanescope::test

@@ -1,0 +1,118 @@
+#include "ui/export/export_dialog.hpp"
+
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QGuiApplication>
+#include <QPushButton>
+#include <QRegularExpression>
+#include <QScrollArea>
+
+#include "ui/export/picture_files.hpp"
+
+namespace lanescope::ui {
+
+ExportDialog::ExportDialog(const KernelScene& scene, const Frame& visible, QWidget* parent)
+    : QDialog(parent), scene_(scene), visible_(visible) {
+  setWindowTitle("Export");
+  setAttribute(Qt::WA_DeleteOnClose);
+  resize(parent->size() * 0.9);
+  rows_->addItems({"On the screen", "The selection", "The whole kernel"});
+  panes_->addItems({"Source and SASS", "Source", "SASS"});
+  colours_->addItems({"Light", "Dark"});
+  scale_->setRange(1, 4);
+  scale_->setValue(usual_scale);
+  scale_->setSuffix("×");
+
+  auto* choices = new QHBoxLayout;
+  for (const auto& [name, field] : {std::pair<QString, QWidget*>("&Rows", rows_),
+                                    {"&Panes", panes_},
+                                    {"C&olours", colours_},
+                                    {"PNG si&ze", scale_}}) {
+    auto* label = new QLabel(name + ':');
+    label->setBuddy(field);
+    field->setObjectName(QString(name).remove('&'));
+    choices->addWidget(label);
+    choices->addWidget(field);
+    choices->addSpacing(12);
+  }
+  choices->addStretch();
+  preview_->setObjectName("Preview");
+  preview_->setAccessibleName("Preview");
+  auto* area = new QScrollArea;
+  area->setWidget(preview_);
+  area->setAlignment(Qt::AlignCenter);
+  area->setBackgroundRole(QPalette::Mid);
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+  QPushButton* save = buttons->addButton("&Save…", QDialogButtonBox::AcceptRole);
+  QPushButton* copy = buttons->addButton("&Copy", QDialogButtonBox::ActionRole);
+  save->setObjectName("Save picture");
+  copy->setObjectName("Copy picture");
+  auto* layout = new QVBoxLayout(this);
+  layout->addLayout(choices);
+  layout->addWidget(problem_);
+  layout->addWidget(area);
+  layout->addWidget(buttons);
+
+  for (QComboBox* choice : {rows_, panes_, colours_})
+    connect(choice, &QComboBox::currentIndexChanged, this, &ExportDialog::show_preview);
+  connect(buttons, &QDialogButtonBox::rejected, this, &ExportDialog::reject);
+  connect(save, &QPushButton::clicked, this, &ExportDialog::choose_file);
+  connect(copy, &QPushButton::clicked, this, [this] {
+    attempt([&] {
+      QGuiApplication::clipboard()->setImage(draw_image(scene_, frame(), theme(), scale_->value()));
+      Q_EMIT exported("Copied the picture");
+      accept();
+    });
+  });
+  show_preview();
+}
+
+Frame ExportDialog::frame() const {
+  const std::array frames{visible_, frame_of_selection(scene_), frame_of_kernel(scene_)};
+  return with_panes(frames.at(rows_->currentIndex()), static_cast<Panes>(panes_->currentIndex()));
+}
+
+Theme ExportDialog::theme() const { return colours_->currentIndex() == 0 ? Theme::light() : Theme::night(); }
+
+void ExportDialog::show_preview() {
+  preview_->clear();
+  attempt([&] {
+    const std::vector<Frame> pages = pages_of(frame());
+    const bool is_long = pages.size() > 2;
+    if (is_long) problem_->show_message(QString("This is the first of %1 pages, as a PDF has them.").arg(pages.size()));
+    preview_->setPixmap(
+        QPixmap::fromImage(draw_image(scene_, is_long ? pages.front() : frame(), theme(), qCeil(devicePixelRatio()))));
+  });
+  preview_->adjustSize();
+}
+
+void ExportDialog::choose_file() {
+  auto* dialog = new QFileDialog(this, "Export", {}, "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)");
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setDefaultSuffix("png");
+  dialog->selectFile(scene_.title().section('<', 0, 0).replace(QRegularExpression(R"(\W+)"), "_"));
+  connect(dialog, &QFileDialog::filterSelected, dialog,
+          [=](const QString& filter) { dialog->setDefaultSuffix(filter.left(3).toLower()); });
+  connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
+    attempt([&] {
+      save_picture(scene_, frame(), theme(), scale_->value(), path.toStdString());
+      Q_EMIT exported("Exported " + path);
+      accept();
+    });
+  });
+  dialog->open();
+}
+
+void ExportDialog::attempt(const std::function<void()>& step) {
+  problem_->show_message({});
+  try {
+    step();
+  } catch (const std::exception& error) {
+    problem_->show_message(error.what(), &Theme::error);
+  }
+}
+
+}  // namespace lanescope::ui

@@ -1,0 +1,20 @@
+// Pictures as PNG, SVG and PDF. Each of these throws with cause and remedy.
+#pragma once
+
+#include <QImage>
+
+#include "core/support/files.hpp"
+#include "ui/export/picture.hpp"
+
+namespace lanescope::ui {
+
+constexpr int usual_scale = 2;
+
+// A frame's rows, a page at a time.
+std::vector<Frame> pages_of(const Frame& frame);
+
+QImage draw_image(const KernelScene& scene, const Frame& frame, const Theme& theme, int scale);
+// In the format that the name ends with. `scale` is for a PNG.
+void save_picture(const KernelScene& scene, const Frame& frame, const Theme& theme, int scale, const fs::path& path);
+
+}  // namespace lanescope::ui

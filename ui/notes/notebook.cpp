@@ -1,0 +1,79 @@
+#include "ui/notes/notebook.hpp"
+
+#include <utility>
+
+#include "core/profile/profile_file.hpp"
+
+namespace lanescope::ui {
+namespace {
+
+auto is_at(const Note& place) {
+  return [&](const Note& note) {
+    return std::tie(note.kernel, note.file, note.from, note.to) ==
+           std::tie(place.kernel, place.file, place.from, place.to);
+  };
+}
+
+}  // namespace
+
+class Notebook::Change : public QUndoCommand {
+ public:
+  Change(Notebook& notebook, std::vector<Note> notes)
+      : QUndoCommand("note"), notebook_(notebook), other_(std::move(notes)) {}
+
+  void redo() override { notebook_.set_notes(std::exchange(other_, notebook_.notes_)); }
+  void undo() override { redo(); }
+
+ private:
+  Notebook& notebook_;
+  std::vector<Note> other_;
+};
+
+void Notebook::open(std::shared_ptr<const OpenProfile> opened, const QString& file) {
+  opened_ = std::move(opened);
+  file_ = file;
+  notes_ = saved_ = opened_->profile.notes;
+  history_.clear();
+}
+
+QString Notebook::text_at(const Note& place) const {
+  const auto note = std::ranges::find_if(notes_, is_at(place));
+  return note == notes_.end() ? QString() : qt(note->text);
+}
+
+void Notebook::write(const Note& note) {
+  std::vector<Note> notes = notes_;
+  if (note.text.empty()) {
+    std::erase_if(notes, is_at(note));
+  } else if (const auto old = std::ranges::find_if(notes, is_at(note)); old != notes.end()) {
+    *old = note;
+  } else {
+    notes.push_back(note);
+  }
+  if (notes != notes_) history_.push(new Change(*this, std::move(notes)));
+}
+
+void Notebook::save_as(const QString& file) {
+  check_profile_replaceable(file.toStdString());
+  Profile profile = opened_->profile;
+  profile.notes = notes_;
+  save_profile(profile, file.toStdString());
+  file_ = file;
+  saved_ = notes_;
+  Q_EMIT changed();
+}
+
+void Notebook::set_notes(std::vector<Note> notes) {
+  notes_ = std::move(notes);
+  try {
+    if (!file_.isEmpty()) {
+      save_notes(opened_->profile, saved_, notes_, file_.toStdString());
+      saved_ = notes_;
+    }
+  } catch (const std::exception& error) {
+    Q_EMIT not_saved(error.what());
+  }
+  Q_EMIT changed();
+}
+
+}  // namespace lanescope::ui

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QUndoStack>
+
+#include "ui/scene/open_profile.hpp"
+
+namespace lanescope::ui {
+
+// The notes of the open profile. Each change can be undone, and goes to the profile's file at once.
+class Notebook : public QObject {
+  Q_OBJECT
+
+ public:
+  // `file` is empty for an example or an import.
+  void open(std::shared_ptr<const OpenProfile> opened, const QString& file);
+
+  [[nodiscard]] const std::vector<Note>& notes() const { return notes_; }
+  [[nodiscard]] QString text_at(const Note& place) const;
+  [[nodiscard]] bool has_unsaved_notes() const { return notes_ != saved_; }
+  [[nodiscard]] QUndoStack& history() { return history_; }
+
+  // It replaces the note in the same place. An empty text only removes that.
+  void write(const Note& note);
+  // The whole profile, which is then the file that changes go to. Throws with cause and remedy.
+  void save_as(const QString& file);
+
+ Q_SIGNALS:
+  void changed();
+  void not_saved(const QString& why);
+
+ private:
+  class Change;
+
+  void set_notes(std::vector<Note> notes);
+
+  std::shared_ptr<const OpenProfile> opened_;
+  QString file_;
+  std::vector<Note> notes_;
+  std::vector<Note> saved_;
+  QUndoStack history_;
+};
+
+}  // namespace lanescope::ui

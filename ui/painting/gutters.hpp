@@ -1,0 +1,26 @@
+// What stands beside several rows of a listing at once.
+#pragma once
+
+#include "ui/painting/bars.hpp"
+#include "ui/scene/listings.hpp"
+
+namespace lanescope::ui {
+
+// A column of a listing. Its top is that of the first of `rows`.
+struct Gutter {
+  QRect area;
+  RowRange rows;
+  int row_height = 0;
+
+  [[nodiscard]] int top_of(int row) const {
+    return area.top() + (std::clamp(row, rows.first - 1, rows.last() + 1) - rows.first) * row_height;
+  }
+};
+
+int arrows_width(const Listing& listing);
+void paint_arrows(QPainter& painter, const Gutter& gutter, const Listing& listing, const Theme& theme);
+void paint_callouts(QPainter& painter, const Gutter& gutter, const Listing& listing, const Theme& theme);
+// A note's number in a disc that fills the square.
+void paint_badge(QPainter& painter, const QRect& square, int number, const Theme& theme);
+
+}  // namespace lanescope::ui

@@ -1,0 +1,52 @@
+#include "ui/painting/notes_painter.hpp"
+
+#include "core/support/text.hpp"
+
+namespace lanescope::ui {
+namespace {
+
+constexpr int notes_margin = 12;
+constexpr int wrapping = Qt::TextWordWrap;
+
+int badge_side() { return QFontMetrics(text_font()).height() + 4; }
+
+}  // namespace
+
+NotesPainter::NotesPainter(const KernelScene& scene, RowRange source_rows, RowRange sass_rows, int width)
+    : width_(width) {
+  std::set<int> numbers;
+  for (const auto& [listing, rows] :
+       {std::pair<const Listing*, RowRange>(scene.source(), source_rows), {&scene.sass(), sass_rows}}) {
+    if (listing == nullptr || rows.count == 0) continue;
+    for (const Callout& callout : listing->callouts) {
+      if (callout.rows.overlaps(rows)) numbers.insert(callout.number);
+    }
+  }
+
+  const int left = notes_margin + badge_side() + 6;
+  int top = notes_margin - 2;
+  for (const int number : numbers) {
+    QStringList lines;
+    for (const std::string_view line : split(scene.notes()[number - 1].text, '\n')) lines += qt(printable(line));
+    const QRect room(left, top, std::max(width - left - notes_margin, 200), 0);
+    const int height = QFontMetrics(text_font()).boundingRect(room, wrapping, lines.join('\n')).height();
+    entries_.push_back({number, lines.join('\n'), room.adjusted(0, 0, 0, height)});
+    top += height + 8;
+    height_ = top + 2;
+  }
+}
+
+void NotesPainter::paint(QPainter& painter, QPoint corner, const Theme& theme) const {
+  if (entries_.empty()) return;
+  painter.fillRect(QRect(corner, QSize(width_, height_)), theme.background);
+  painter.fillRect(QRect(corner, QSize(width_, 1)), theme.rule);
+  for (const Entry& entry : entries_) {
+    const QRect area = entry.area.translated(corner);
+    paint_badge(painter, {corner.x() + notes_margin, area.top() - 2, badge_side(), badge_side()}, entry.number, theme);
+    painter.setFont(text_font());
+    painter.setPen(theme.text);
+    painter.drawText(area, wrapping, entry.text);
+  }
+}
+
+}  // namespace lanescope::ui

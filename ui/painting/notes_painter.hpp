@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/painting/gutters.hpp"
+#include "ui/scene/kernel_scene.hpp"
+
+namespace lanescope::ui {
+
+// The texts of the notes whose callouts stand on some rows, one under the other.
+class NotesPainter {
+ public:
+  NotesPainter(const KernelScene& scene, RowRange source_rows, RowRange sass_rows, int width);
+
+  [[nodiscard]] int height() const { return height_; }
+  void paint(QPainter& painter, QPoint corner, const Theme& theme) const;
+
+ private:
+  struct Entry {
+    int number;
+    QString text;
+    QRect area;
+  };
+
+  std::vector<Entry> entries_;
+  int width_;
+  int height_ = 0;
+};
+
+}  // namespace lanescope::ui

@@ -1,0 +1,16 @@
+// Finds rows to go to, and turns rows into text.
+#pragma once
+
+#include "ui/scene/listings.hpp"
+
+namespace lanescope::ui {
+
+// Both start after the selection, go by `step`, which is 1 or -1, and wrap round.
+std::optional<int> next_row_with(const Listing& listing, const QString& text, int step);
+// In the order of lost slots, the most first.
+std::optional<int> next_hot_row(const Listing& listing, int step);
+
+// With a tab between label, share, working threads and code.
+QString rows_as_text(const Listing& listing, RowRange rows);
+
+}  // namespace lanescope::ui

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QScrollBar>
+
+#include "ui/scene/listings.hpp"
+
+namespace lanescope::ui {
+
+// Marks where in a listing the slots are lost.
+class HeatScrollBar : public QScrollBar {
+ public:
+  void set_listing(const Listing* listing);
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+
+ private:
+  std::vector<double> heat_;  // by equal parts of the listing, up to 1
+};
+
+}  // namespace lanescope::ui

@@ -87,6 +87,8 @@ int run(const ImportCommand& command) {
   const fs::path output =
       command.output.empty() ? command.request.file.filename().replace_extension(profile_extension) : command.output;
   check_profile_replaceable(output);
+  if (has_notes(output))
+    throw Error("{} has notes, which would be lost. Choose another name with -o.", output.string());
   const Profile profile = import_profile(command.request);
   save_profile(profile, output);
   print_saved(profile, output);

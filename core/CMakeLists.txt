@@ -15,6 +15,7 @@ add_library(lanescope-core STATIC
   binary/instruction.cpp
   binary/line_table.cpp
   binary/listing.cpp
+  binary/opcodes.cpp
   causes/causes.cpp
   causes/counted_graph.cpp
   causes/explanation.cpp

@@ -17,6 +17,7 @@ add_library(lanescope-ui STATIC
   export/framing.cpp
   export/picture.cpp
   export/picture_files.cpp
+  main_menus.cpp
   main_window.cpp
   notes/note_actions.cpp
   notes/notebook.cpp
@@ -26,6 +27,7 @@ add_library(lanescope-ui STATIC
   painting/listing_painter.cpp
   painting/notes_painter.cpp
   painting/theme.cpp
+  preferences.cpp
   recording/pseudo_terminal.cpp
   recording/record_dialog.cpp
   recording/recording_page.cpp

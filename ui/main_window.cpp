@@ -4,12 +4,9 @@
 #include <QDropEvent>
 #include <QFileDialog>
 #include <QInputDialog>
-#include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
 #include <QStatusBar>
-#include <QToolBar>
-#include <QToolButton>
 
 #include "core/import/importer.hpp"
 #include "core/record/program_check.hpp"
@@ -34,6 +31,9 @@ MainWindow::MainWindow() {
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
   resize(QSize(1440, 860).boundedTo(screen()->availableSize() - QSize(16, 48)));  // room for the frame
+  restoreGeometry(preferences_.value("geometry").toByteArray());
+  profile_page_->restoreState(preferences_.value("panes").toByteArray());
+  preferences_.apply_appearance();
 
   for (QWidget* page : std::array<QWidget*, 3>{start_page_, recording_page_, profile_page_}) pages_->addWidget(page);
   setCentralWidget(new QWidget);
@@ -48,65 +48,10 @@ MainWindow::MainWindow() {
   show_page(start_page_);
 
   connect(&notes_, &NoteActions::failed, this, &MainWindow::show_error);
-  connect(start_page_, &StartPage::example_chosen, this, &MainWindow::load);
+  connect(start_page_, &StartPage::example_chosen, this, [this](const QString& path) { load(path, false); });
   connect(record_dialog_, &RecordDialog::record_requested, this, &MainWindow::start_recording);
   connect(recording_page_, &RecordingPage::finished, this, &MainWindow::finish_recording);
   check_system();
-}
-
-void MainWindow::add_actions() {
-  record_->setShortcut(Qt::CTRL | Qt::Key_R);
-  open_->setShortcut(QKeySequence::Open);
-  export_->setShortcut(Qt::CTRL | Qt::Key_E);
-  export_->setToolTip("Save the view as a picture");
-  show_output_->setCheckable(true);
-  show_output_->setVisible(false);
-  connect(record_, &QAction::triggered, record_dialog_, &RecordDialog::open);
-  connect(open_, &QAction::triggered, this, &MainWindow::choose_file);
-  connect(export_, &QAction::triggered, this, &MainWindow::export_picture);
-  connect(show_output_, &QAction::triggered, this, [this](bool shown) {
-    QWidget* otherwise = profile_page_->has_profile() ? static_cast<QWidget*>(profile_page_) : start_page_;
-    show_page(shown ? recording_page_ : otherwise);
-  });
-
-  auto* examples_button = new QToolButton;
-  examples_button->setText("Examples");
-  examples_button->setPopupMode(QToolButton::InstantPopup);
-  examples_button->setMenu(new QMenu(examples_button));
-  for (const Example& example : examples()) {
-    examples_button->menu()->addAction(example.title, this, [this, example] { load(example.path); });
-  }
-  QToolBar* bar = addToolBar("Actions");
-  bar->setMovable(false);
-  bar->addActions({record_, open_, export_});
-  bar->addSeparator();
-  bar->addWidget(examples_button);
-  bar->addAction(show_output_);
-}
-
-void MainWindow::add_menus() {
-  KernelView* view = &profile_page_->kernel_view();
-  QMenu* file = menuBar()->addMenu("&File");
-  file->addActions({record_, open_});
-  QAction* save = file->addAction("Save &as…", Qt::CTRL | Qt::Key_S, this, [this] { notes_.save_as(); });
-  file->addAction(export_);
-  file->addSeparator();
-  file->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, &MainWindow::close);
-
-  QMenu* edit = menuBar()->addMenu("E&dit");
-  notes_.add_to(*edit);
-  edit->addSeparator();
-  edit->addAction("&Copy rows", QKeySequence::Copy, view, &KernelView::copy_selection);
-
-  QMenu* go = menuBar()->addMenu("&Go");
-  go->addAction("&Find…", QKeySequence::Find, view, [=] { view->ask_what_to_find({}); });
-  go->addAction("&Line or offset…", Qt::CTRL | Qt::Key_L, view, [=] { view->ask_what_to_find(":"); });
-  go->addAction("&Next hot row", Qt::Key_F8, view, [=] { view->go_to_hot_row(1); });
-  go->addAction("&Previous hot row", Qt::SHIFT | Qt::Key_F8, view, [=] { view->go_to_hot_row(-1); });
-
-  needs_profile_ = {save, export_};
-  // Undo and redo know by themselves when they apply.
-  for (QAction* action : edit->actions().mid(2) + go->actions()) needs_profile_.push_back(action);
 }
 
 void MainWindow::check_system() {
@@ -122,7 +67,7 @@ void MainWindow::check_system() {
 }
 
 void MainWindow::open(const QString& path) {
-  if (!looks_like_program(path.toStdString())) return load(path);
+  if (!looks_like_program(path.toStdString())) return load(path, false);
   if (!why_recording_is_off_.isEmpty()) return show_error(why_recording_is_off_);
   if (recording_page_->is_running()) return show_error("A recording is running. Stop it before you start another.");
   record_dialog_->set_program(QFileInfo(path).absoluteFilePath());
@@ -145,6 +90,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+  preferences_.setValue("geometry", saveGeometry());
+  if (profile_page_->has_profile()) preferences_.setValue("panes", profile_page_->saveState());
   if (notes_.has_unsaved_notes() && !notes_are_settled_) {
     event->ignore();
     return notes_.after_saving([this] {
@@ -167,25 +114,28 @@ void MainWindow::choose_file() {
   dialog->open();
 }
 
-void MainWindow::load(const QString& path) {
+void MainWindow::load(const QString& path, bool was_just_recorded) {
   const int number = ++last_load_;
   statusBar()->showMessage("Opening " + path + "…");
   in_background(
       this, [path] { return open_profile(path); },
-      [this, path, number](const std::shared_ptr<const OpenProfile>& opened) {
-        if (number == last_load_) notes_.after_saving([this, opened, path] { show_profile(opened, path); });
+      [this, path, number, was_just_recorded](const std::shared_ptr<const OpenProfile>& opened) {
+        if (number == last_load_) notes_.after_saving([=, this] { show_profile(opened, path, was_just_recorded); });
       },
       [this, number](const QString& error) {
         if (number == last_load_) show_error(error);
       });
 }
 
-void MainWindow::show_profile(const std::shared_ptr<const OpenProfile>& opened, const QString& path) {
+void MainWindow::show_profile(const std::shared_ptr<const OpenProfile>& opened, const QString& path,
+                              bool was_just_recorded) {
+  if (was_just_recorded) preferences_.remember(opened->profile.run, recording_);
+  if (!path.startsWith(":/")) preferences_.add_recent_file(QFileInfo(path).absoluteFilePath());
   // They are about the profile that goes.
   qDeleteAll(findChildren<ExportDialog*>());
   qDeleteAll(findChildren<QInputDialog*>());
   profile_page_->kernel_view().forget_notes();
-  profile_page_->show_profile(opened);
+  profile_page_->show_profile(opened, was_just_recorded && is_running_again_);
   const bool is_own_file = !path.startsWith(":/") && !is_imported(path.toStdString());
   notes_.open(opened, is_own_file ? QFileInfo(path).absoluteFilePath() : QString());
   show_page(profile_page_);
@@ -193,7 +143,26 @@ void MainWindow::show_profile(const std::shared_ptr<const OpenProfile>& opened, 
   statusBar()->showMessage(qt(describe_run(opened->profile.run)));
 }
 
+void MainWindow::run_again() {
+  const Run& run = profile_page_->profile().run;
+  if (!why_recording_is_off_.isEmpty()) return show_error(why_recording_is_off_);
+  if (recording_page_->is_running()) return show_error("A recording is running. Stop it before you start another.");
+  if (run.date.empty() || run.command.empty())
+    return show_error("An import does not say how its program ran. Use Record.");
+  // Only a command that the user has started here before runs unseen.
+  const std::optional<RecordSettings> known = preferences_.settings_of(run);
+  if (known) {
+    start_recording(*known);
+    is_running_again_ = true;
+    return;
+  }
+  record_dialog_->set_command(run.command, qt(run.folder));
+  record_dialog_->open();
+}
+
 void MainWindow::start_recording(const RecordSettings& settings) {
+  recording_ = settings;
+  is_running_again_ = false;
   record_->setEnabled(false);
   show_output_->setVisible(true);
   show_page(recording_page_);
@@ -207,7 +176,7 @@ void MainWindow::finish_recording(const QString& profile) {
   } else if (profile.isEmpty()) {
     show_page(recording_page_);
   } else {
-    load(profile);
+    load(profile, true);
   }
 }
 

@@ -4,13 +4,14 @@
 #include <QStackedWidget>
 
 #include "ui/notes/note_actions.hpp"
+#include "ui/preferences.hpp"
 #include "ui/recording/recording_page.hpp"
 #include "ui/widgets/profile_page.hpp"
 #include "ui/widgets/start_page.hpp"
 
 namespace lanescope::ui {
 
-// Holds the three pages and the actions that lead from one to another. Nothing here waits: files are read and written
+// Holds the three pages and the actions that lead from one to another. Nothing here waits: profiles are loaded
 // on worker threads, programs run in `lanescope record`, and dialogs have no event loop of their own.
 class MainWindow : public QMainWindow {
  public:
@@ -29,15 +30,22 @@ class MainWindow : public QMainWindow {
   void add_actions();
   void check_system();
   void choose_file();
-  void load(const QString& path);
+  void load(const QString& path, bool was_just_recorded);
   void start_recording(const RecordSettings& settings);
   void finish_recording(const QString& profile);
   void export_picture();
   void add_menus();
-  void show_profile(const std::shared_ptr<const OpenProfile>& opened, const QString& path);
+  void add_view_menu();
+  void change_appearance(const QString& key, const QVariant& value);
+  void run_again();
+  void show_profile(const std::shared_ptr<const OpenProfile>& opened, const QString& path, bool was_just_recorded);
   void show_page(QWidget* page);
   void show_error(const QString& message);
 
+  Preferences preferences_;
+  RecordSettings recording_;
+  bool is_running_again_ = false;
+  QAction* again_ = new QAction("Run a&gain", this);
   QAction* record_ = new QAction("&Record…", this);
   QAction* open_ = new QAction("&Open…", this);
   QAction* export_ = new QAction("&Export…", this);

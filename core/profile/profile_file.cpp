@@ -184,6 +184,14 @@ void check_profile_replaceable(const fs::path& path) {
 
 void save_profile(const Profile& profile, const fs::path& path) { replace_file(path, encode_profile(profile)); }
 
+bool has_notes(const fs::path& path) {
+  try {
+    return !notes_in(ZipReader(read_file(path))).empty();
+  } catch (const std::exception&) {
+    return false;
+  }
+}
+
 void save_notes(const Profile& profile, const std::vector<Note>& before, const std::vector<Note>& notes,
                 const fs::path& path) {
   const std::string bytes = read_file(path);

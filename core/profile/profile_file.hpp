@@ -16,6 +16,8 @@ Profile load_profile(const fs::path& path);
 // Throws if the place cannot be written, or holds something other than a profile: a slip of -o must not cost a source.
 void check_profile_replaceable(const fs::path& path);
 void save_profile(const Profile& profile, const fs::path& path);
+// False too for a file that is no profile.
+bool has_notes(const fs::path& path);
 // Replaces the notes in the file that `profile` came from, unless someone has changed those or recorded over it since.
 void save_notes(const Profile& profile, const std::vector<Note>& before, const std::vector<Note>& notes,
                 const fs::path& path);

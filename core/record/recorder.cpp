@@ -95,6 +95,15 @@ fs::path partial_name(fs::path path) {
   return path += fmt::format(".partial{}", profile_extension);
 }
 
+// Counts can be recorded again, but not what the user has written on them.
+fs::path name_without_notes(const fs::path& wanted) {
+  fs::path path = wanted;
+  for (int number = 2; has_notes(path); ++number) {
+    path.replace_filename(fmt::format("{}-{}{}", wanted.stem().string(), number, wanted.extension().string()));
+  }
+  return path;
+}
+
 // The run may have taken hours, so any place is better than none.
 fs::path save_somewhere(Profile& profile, const fs::path& wanted) {
   try {
@@ -118,7 +127,8 @@ Recording record(const RecordRequest& request, const ReportProgress& report) {
   const fs::path output = request.output.empty() ? default_profile_name(program) : request.output;
   check_request(request, output);
   auto [profile, is_flawed] = measure(request, report);  // the spool is gone after it, which makes room on a full disk
-  fs::path path = save_somewhere(profile, is_flawed && fs::exists(output) ? partial_name(output) : output);
+  fs::path path = is_flawed && fs::exists(output) ? partial_name(output) : output;
+  path = save_somewhere(profile, name_without_notes(path));
   return {std::move(profile), std::move(path)};
 }
 

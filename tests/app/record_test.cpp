@@ -103,6 +103,14 @@ TEST_F(Record, AFailedRunNeverReplacesAnEarlierProfile) {
   EXPECT_EQ(load_profile("program.partial.lanescope").kernels.size(), 12U);
 }
 
+TEST_F(Record, AProfileWithNotesIsNeverReplaced) {
+  Profile noted = zoo();
+  noted.notes = {{.text = "mine"}};
+  save_profile(noted, "program.lanescope");
+  EXPECT_THAT(record_script("./replay").err, HasSubstr("lanescope view program-2.lanescope"));
+  EXPECT_EQ(load_profile("program.lanescope"), noted);
+}
+
 TEST_F(Record, CountsAndLinesAreKeptWithoutNvdisasm) {
   write_script("broken", "echo 'cannot decode' >&2; exit 1");
   for (const auto& [tool, words] :

@@ -35,6 +35,52 @@ TEST_F(Navigating, FindsTextLinesAndOffsets) {
   }
 }
 
+TEST_F(Navigating, BackAndForwardRetraceTheWay) {
+  click_entry("Kernels", "inlined");
+  click_row("SASS", "0000");
+  press(Qt::ALT | Qt::Key_Left);
+  EXPECT_THAT(activity(), HasSubstr("zoo_util.cuh:8"));
+  press(Qt::ALT | Qt::Key_Left);
+  press(Qt::ALT | Qt::Key_Left);
+  EXPECT_THAT(activity(), HasSubstr("zoo.cu:76"));
+  press(Qt::ALT | Qt::Key_Right);
+  EXPECT_EQ(text_of("Kernel name"), "inlined");
+}
+
+TEST_F(Navigating, TheListsCanBeFiltered) {
+  type_into("Filter", "CALLS");
+  const auto& kernels = find<QListView>("Kernels");
+  int shown = 0;
+  for (int row = 0; row < 12; ++row) shown += static_cast<int>(!kernels.isRowHidden(row));
+  EXPECT_EQ(shown, 2);
+  click_entry("Kernels", "calls_b");
+  EXPECT_EQ(text_of("Kernel name"), "calls_b");
+}
+
+TEST_F(Navigating, EveryOpcodeThatRanHasATooltip) {
+  for (const Kernel& kernel : zoo().kernels) {
+    click_entry("Kernels", ui::qt(kernel.symbol));
+    const ui::ListingPainter painter(sass(), ui::Theme::light());
+    for (int row = 0; row < sass().size(); ++row) {
+      EXPECT_EQ(painter.tooltip(row, 2000).isEmpty(), sass().label(row).isEmpty()) << sass().text(row).toStdString();
+    }
+  }
+}
+
+TEST_F(Navigating, ZoomColoursAndRecentFilesAreRemembered) {
+  const auto row_height = [&] { return find<ui::ListingView>("SASS").row_rect(0).height(); };
+  const int usual = row_height();
+  for (int step = 0; step < 3; ++step) press(Qt::CTRL | Qt::Key_Equal);
+  find<QAction>("Dark").trigger();
+  window_.reset();
+  ui::set_code_zoom(0);
+  start_with(recorded("flow.lanescope"));
+  EXPECT_GT(row_height(), usual);
+  EXPECT_GT(share_of(window_->grab().toImage(), ui::Theme::night().background), 0.3);
+  EXPECT_THAT(ui::Preferences().recent_files(),
+              ElementsAre(ui::qt(recorded("flow.lanescope").string()), ui::qt(recorded("zoo.lanescope").string())));
+}
+
 TEST_F(Navigating, HotRowsComeInTheOrderOfTheirLosses) {
   press(Qt::Key_F8);
   EXPECT_THAT(marked_in("Source"), ElementsAre("77"));
@@ -89,7 +135,7 @@ TEST_F(Navigating, TheExportsPreviewFollowsItsChoicesAndGoesToTheClipboard) {
   EXPECT_LT(selection.height(), both.height() / 2);
   find<QSpinBox>("PNG size").setValue(3);
   QTest::mouseClick(&find("Copy picture"), Qt::LeftButton);
-  EXPECT_EQ(QGuiApplication::clipboard()->image().size(), selection * 3);
+  EXPECT_EQ(QGuiApplication::clipboard()->image().size(), selection * 3 / 2);
 }
 
 }  // namespace

@@ -104,6 +104,37 @@ TEST_F(RecordingInWindow, TheChoiceOfLaunchesReachesTheCollector) {
                       "\n");
 }
 
+TEST_F(RecordingInWindow, RunAgainRepeatsTheRunWithItsEnvironmentAndKeepsThePlace) {
+  fake_the_gpu();
+  write_script("program", R"(./replay; echo "$SECRET" >>runs)");
+  start();
+  drop("program");
+  type_into("Environment", "SECRET=1234");
+  press_record();
+  wait_for_profile();
+  EXPECT_THAT(shell("lanescope report program.lanescope --format json").out, Not(HasSubstr("SECRET")));
+  window_.reset();
+  start_with("program.lanescope");
+  click_entry("Kernels", "if_else");
+  click_row("Source", "35");
+  click_action("Run again");
+  wait_for_profile();
+  EXPECT_EQ(read_file("runs"), "1234\n1234\n");
+  EXPECT_THAT(marked_in("Source"), ElementsAre("35"));
+}
+
+TEST_F(RecordingInWindow, SomeoneElsesCommandIsShownBeforeItRuns) {
+  fake_the_gpu();
+  Profile profile = zoo();
+  profile.run.command = {"touch", "ran"};
+  save_profile(profile, "p.lanescope");
+  start_with("p.lanescope");
+  click_action("Run again");
+  EXPECT_TRUE(find<ui::RecordDialog>().isVisible());
+  EXPECT_EQ(find<QLineEdit>("Arguments").text(), "ran");
+  EXPECT_TRUE(find("Kernels").isVisible());
+}
+
 TEST_F(RecordingInWindow, OutputComesWhileTheProgramRuns) {
   fake_the_gpu();
   record("sh", "-c '(echo early; sleep 60) | grep early'");  // grep holds back what it writes to a pipe

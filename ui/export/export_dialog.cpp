@@ -39,6 +39,7 @@ ExportDialog::ExportDialog(const KernelScene& scene, const Frame& visible, QWidg
   }
   choices->addStretch();
   preview_->setObjectName("Preview");
+  preview_->setScaledContents(true);
   preview_->setAccessibleName("Preview");
   auto* area = new QScrollArea;
   area->setWidget(preview_);
@@ -82,8 +83,10 @@ void ExportDialog::show_preview() {
     const std::vector<Frame> pages = pages_of(frame());
     const bool is_long = pages.size() > 2;
     if (is_long) problem_->show_message(QString("This is the first of %1 pages, as a PDF has them.").arg(pages.size()));
-    preview_->setPixmap(
-        QPixmap::fromImage(draw_image(scene_, is_long ? pages.front() : frame(), theme(), qCeil(devicePixelRatio()))));
+    QImage image = draw_image(scene_, is_long ? pages.front() : frame(), theme(), usual_scale);
+    // As large as it is, or as the dialog allows.
+    image.setDevicePixelRatio(std::max<double>(usual_scale, image.width() / (width() - 56.0)));
+    preview_->setPixmap(QPixmap::fromImage(std::move(image)));
   });
   preview_->adjustSize();
 }

@@ -54,6 +54,18 @@ void ListingPainter::paint(QPainter& painter, const QRect& area, RowRange rows, 
   painter.restore();
 }
 
+QString ListingPainter::tooltip(int row, int x) const {
+  if (x < share_.left) return {};
+  if (x < bar_.left) return "Share of the kernel: this row's warp instructions ÷ all of the kernel's.";
+  if (x < mark_.left) {
+    return "The 32 thread slots of a warp, from W warp executions, T active threads and P with a true predicate.\n"
+           "Grey, working: P ÷ 32W.\nBlue, predicated off: (T − P) ÷ 32W.\nRed, inactive: (32W − T) ÷ 32W.";
+  }
+  if (row < 0) return {};
+  if (x < arrows_.left) return listing_.is_cause(row) ? "This makes threads idle. Click it to see where." : "";
+  return x < text_left_ ? "Jumps that were taken. The red ones split their warp." : listing_.about_text(row);
+}
+
 void ListingPainter::paint_header(QPainter& painter, const QRect& area) const {
   painter.fillRect(area, theme_.panel);
   painter.fillRect(area.left(), area.bottom(), area.width(), 1, theme_.rule);

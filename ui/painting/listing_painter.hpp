@@ -15,6 +15,9 @@ class ListingPainter {
   // The width that shows all of these rows' text.
   [[nodiscard]] int width_for(RowRange rows) const;
 
+  // What a cell means. A row of -1 is the header.
+  [[nodiscard]] QString tooltip(int row, int x) const;
+
   // Only the text moves with `scrolled`: the bars stay in view.
   void paint(QPainter& painter, const QRect& area, RowRange rows, int scrolled = 0) const;
 

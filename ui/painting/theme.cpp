@@ -2,8 +2,14 @@
 
 #include <QFontDatabase>
 #include <QGuiApplication>
+#include <cmath>
 
 namespace lanescope::ui {
+namespace {
+
+int code_zoom = 0;
+
+}  // namespace
 
 // Red and blue mean idle threads and nothing else, so the selection is yellow. The three bar colours also differ in
 // lightness, for grey print.
@@ -55,8 +61,21 @@ QFont heading_font(double scale) {
 QFont code_font() {
   QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
   font.setStyleHint(QFont::Monospace);
-  font.setPointSizeF(text_font().pointSizeF());
+  font.setPointSizeF(text_font().pointSizeF() * std::pow(1.1, code_zoom));
   return font;
+}
+
+void set_code_zoom(int steps) { code_zoom = steps; }
+
+QPalette palette_for(const Theme& theme) {
+  QPalette palette(theme.dark ? theme.rule : theme.panel, theme.panel);
+  for (const QPalette::ColorRole role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText}) {
+    palette.setColor(role, theme.text);
+    palette.setColor(QPalette::Disabled, role, theme.working.darker(theme.dark ? 80 : 125));
+  }
+  palette.setColor(QPalette::Base, theme.background);
+  palette.setColor(QPalette::PlaceholderText, theme.faint_text);
+  return palette;
 }
 
 }  // namespace lanescope::ui

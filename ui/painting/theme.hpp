@@ -28,5 +28,10 @@ struct Theme {
 QFont text_font();
 QFont heading_font(double scale = 1);
 QFont code_font();
+// Steps of a tenth, for `code_font`.
+void set_code_zoom(int steps);
+
+// For the widgets that Qt draws.
+QPalette palette_for(const Theme& theme);
 
 }  // namespace lanescope::ui

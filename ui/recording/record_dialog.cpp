@@ -41,15 +41,17 @@ void add_field(QFormLayout& form, const QString& label, QWidget* field,
   });
 }
 
-void add_variables(const QString& text, QProcessEnvironment& environment) {
+QStringList variables_in(const QString& text) {
+  QStringList variables;
   for (const QString& line : text.split('\n')) {
     if (line.trimmed().isEmpty()) continue;
     const QString name = line.section('=', 0, 0).trimmed();
     if (!line.contains('=') || name.isEmpty() || name.contains(' ')) {
       throw Error("'{}' does not set a variable. Write NAME=value, one a line.", line.toStdString());
     }
-    environment.insert(name, line.section('=', 1));
+    variables += name + '=' + line.section('=', 1);
   }
+  return variables;
 }
 
 }  // namespace
@@ -114,7 +116,7 @@ RecordSettings RecordDialog::settings() const {
                         .output = typed_path(*output_),
                         .options = selection_->options()};
   chosen.command.insert(chosen.command.begin(), program().toStdString());
-  add_variables(environment_->toPlainText(), chosen.environment);
+  chosen.variables = variables_in(environment_->toPlainText());
   if (program().contains('/')) find_program(chosen.command.front());  // a bare name depends on the PATH given here
   if (!QFileInfo(chosen.folder).isDir()) {
     throw Error("There is no folder {}. Choose another working folder.", chosen.folder.toStdString());

@@ -3,7 +3,6 @@
 #include <QDialog>
 #include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QProcessEnvironment>
 
 #include "core/support/processes.hpp"
 #include "ui/recording/selection_fields.hpp"
@@ -14,8 +13,8 @@ namespace lanescope::ui {
 struct RecordSettings {
   Command command;
   QString folder;
-  QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-  QString output;  // empty: the recorder's default
+  QStringList variables;  // NAME=value, to add to the environment
+  QString output;         // empty: the recorder's default
   QStringList options;
 };
 

@@ -63,7 +63,10 @@ void RecordingPage::start(const RecordSettings& settings) {
   if (!settings.output.isEmpty()) arguments += "--output=" + settings.output;
   arguments << settings.options << "--";
   for (const std::string& word : settings.command) arguments += qt(word);
-  recorder_.start(arguments, settings.folder, settings.environment);
+  QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+  for (const QString& variable : settings.variables)
+    environment.insert(variable.section('=', 0, 0), variable.section('=', 1));
+  recorder_.start(arguments, settings.folder, environment);
 }
 
 void RecordingPage::stop() {

@@ -136,6 +136,12 @@ void KernelScene::select_sass_row(int row, bool extend) {
       sass_.instructions_in(sass_.selection()), places.join(", inlined at "));
 }
 
+void KernelScene::select_at(const Note& place) {
+  if (!place.file) return select_sass_row(sass_.rows_of(place.from, place.to).first);
+  show_file(*place.file);
+  select_source_row(std::min(source_->row_from(place.from), source_->size() - 1));
+}
+
 void KernelScene::step_through_sass() {
   const std::vector<int>& rows = sass_.related;
   if (rows.empty()) return;

@@ -55,6 +55,7 @@ class KernelScene {
   void step_through_sass();
   // In the user's own code, or the instruction itself if it has no line.
   void select_line_of(std::uint32_t instruction);
+  void select_at(const Note& place);
   // Shows this file, and selects the worst of its lines in the range.
   void select_worst_in(std::uint32_t file, std::uint32_t from = 0, std::uint32_t to = UINT32_MAX);
 

@@ -3,6 +3,8 @@
 #include <numeric>
 
 #include "common/symbol_names.hpp"
+#include "core/binary/instruction.hpp"
+#include "core/binary/opcodes.hpp"
 #include "core/support/text.hpp"
 #include "ui/scene/jump_arrows.hpp"
 #include "ui/strings.hpp"
@@ -159,6 +161,11 @@ std::vector<std::uint32_t> SassListing::instructions_in(RowRange rows) const {
     if (const std::optional<std::uint32_t> instruction = instruction_at(row)) all.push_back(*instruction);
   }
   return all;
+}
+
+QString SassListing::about_text(int row) const {
+  const std::optional<std::uint32_t> instruction = instruction_at(row);
+  return instruction ? qt(describe_opcode(Instruction(counts_.kernel().code.sass[*instruction]).opcode())) : QString();
 }
 
 RowRange SassListing::rows_of(std::uint32_t from, std::uint32_t to) const {

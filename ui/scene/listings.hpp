@@ -46,6 +46,7 @@ class Listing {
   // In rising order.
   [[nodiscard]] virtual std::vector<std::uint32_t> instructions_in(RowRange rows) const = 0;
   void add_callout(RowRange rows, int number);
+  [[nodiscard]] virtual QString about_text(int /*row*/) const { return {}; }
   [[nodiscard]] bool is_cause(int row) const { return causes_.contains(row); }
   [[nodiscard]] virtual bool repeats_others(int /*row*/) const { return false; }
   [[nodiscard]] QList<QTextLayout::FormatRange> formats(int row, bool dark) const {
@@ -123,6 +124,7 @@ class SassListing final : public Listing {
   [[nodiscard]] std::optional<Counts> counts(int row) const override;
 
   [[nodiscard]] std::vector<std::uint32_t> instructions_in(RowRange rows) const override;
+  [[nodiscard]] QString about_text(int row) const override;
   // The rows from one instruction to another.
   [[nodiscard]] RowRange rows_of(std::uint32_t from, std::uint32_t to) const;
   [[nodiscard]] std::optional<std::uint32_t> instruction_at(int row) const;

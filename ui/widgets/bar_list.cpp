@@ -79,6 +79,14 @@ void BarList::set_entries(std::vector<BarEntry> entries, const QString& text_whe
   model_.reset(std::move(entries));
 }
 
+void BarList::filter(const QString& text) {
+  for (int row = 0; row < model_.rowCount({}); ++row) {
+    const BarEntry& entry = model_.entry(model_.index(row));
+    setRowHidden(row,
+                 !entry.title.contains(text, Qt::CaseInsensitive) && !entry.detail.contains(text, Qt::CaseInsensitive));
+  }
+}
+
 void BarList::mark(int row) {
   const QSignalBlocker blocker(this);
   setCurrentIndex(model_.index(row));

@@ -37,6 +37,8 @@ class BarList : public QListView {
   explicit BarList(const QString& name);
 
   void set_entries(std::vector<BarEntry> entries, const QString& text_when_empty = {});
+  // Hides the entries that do not hold this text.
+  void filter(const QString& text);
   // Moves the selection without a signal. A row of -1 clears it.
   void mark(int row);
 

@@ -25,6 +25,8 @@ class KernelView : public QWidget {
   [[nodiscard]] Frame visible_frame() const { return {source_->visible_rows(), sass_->visible_rows()}; }
   [[nodiscard]] Inlining inlining() const { return at_callers_->isChecked() ? Inlining::callers : Inlining::own; }
 
+  // After the code's font has changed.
+  void lay_out_again() { show_scene(std::move(scene_)); }
   // Those of the whole profile. They stay for the scenes that follow.
   void set_notes(const std::vector<Note>& notes);
   void forget_notes() { notes_.clear(); }

@@ -2,6 +2,9 @@
 
 #include <QKeyEvent>
 #include <QScrollBar>
+#include <QToolTip>
+
+#include "ui/strings.hpp"
 
 namespace lanescope::ui {
 
@@ -46,6 +49,15 @@ QRect ListingView::row_rect(int row) const {
   const ListingPainter rows = painter();
   return {0, rows.header_height() + (row - verticalScrollBar()->value()) * rows.row_height(), viewport()->width(),
           rows.row_height()};
+}
+
+bool ListingView::viewportEvent(QEvent* event) {
+  if (event->type() != QEvent::ToolTip || listing_ == nullptr) return QAbstractScrollArea::viewportEvent(event);
+  const auto& help = static_cast<const QHelpEvent&>(*event);
+  const int row = row_at(help.pos());
+  const QString text = painter().tooltip(row >= visible_rows().first && row < listing_->size() ? row : -1, help.x());
+  QToolTip::showText(help.globalPos(), text.isEmpty() ? text : plain_tooltip(text), this);
+  return true;
 }
 
 void ListingView::paintEvent(QPaintEvent* /*event*/) {

@@ -27,6 +27,7 @@ class ListingView : public QAbstractScrollArea {
   void row_chosen(int row, bool extend = false);
 
  protected:
+  bool viewportEvent(QEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   void scrollContentsBy(int dx, int dy) override;

@@ -66,15 +66,15 @@ class Explainer {
       const Cause& cause = causes_.all()[charge.cause];
       const KindWords& words = words_for(cause.kind);
       const std::string place = describe_place(profile_, counts_.kernel(), cause.instruction);
-      const std::string share = percent(own_.share_of_slots(charge.slots));
+      const double share = own_.share_of_slots(charge.slots);
       const bool is_estimate = is_red(charge) && is_shared && !cause.exact;
       if (!is_here(cause)) {
-        out_.causes.push_back(
-            {fmt::format("{}, {} ({}{})", words.title, place, is_estimate ? "≈" : "", share), cause.instruction});
+        out_.causes.push_back({fmt::format("{}, {} ({})", words.title, place, qualified(is_estimate ? "≈" : "", share)),
+                               cause.instruction});
       }
       if (!is_first && (sentences_.size() >= max_sentences || charge.slots < own_.lost() / 10)) continue;
 
-      sentences_.push_back(fmt::format("{}{} are {}: {}.", is_estimate ? "About " : "", share,
+      sentences_.push_back(fmt::format("{} are {}: {}.", qualified(is_estimate ? "About " : "", share),
                                        is_red(charge) ? "inactive" : "predicated off", why_idle(cause, place)));
       if (remedied_ == nullptr && is_notable(cause, counts_)) remedied_ = &cause;
     }

@@ -90,6 +90,11 @@ std::string counted(std::uint64_t number, std::string_view one, std::string_view
   return many.empty() ? fmt::format("{} {}s", grouped(number), one) : fmt::format("{} {}", grouped(number), many);
 }
 
+std::string qualified(std::string_view qualifier, double fraction) {
+  const std::string share = percent(fraction);
+  return share.starts_with('<') || share.starts_with('>') ? share : std::string(qualifier) + share;
+}
+
 std::string percent(double fraction, int decimals) {
   const double value = 100 * fraction;
   const double step = std::pow(10, -decimals);

@@ -24,5 +24,7 @@ std::string grouped(std::uint64_t number);                                      
 std::string counted(std::uint64_t number, std::string_view one, std::string_view many = {});  // 1 line, 2 lines
 // Never rounds a part to 0 % or to 100 %.
 std::string percent(double fraction, int decimals = 0);
+// "about 12%", but just ">99%", which is vague already.
+std::string qualified(std::string_view qualifier, double fraction);
 
 }  // namespace lanescope

@@ -152,7 +152,7 @@ TEST_F(Import, BadInputIsRefusedWithCauseAndRemedy) {
   expect_refusal("sed 's/\"Thread Instructions Executed/\"X/' sass.csv >x.csv; lanescope import x.csv",
                  "--section SourceCounters");
   expect_refusal("head -n 9 sass.csv | head -c -30 >x.csv; lanescope import x.csv", "cut short");
-  expect_refusal("sed 's/\"256\"/\"2.6E+2\"/' sass.csv >x.csv; lanescope import x.csv", "where a count should");
+  expect_refusal(R"(sed 's/"256"/"2.6E+2"/' sass.csv >x.csv; lanescope import x.csv)", "where a count should");
   expect_refusal("iconv -t UTF-16 sass.csv >x.csv; lanescope import x.csv", "UTF-8");
   expect_refusal("lanescope import sass.csv --cubin both.csv", "not a cubin");
   expect_refusal("sed s/if_else/other/ sass.csv >x.csv; lanescope import x.csv --cubin zoo.cubin",

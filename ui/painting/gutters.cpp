@@ -28,7 +28,7 @@ void paint_arrows(QPainter& painter, const Gutter& gutter, const Listing& listin
     const double x = tip - arrow_head_length - (arrow.lane + 1) * arrow_lane_width + 0.5;
     const double from = height_of(arrow.from);
     const double to = height_of(arrow.to);
-    QPolygonF line({{x, from}, {x, to}});
+    QPolygonF line(QList<QPointF>{{x, from}, {x, to}});
     if (gutter.rows.contains(arrow.from)) line.prepend({tip - 2, from});
     if (gutter.rows.contains(arrow.to)) line.append({tip - arrow_head_length, to});
     painter.setPen(QPen(color, arrow.is_divergent ? 2 : 1, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin));

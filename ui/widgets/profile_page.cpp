@@ -40,7 +40,7 @@ std::vector<BarEntry> finding_entries(const OpenProfile& opened) {
     title[0] = title[0].toUpper();
     entries.push_back(
         {title, kernel.code.locations.empty() ? name : place + " in " + name,
-         (finding.is_estimate() ? "≈" : "") + qt(percent(finding.share_of_lost)) + ", " +
+         qt(qualified(finding.is_estimate() ? "≈" : "", finding.share_of_lost)) + ", " +
              qt(describe(finding.importance())),
          QStringList{chain + " in " + name, qt(words.what), qt(words.how_much), qt(words.remedy)}.join('\n')});
   }
@@ -81,7 +81,7 @@ ProfilePage::ProfilePage() {
   addWidget(kernel_view_);
   setStretchFactor(1, 1);
   setCollapsible(1, false);
-  setSizes({18 * fontMetrics().height(), 1});
+  setSizes({20 * fontMetrics().height(), 1});
 
   connect(kernels_, &BarList::chosen, this, &ProfilePage::show_kernel);
   connect(findings_, &BarList::chosen, this, &ProfilePage::show_finding);

@@ -32,6 +32,7 @@ add_library(lanescope-core STATIC
   import/page_translator.cpp
   import/source_search.cpp
   profile/profile_file.cpp
+  profile/local_sources.cpp
   profile/source_text.cpp
   profile/zip_archive.cpp
   record/binaries.cpp

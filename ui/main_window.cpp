@@ -47,6 +47,7 @@ MainWindow::MainWindow() {
   add_menus();
   show_page(start_page_);
 
+  connect(&profile_page_->kernel_view(), &KernelView::source_wanted, this, &MainWindow::locate_source);
   connect(&notes_, &NoteActions::failed, this, &MainWindow::show_error);
   connect(start_page_, &StartPage::example_chosen, this, [this](const QString& path) { load(path, false); });
   connect(record_dialog_, &RecordDialog::record_requested, this, &MainWindow::start_recording);
@@ -118,7 +119,7 @@ void MainWindow::load(const QString& path, bool was_just_recorded) {
   const int number = ++last_load_;
   statusBar()->showMessage("Opening " + path + "…");
   in_background(
-      this, [path] { return open_profile(path); },
+      this, [path, mappings = preferences_.path_mappings()] { return open_profile(path, mappings); },
       [this, path, number, was_just_recorded](const std::shared_ptr<const OpenProfile>& opened) {
         if (number == last_load_) notes_.after_saving([=, this] { show_profile(opened, path, was_just_recorded); });
       },
@@ -141,6 +142,27 @@ void MainWindow::show_profile(const std::shared_ptr<const OpenProfile>& opened, 
   show_page(profile_page_);
   setWindowTitle(QFileInfo(path).fileName() + "[*] – Lanescope");
   statusBar()->showMessage(qt(describe_run(opened->profile.run)));
+}
+
+void MainWindow::locate_source(const QString& recorded_path) {
+  QFileDialog* dialog = file_dialog(this, "Locate " + recorded_path, {});
+  dialog->setFileMode(QFileDialog::ExistingFile);
+  connect(dialog, &QFileDialog::fileSelected, this, [this, recorded_path](const QString& local) {
+    preferences_.add_path_mapping(mapping_between(recorded_path.toStdString(), local.toStdString()));
+    const std::shared_ptr<const OpenProfile> shown = profile_page_->kernel_view().scene()->opened();
+    in_background(
+        this,
+        [shown, mappings = preferences_.path_mappings()] {
+          return std::make_shared<const OpenProfile>(shown->as_stored(), mappings);
+        },
+        [this, shown](const std::shared_ptr<const OpenProfile>& opened) {
+          const bool is_in_use = findChild<ExportDialog*>() != nullptr;
+          if (shown == profile_page_->kernel_view().scene()->opened() && !is_in_use)
+            profile_page_->show_profile(opened, true);
+        },
+        [this](const QString& error) { show_error(error); });
+  });
+  dialog->open();
 }
 
 void MainWindow::run_again() {

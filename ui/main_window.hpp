@@ -38,6 +38,7 @@ class MainWindow : public QMainWindow {
   void add_view_menu();
   void change_appearance(const QString& key, const QVariant& value);
   void run_again();
+  void locate_source(const QString& recorded_path);
   void show_profile(const std::shared_ptr<const OpenProfile>& opened, const QString& path, bool was_just_recorded);
   void show_page(QWidget* page);
   void show_error(const QString& message);

@@ -37,6 +37,19 @@ void Preferences::add_recent_file(const QString& path) {
   setValue("recent", files.mid(0, max_recent_files));
 }
 
+PathMappings Preferences::path_mappings() const {
+  PathMappings mappings;
+  const QVariantMap stored = value("paths").toMap();
+  for (const QString& from : stored.keys()) mappings[from.toStdString()] = stored[from].toString().toStdString();
+  return mappings;
+}
+
+void Preferences::add_path_mapping(const PathMappings::value_type& mapping) {
+  QVariantMap stored = value("paths").toMap();
+  stored[qt(mapping.first.string())] = qt(mapping.second.string());
+  setValue("paths", stored);
+}
+
 void Preferences::remember(const Run& run, const RecordSettings& settings) {
   QVariantMap runs = value("runs").toMap();
   runs[key_of(run)] =

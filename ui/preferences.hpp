@@ -2,7 +2,7 @@
 
 #include <QSettings>
 
-#include "core/profile/profile.hpp"
+#include "core/profile/local_sources.hpp"
 #include "ui/recording/record_dialog.hpp"
 
 namespace lanescope::ui {
@@ -14,6 +14,9 @@ class Preferences : public QSettings {
 
   [[nodiscard]] QStringList recent_files() const { return value("recent").toStringList(); }
   void add_recent_file(const QString& path);
+
+  [[nodiscard]] PathMappings path_mappings() const;
+  void add_path_mapping(const PathMappings::value_type& mapping);
 
   // How the last few runs were started from the window. A run that is not among them is someone else's, or edited.
   void remember(const Run& run, const RecordSettings& settings);

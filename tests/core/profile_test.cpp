@@ -1,5 +1,6 @@
 #include <random>
 
+#include "core/profile/local_sources.hpp"
 #include "core/profile/profile_file.hpp"
 #include "core/profile/source_text.hpp"
 #include "core/profile/zip_archive.hpp"
@@ -104,6 +105,20 @@ TEST(Sources, ShortPathsKeepNamesakesApart) {
   const Profile profile{.sources = {{"/p/a/util.cuh"}, {"/p/b/util.cuh"}, {"/p/myutil.cuh"}}};
   EXPECT_EQ(short_path(profile, 0), "a/util.cuh");
   EXPECT_EQ(short_path(profile, 2), "myutil.cuh");
+}
+
+TEST(LocalSources, AMappingReachesNothingOutsideItsFolder) {
+  const fs::path data = in_project("tests/data");
+  const PathMappings mappings{mapping_between("/data/zoo.cu", data / "zoo.cu"),
+                              mapping_between("default_program", data / "flow.cu")};
+  Profile profile{.sources = {{"/data/zoo_util.cuh"},
+                              {"default_program"},
+                              {"/data/../CMakeLists.txt"},
+                              {"/CMakeLists.txt"},
+                              {"/data/zoo.cu", "stored"}}};
+  EXPECT_THAT(add_local_sources(profile, mappings),
+              ElementsAre(std::pair(0U, data / "zoo_util.cuh"), std::pair(1U, data / "flow.cu")));
+  EXPECT_EQ(profile.sources.back().bytes, "stored");
 }
 
 }  // namespace

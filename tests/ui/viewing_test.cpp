@@ -173,6 +173,27 @@ TEST_F(Viewing, AMissingSourceStillHasItsLinesAndItsNameStaysText) {
   EXPECT_EQ(find<QLabel>("Notices").textFormat(), Qt::PlainText);
 }
 
+TEST_F(Viewing, ALocatedSourceBringsItsNeighboursAndIsRemembered) {
+  Profile profile = zoo();
+  profile.sources[0] = {"/cluster/me/data/zoo.cu"};
+  profile.sources[1] = {"/cluster/me/data/zoo_util.cuh"};
+  save_profile(profile, "p.lanescope");
+  start_with("p.lanescope");
+  QTest::mouseClick(&find("Locate file"), Qt::LeftButton);
+  choose_file(in_project("tests/data/zoo.cu"));
+  wait_until([&] { return text_of("Notices").find("may differ") != std::string::npos; });
+  const auto selected_text = [&] {
+    const ui::Listing& source = *find<ui::ListingView>("Source").listing();
+    return source.text(source.current.value()).toStdString();
+  };
+  EXPECT_THAT(selected_text(), HasSubstr("while (k < limit"));
+
+  window_.reset();
+  start_with("p.lanescope");
+  click_entry("Kernels", "inlined");
+  EXPECT_THAT(selected_text(), HasSubstr("while (n != 1)"));
+}
+
 TEST_F(Viewing, ADamagedFileIsNamedAndTheOpenProfileStays) {
   start();
   drop(recorded("zoo.lanescope"));

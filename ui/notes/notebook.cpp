@@ -55,7 +55,7 @@ void Notebook::write(const Note& note) {
 
 void Notebook::save_as(const QString& file) {
   check_profile_replaceable(file.toStdString());
-  Profile profile = opened_->profile;
+  Profile profile = opened_->as_stored();
   profile.notes = notes_;
   save_profile(profile, file.toStdString());
   file_ = file;

@@ -64,6 +64,11 @@ QStringList KernelScene::notices() const {
                               counted(opened_->unmeasured_kernels, "kernel")));
   }
   if (source_ == nullptr) return notices;
+  if (const auto local = opened_->local_sources.find(source_->file()); local != opened_->local_sources.end()) {
+    notices +=
+        qt(fmt::format("This source is not in the profile. {} is shown, which may differ from what was compiled.",
+                       local->second.string()));
+  }
   if (const std::optional<std::string> notice = notice_about(profile().sources[source_->file()]))
     notices += qt(*notice);
   return notices;

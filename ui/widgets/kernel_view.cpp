@@ -59,6 +59,9 @@ KernelView::KernelView()
   connect(find_bar_, &FindBar::wanted, this,
           [this](const QString& text, int step) { find_bar_->show_result(find_and_select(text, step)); });
   connect(find_bar_, &FindBar::closed, this, [this] { active_pane()->setFocus(); });
+  locate_->setObjectName("Locate file");
+  connect(locate_, &QPushButton::clicked, this,
+          [this] { Q_EMIT source_wanted(qt(scene_->profile().sources[*shown_file_].path)); });
   connect(shapes_, &QComboBox::activated, this, &KernelView::apply_options);
   connect(at_callers_, &QCheckBox::clicked, this, &KernelView::apply_options);
   connect(activity_, &ActivityView::link_chosen, this, [this](std::uint32_t instruction) {
@@ -80,10 +83,9 @@ QWidget* KernelView::make_caption() {
   grid->setContentsMargins(12, 8, 12, 8);
   grid->setVerticalSpacing(2);
   grid->addWidget(title_, 0, 0);
-  grid->addWidget(shapes_, 0, 1);
-  grid->addWidget(at_callers_, 0, 2);
-  grid->addWidget(legend, 0, 3);
-  grid->addWidget(subtitle_, 1, 0, 1, 4);
+  for (QWidget* control : std::array<QWidget*, 4>{locate_, shapes_, at_callers_, legend})
+    grid->addWidget(control, 0, grid->columnCount());
+  grid->addWidget(subtitle_, 1, 0, 1, -1);
   grid->setColumnStretch(0, 1);
   grid->setHorizontalSpacing(16);
   return caption;
@@ -210,6 +212,8 @@ void KernelView::show_source() {
   source_->setVisible(source != nullptr);  // a notice says why there is none
   notices_->show_message(scene_->notices().join('\n'));
   show_notes();
+  locate_->setVisible(source != nullptr && (!scene_->profile().sources[source->file()].bytes ||
+                                            scene_->opened()->local_sources.contains(source->file())));
   if (source == nullptr) return;
   shown_file_ = source->file();
   const QSignalBlocker blocker(tabs_);

@@ -2,6 +2,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QPushButton>
 #include <QTabBar>
 
 #include "ui/export/picture.hpp"
@@ -37,6 +38,7 @@ class KernelView : public QWidget {
 
  Q_SIGNALS:
   void selected_by_user();
+  void source_wanted(const QString& recorded_path);
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
@@ -59,6 +61,7 @@ class KernelView : public QWidget {
   QComboBox* shapes_ = new QComboBox;
   QCheckBox* at_callers_ = new QCheckBox("&Inlined code at its calls");
   Banner* notices_ = new Banner("Notices");
+  QPushButton* locate_ = new QPushButton("&Locate file…");
   QTabBar* tabs_ = new QTabBar;
   ListingView* source_ = new ListingView("Source");
   ListingView* sass_ = new ListingView("SASS");

@@ -31,7 +31,8 @@ std::vector<JumpArrow> jump_arrows(const SassListing& listing, const KernelCount
     });
     if (lane == lanes.end() && !arrow.is_divergent) continue;
     arrow.lane = static_cast<int>(std::min(lane - lanes.begin(), std::ssize(lanes) - 1));
-    if (lane != lanes.end()) lanes[arrow.lane][last] = first;
+    arrow.shares_lane = lane == lanes.end();
+    if (!arrow.shares_lane) lanes[arrow.lane][last] = first;
     placed.push_back(arrow);
   }
   std::ranges::stable_sort(placed, {}, &JumpArrow::is_divergent);  // so that those are drawn on top

@@ -31,6 +31,7 @@ struct JumpArrow {
   int to = 0;
   bool is_divergent = false;
   int lane = 0;
+  bool shares_lane = false;  // thousands may, so it is drawn only where it starts
 };
 
 class Listing {

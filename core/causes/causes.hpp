@@ -15,6 +15,9 @@ struct Cause {
   // Whether no other cause could have had a part where it has one. For predication: whether its condition was found.
   bool exact = true;
   bool leaves_no_thread = false;  // a condition that was never true: no thread has done the work under it
+
+  // Predicated-off slots are counted, even where their condition was not found.
+  [[nodiscard]] bool is_estimate() const { return !exact && kind != CauseKind::predication; }
 };
 
 struct Charge {

@@ -67,7 +67,7 @@ class Explainer {
       const KindWords& words = words_for(cause.kind);
       const std::string place = describe_place(profile_, counts_.kernel(), cause.instruction);
       const double share = own_.share_of_slots(charge.slots);
-      const bool is_estimate = is_red(charge) && is_shared && !cause.exact;
+      const bool is_estimate = is_shared && cause.is_estimate();
       if (!is_here(cause)) {
         out_.causes.push_back({fmt::format("{}, {} ({})", words.title, place, qualified(is_estimate ? "≈" : "", share)),
                                cause.instruction});
@@ -97,7 +97,7 @@ class Explainer {
       if (!is_notable(cause, counts_) || !is_here(cause)) continue;
       if (remedied_ == nullptr) remedied_ = &cause;
       slots += cause.slots;
-      exact = exact && (cause.exact || cause.kind == CauseKind::predication);
+      exact = exact && !cause.is_estimate();
     }
     if (remedied_ == nullptr) return;
     sentences_.push_back(fmt::format(

@@ -20,9 +20,7 @@ struct Finding {
   [[nodiscard]] double share_of_kernel() const { return kernel_total.share_of_slots(cause.slots); }
   // In the measured launches, if the threads that work were packed into full warps.
   [[nodiscard]] std::uint64_t most_warp_instructions_saved() const { return cause.slots / warp_size; }
-  [[nodiscard]] bool is_estimate() const {
-    return is_sampled || (!cause.exact && cause.kind != CauseKind::predication);
-  }
+  [[nodiscard]] bool is_estimate() const { return is_sampled || cause.is_estimate(); }
   [[nodiscard]] Importance importance() const;
 };
 

@@ -147,7 +147,7 @@ std::string cause_lines(const Profile& profile, const KernelCounts& counts) {
                 "  {:>5}  {}: {}{}", percent(total.share_of_slots(cause.slots)), words_for(cause.kind).title,
                 cause.kind == CauseKind::partial_warp ? describe_blocks(counts.kernel())
                                                       : describe_chain(profile, counts.kernel(), cause.instruction),
-                cause.exact || cause.kind == CauseKind::predication ? "" : " (estimate)")) +
+                cause.is_estimate() ? " (estimate)" : "")) +
             '\n';
   }
   return text;

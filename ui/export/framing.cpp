@@ -76,11 +76,6 @@ RowRange rows_of_kernel(const SourceListing* source) {
   return {first, std::min(source->size(), source->row_from(source->lines().back().place->line) + 2) - first};
 }
 
-RowRange rows_of(const SourceListing& source, const LineRange& range) {
-  const int first = source.row_from(range.from);
-  return {first, source.row_from(range.to + 1) - first};
-}
-
 RowRange spanning(RowRange one, RowRange other) {
   const int first = std::min(one.first, other.first);
   return {first, std::max(one.last(), other.last()) - first + 1};
@@ -117,7 +112,7 @@ void add_notes(FramedScene& framed, const std::vector<AskedNote>& asked, bool ma
   std::vector<Note> notes = scene.notes();
   for (const auto& [range, text] : asked) {
     const SourceListing& source = *scene.source();
-    const RowRange rows = rows_of(source, range);
+    const RowRange rows = source.rows_of(range.from, range.to);
     if (range.path != scene.profile().sources[source.file()].path || rows.count == 0 ||
         !(may_grow || rows.overlaps(framed.frame.source))) {
       throw Error(
@@ -158,7 +153,8 @@ FramedScene frame_scene(const std::shared_ptr<const OpenProfile>& opened, const 
 
   Frame& frame = framed.frame = frame_of_kernel(scene);
   if (!request.lines.empty()) {
-    frame.source = rows_of(*scene.source(), parse_line_range(opened->profile, request.lines));
+    const LineRange range = parse_line_range(opened->profile, request.lines);
+    frame.source = scene.source()->rows_of(range.from, range.to);
   } else if (!request.whole_kernel && frame.source.count > usual_rows) {
     frame.source = scene.source()->rows_around_selection(usual_rows);
   }

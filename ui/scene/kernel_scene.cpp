@@ -89,8 +89,7 @@ void KernelScene::place_callouts() {
   for (int number = 1; const Note& note : notes_) {
     if (!note.file) sass_.add_callout(sass_.rows_of(note.from, note.to), number);
     if (source_ != nullptr && note.file == source_->file()) {
-      const int first = source_->row_from(note.from);
-      source_->add_callout({first, source_->row_from(note.to + 1) - first}, number);
+      source_->add_callout(source_->rows_of(note.from, note.to), number);
     }
     ++number;
   }

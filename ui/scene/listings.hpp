@@ -106,6 +106,11 @@ class SourceListing final : public Listing {
   [[nodiscard]] int row_from(std::uint32_t line) const;
   [[nodiscard]] const Line* line_at(int row) const;
   [[nodiscard]] std::optional<int> row_of(std::uint32_t instruction) const;
+  // The rows from one line to another.
+  [[nodiscard]] RowRange rows_of(std::uint32_t from, std::uint32_t to) const {
+    const int first = row_from(from);
+    return {first, row_from(to + 1) - first};
+  }
   [[nodiscard]] const std::vector<Line>& lines() const { return lines_; }
 
  private:

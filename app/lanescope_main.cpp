@@ -42,7 +42,7 @@ void print_progress(const std::string& text, bool urgent) {
 }
 
 void print_saved(const Profile& profile, const fs::path& path) {
-  std::fputs(summary({profile, choose_kernels(profile)}).c_str(), stderr);
+  std::fputs(summary({Survey(profile)}).c_str(), stderr);
   print_message(fmt::format("saved {}. To look at them: lanescope view {}", counted(profile.kernels.size(), "kernel"),
                             shell_words({path})));
 }
@@ -78,8 +78,7 @@ int run(const ReportCommand& command) {
   const Profile profile = with_only_block(load_or_import(command.profile), command.block);
   const std::map<std::string, std::string (*)(const ReportRequest&)> formats{
       {"text", text_report}, {"json", json_report}, {"csv", csv_report}};
-  print_result(formats.at(command.format)(
-      {profile, choose_kernels(profile, command.kernel), command.with_sass, command.inlining}));
+  print_result(formats.at(command.format)({Survey(profile, command.kernel), command.with_sass, command.inlining}));
   return 0;
 }
 

@@ -1,4 +1,5 @@
 find_package(fmt 9 REQUIRED)
+find_package(simdjson REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
@@ -19,11 +20,13 @@ add_library(lanescope-core STATIC
   causes/causes.cpp
   causes/counted_graph.cpp
   causes/explanation.cpp
-  causes/findings.cpp
   causes/idle_flow.cpp
   causes/origins.cpp
   causes/split_kinds.cpp
   causes/words.cpp
+  findings/finding_words.cpp
+  findings/findings.cpp
+  findings/survey.cpp
   import/cubin_match.cpp
   import/importer.cpp
   import/ncu_csv.cpp
@@ -31,8 +34,9 @@ add_library(lanescope-core STATIC
   import/ncu_report.cpp
   import/page_translator.cpp
   import/source_search.cpp
-  profile/profile_file.cpp
+  profile/kernel_entry.cpp
   profile/local_sources.cpp
+  profile/profile_file.cpp
   profile/source_text.cpp
   profile/zip_archive.cpp
   record/binaries.cpp
@@ -57,4 +61,4 @@ add_library(lanescope-core STATIC
 target_compile_definitions(lanescope-core PUBLIC LANESCOPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lanescope-core
   PUBLIC lanescope-common lanescope-spool fmt::fmt Threads::Threads
-  PRIVATE PkgConfig::libelf PkgConfig::libzip ${CMAKE_DL_LIBS})
+  PRIVATE PkgConfig::libelf PkgConfig::libzip simdjson::simdjson ${CMAKE_DL_LIBS})

@@ -6,10 +6,6 @@
 
 namespace lanescope {
 
-std::optional<std::uint64_t> Counts::operator[](Metric metric) const {
-  return measured_[metric] ? std::optional(sums_[metric]) : std::nullopt;
-}
-
 Branching branching_of(const KernelCounts& counts, std::span<const std::uint32_t> instructions) {
   Branching sum;
   if (!counts.total()[Metric::divergent_branches]) return sum;

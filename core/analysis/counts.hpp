@@ -10,7 +10,9 @@ namespace lanescope {
 // inactive.
 class Counts {
  public:
-  [[nodiscard]] std::optional<std::uint64_t> operator[](Metric metric) const;  // none: not measured
+  [[nodiscard]] std::optional<std::uint64_t> operator[](Metric metric) const {  // none: not measured
+    return measured_[metric] ? std::optional(sums_[metric]) : std::nullopt;
+  }
   [[nodiscard]] bool ran() const { return warp_instructions() > 0; }
   [[nodiscard]] std::uint64_t warp_instructions() const { return sums_[Metric::warp_instructions]; }
 

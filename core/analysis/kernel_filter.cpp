@@ -16,17 +16,14 @@ std::vector<std::size_t> choose_kernels(const Profile& profile, const std::strin
   const KernelPattern wanted(pattern);
   std::vector<std::size_t> chosen;
   std::vector<std::string> others;
-  std::vector<std::optional<std::uint64_t>> lost(profile.kernels.size());
   for (std::size_t i = 0; i < profile.kernels.size(); ++i) {
-    if (!wanted.matches(profile.kernels[i].symbol)) {
+    if (wanted.matches(profile.kernels[i].symbol)) {
+      chosen.push_back(i);
+    } else {
       others.push_back(profile.kernels[i].symbol);
-      continue;
     }
-    chosen.push_back(i);
-    if (const Counts total = KernelCounts(profile.kernels[i]).total(); total.ran()) lost[i] = total.weighted_lost();
   }
   if (chosen.empty()) throw Error("No kernel matches '{}'. The profile has: {}.", pattern, list_kernel_names(others));
-  std::ranges::stable_sort(chosen, std::greater(), [&](std::size_t kernel) { return lost[kernel]; });
   return chosen;
 }
 

@@ -6,8 +6,7 @@
 
 namespace lanescope {
 
-// The kernels that a KernelPattern matches; all of them for an empty one. Those that lose the most thread slots come
-// first. Throws if there is none.
+// The kernels that a KernelPattern matches; all of them for an empty one. Throws if there is none.
 std::vector<std::size_t> choose_kernels(const Profile& profile, const std::string& pattern = {});
 // Whether a ranking of these kernels rests on samples.
 bool is_estimate(const Profile& profile, std::span<const std::size_t> kernels);

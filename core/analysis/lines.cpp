@@ -36,6 +36,10 @@ std::vector<Line> group_into_lines(const KernelCounts& counts, Choose choose) {
   return lines;
 }
 
+std::optional<Place> place_at(const Code& code, std::int32_t at) {
+  return at == no_location ? std::nullopt : std::optional(Place{code.locations[at].file, code.locations[at].line});
+}
+
 }  // namespace
 
 std::vector<Place> chain_of(const Code& code, std::uint32_t instruction) {
@@ -47,8 +51,7 @@ std::vector<Place> chain_of(const Code& code, std::uint32_t instruction) {
 }
 
 std::optional<Place> place_of(const Code& code, std::uint32_t instruction) {
-  const std::int32_t at = code.location[instruction];
-  return at == no_location ? std::nullopt : std::optional(Place{code.locations[at].file, code.locations[at].line});
+  return place_at(code, code.location[instruction]);
 }
 
 std::int32_t own_location_of(const Code& code, std::uint32_t instruction, const Profile& profile) {
@@ -56,6 +59,10 @@ std::int32_t own_location_of(const Code& code, std::uint32_t instruction, const 
     if (!is_library_header(profile.sources[code.locations[at].file].path)) return at;
   }
   return code.location[instruction];
+}
+
+std::optional<Place> own_place_of(const Code& code, std::uint32_t instruction, const Profile& profile) {
+  return place_at(code, own_location_of(code, instruction, profile));
 }
 
 std::vector<Line> lines_of(const KernelCounts& counts, const Profile& profile, Inlining inlining) {

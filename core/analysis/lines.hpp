@@ -26,6 +26,7 @@ std::optional<Place> place_of(const Code& code, std::uint32_t instruction);
 
 // The innermost location in its chain that is not in a header of the toolkit or the system: what the user can change.
 std::int32_t own_location_of(const Code& code, std::uint32_t instruction, const Profile& profile);
+std::optional<Place> own_place_of(const Code& code, std::uint32_t instruction, const Profile& profile);
 
 // Where the cost of inlined code is shown.
 enum class Inlining : std::uint8_t {

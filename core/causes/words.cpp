@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/analysis/descriptions.hpp"
 #include "core/analysis/lines.hpp"
-#include "core/support/text.hpp"
 
 namespace lanescope {
 namespace {
@@ -33,10 +31,6 @@ constexpr std::array<KindWords, 6> kind_words{{
      "Gather the threads that have work into the same warps, so that the other warps can skip it."},
 }};
 
-std::string describe_location(const Profile& profile, const Location& location) {
-  return describe(Place{location.file, location.line}, profile);
-}
-
 }  // namespace
 
 const KindWords& words_for(CauseKind kind) { return kind_words.at(static_cast<std::size_t>(kind)); }
@@ -47,14 +41,9 @@ std::string_view remedy_for(const Cause& cause) {
          "template parameter.";
 }
 
-std::string_view describe(Finding::Importance importance) {
-  return std::array{"negligible", "minor", "moderate", "major"}.at(static_cast<std::size_t>(importance));
-}
-
 std::string describe_place(const Profile& profile, const Kernel& kernel, std::uint32_t instruction) {
-  const std::int32_t at = own_location_of(kernel.code, instruction, profile);
-  return at == no_location ? fmt::format("offset {:04x}", kernel.code.offsets[instruction])
-                           : describe_location(profile, kernel.code.locations[at]);
+  const std::optional<Place> place = own_place_of(kernel.code, instruction, profile);
+  return place ? describe(place, profile) : fmt::format("offset {:04x}", kernel.code.offsets[instruction]);
 }
 
 std::string describe_chain(const Profile& profile, const Kernel& kernel, std::uint32_t instruction) {
@@ -63,54 +52,10 @@ std::string describe_chain(const Profile& profile, const Kernel& kernel, std::ui
   for (std::int32_t at = own_location_of(kernel.code, instruction, profile); at != no_location;) {
     at = locations[at].inlined_at;
     if (at != no_location && !is_library_header(profile.sources[locations[at].file].path)) {
-      places.push_back(describe_location(profile, locations[at]));
+      places.push_back(describe(Place{locations[at].file, locations[at].line}, profile));
     }
   }
   return fmt::format("{}", fmt::join(places, ", called from "));
-}
-
-FindingWords words_for(const Finding& finding, const Profile& profile) {
-  const Kernel& kernel = profile.kernels[finding.kernel];
-  const KindWords& words = words_for(finding.cause.kind);
-  std::string what(words.happens);
-  if (finding.cause.kind == CauseKind::partial_warp && !kernel.shapes.front().shape.grids.empty())
-    what = fmt::format("{} It runs in {}.", what, describe_blocks(kernel));
-  if (finding.cause.kind == CauseKind::predication && !finding.cause.exact) {
-    what = "Threads go through this with no effect, under a condition that could not be traced.";
-  }
-  return {
-      what,
-      fmt::format(
-          "It is {} in this run: it idles {}{} of the kernel's thread slots, and {} of all. A fix saves at most {}{}.",
-          describe(finding.importance()), finding.is_estimate() ? "an estimated " : "",
-          percent(finding.share_of_kernel()), percent(finding.share_of_slots),
-          counted(finding.most_warp_instructions_saved(), "warp instruction"),
-          finding.is_sampled ? " in the measured launches" : ""),
-      std::string(remedy_for(finding.cause))};
-}
-
-std::string describe_no_findings(const Profile& profile, std::span<const std::size_t> kernels) {
-  std::uint64_t lost = 0;
-  std::uint64_t slots = 0;
-  bool can_judge_blue = true;
-  for (const std::size_t index : kernels) {
-    const Kernel& kernel = profile.kernels[index];
-    const Counts total = KernelCounts(kernel).total();
-    lost += total.weighted_lost();
-    slots += total.weighted_slots();
-    if (total.ran() && (!total[Metric::predicated_on] || kernel.code.sass.front().empty())) can_judge_blue = false;
-  }
-  if (slots == 0) return "No launch was measured.";
-  const double share = Counts::ratio(lost, slots);
-  if (!can_judge_blue) {
-    return fmt::format(
-        "Nothing worth fixing among inactive threads, which have {} of the slots. Predicated-off threads could not be "
-        "judged.",
-        percent(share, 1));
-  }
-  std::string amount = lost == 0 ? "no thread slot is lost" : percent(share, 1) + " of the thread slots are lost";
-  if (share > 0.05) amount += ", in many small parts";
-  return fmt::format("Nothing worth fixing: {}.", amount);
 }
 
 }  // namespace lanescope

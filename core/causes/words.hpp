@@ -1,7 +1,7 @@
-// Causes and findings in plain words.
+// Causes in plain words.
 #pragma once
 
-#include "core/causes/findings.hpp"
+#include "core/causes/causes.hpp"
 
 namespace lanescope {
 
@@ -14,21 +14,10 @@ struct KindWords {
 };
 const KindWords& words_for(CauseKind kind);
 std::string_view remedy_for(const Cause& cause);
-std::string_view describe(Finding::Importance importance);
 
 // "util.cuh:8" in the user's own code, or "offset 01a0" if it has no line.
 std::string describe_place(const Profile& profile, const Kernel& kernel, std::uint32_t instruction);
 // "util.cuh:8, called from main.cu:61"
 std::string describe_chain(const Profile& profile, const Kernel& kernel, std::uint32_t instruction);
-
-struct FindingWords {
-  std::string what;
-  std::string how_much;
-  std::string remedy;
-};
-FindingWords words_for(const Finding& finding, const Profile& profile);
-
-// What stands in for findings if there are none.
-std::string describe_no_findings(const Profile& profile, std::span<const std::size_t> kernels);
 
 }  // namespace lanescope

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "core/profile/kernel_entry.hpp"
 #include "core/profile/zip_archive.hpp"
 #include "core/support/error.hpp"
 #include "core/support/parallel.hpp"
@@ -11,9 +12,6 @@ namespace lanescope {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, command, folder, date, recorded_by, exit_status, partial, problems)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, kernel, file, from, to, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, file, line, inlined_at, function)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, symbol, first_instruction)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Code, offsets, sass, location, locations, functions)
 // What the index holds of a kernel. Its code and counts are in an entry of their own.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Kernel, symbol, cubin, device, resources, debug_build, unmeasured)
 
@@ -45,14 +43,6 @@ json index_of(const Profile& profile) {
                                 {"changed_since_build", source.changed_since_build}});
   }
   return index;
-}
-
-json body_of(const Kernel& kernel) {
-  json body = kernel.code;
-  body["counts"] = json::array();
-  for (const ShapeCounts& counts : kernel.shapes) body["counts"].push_back(counts.columns);
-  if (kernel.is_sampled()) body["extrapolated"] = kernel.extrapolated;
-  return body;
 }
 
 void require(bool condition, const char* what_is_wrong) {
@@ -104,13 +94,9 @@ Profile read_entries(const json& index, const ZipReader& archive) {
     return archive.read(name);
   };
   for_each_index(profile.kernels.size(), [&](std::size_t i) {
-    const json body = json::parse(read_entry(kernel_entry(i)));
     Kernel& kernel = profile.kernels[i];
-    body.get_to(kernel.code);
-    if (body.contains("extrapolated")) body["extrapolated"].get_to(kernel.extrapolated);
-    for (const json& shape : index.at("kernels").at(i).at("shapes")) {
-      kernel.shapes.push_back({shape, body.at("counts").at(kernel.shapes.size())});
-    }
+    for (const json& shape : index.at("kernels").at(i).at("shapes")) kernel.shapes.push_back({shape});
+    decode_kernel_entry(read_entry(kernel_entry(i)), kernel);
     check_consistent(kernel, profile);
   });
   profile.notes = notes_in(archive);
@@ -141,7 +127,7 @@ std::string encode_profile(const Profile& profile) {
   std::vector<ZipEntry> entries(1 + profile.kernels.size());
   entries[0] = {index_entry, text_of(index_of(profile))};
   for_each_index(profile.kernels.size(), [&](std::size_t i) {
-    entries[1 + i] = {kernel_entry(i), text_of(body_of(profile.kernels[i]))};
+    entries[1 + i] = {kernel_entry(i), encode_kernel_entry(profile.kernels[i])};
   });
   for (std::size_t i = 0; i < profile.sources.size(); ++i) {
     if (const auto& bytes = profile.sources[i].bytes) entries.push_back({source_entry(i), *bytes});

@@ -31,12 +31,13 @@ std::string count_cells(const Counts& counts) {
 }
 
 // A kernel that was not measured gets one row, with empty counts.
-std::string kernel_rows(const ReportRequest& request, const Kernel& kernel, const std::vector<SourceText>& texts) {
-  const KernelCounts counts(kernel);
+std::string kernel_rows(const ReportRequest& request, const KernelCounts& counts,
+                        const std::vector<SourceText>& texts) {
+  const Kernel& kernel = counts.kernel();
   const std::string head = fmt::format("{},{},{},{}", text_cell(demangled(kernel.symbol)), text_cell(kernel.symbol),
                                        kernel.launches(), kernel.measured_launches());
   const auto row = [&](const std::optional<Place>& place, std::string_view code, const Counts& own) {
-    return fmt::format("{},{},{}{}", head, place_cells(place, request.profile), code, count_cells(own));
+    return fmt::format("{},{},{}{}", head, place_cells(place, request.profile()), code, count_cells(own));
   };
   if (!counts.total().ran()) return row(std::nullopt, request.with_sass ? "," : "", counts.total());
 
@@ -48,7 +49,7 @@ std::string kernel_rows(const ReportRequest& request, const Kernel& kernel, cons
     }
     return rows;
   }
-  for (const Line& line : lines_of(counts, request.profile, request.inlining.value_or(Inlining::written))) {
+  for (const Line& line : lines_of(counts, request.profile(), request.inlining.value_or(Inlining::written))) {
     const auto text = line.place ? texts[line.place->file].line(line.place->line) : std::nullopt;
     if (line.counts.ran()) rows += row(line.place, text ? text_cell(*text) : "", line.counts);
   }
@@ -62,8 +63,9 @@ std::string csv_report(const ReportRequest& request) {
   csv += request.with_sass ? "offset,sass" : "text";
   for (const MetricName& name : metrics) csv += fmt::format(",{}", name.stored);
   csv += '\n';
-  const std::vector<SourceText> texts = texts_of(request.profile);
-  for (const std::size_t kernel : request.kernels) csv += kernel_rows(request, request.profile.kernels[kernel], texts);
+  const std::vector<SourceText> texts = texts_of(request.profile());
+  for (const std::size_t kernel : request.survey.kernels())
+    csv += kernel_rows(request, request.survey.of(kernel).counts, texts);
   return csv;
 }
 

@@ -5,7 +5,7 @@
 #include "core/analysis/lines.hpp"
 #include "core/analysis/notices.hpp"
 #include "core/binary/instruction.hpp"
-#include "core/causes/words.hpp"
+#include "core/findings/finding_words.hpp"
 #include "core/profile/source_text.hpp"
 #include "core/report/report.hpp"
 #include "core/support/parallel.hpp"
@@ -42,10 +42,11 @@ Json chain_json(const Code& code, std::uint32_t instruction, const Profile& prof
   return out;
 }
 
-void add_causes(Json& out, const KernelCounts& counts, const Profile& profile) {
+void add_causes(Json& out, const KernelAnalysis& analysis, const Profile& profile) {
+  const auto& [counts, causes] = analysis;
   Json inactive = Json::array();
   Json predicated = Json::array();
-  for (const Causes causes(counts); const Cause& cause : causes.all()) {
+  for (const Cause& cause : causes.all()) {
     const bool is_blue = cause.kind == CauseKind::predication;
     Json entry = is_blue
                      ? Json{{"predicated_off", cause.slots}, {"traced", cause.exact}}
@@ -74,17 +75,13 @@ void add_branches(Json& out, const KernelCounts& counts, const Profile& profile)
 }
 
 Json findings_json(const ReportRequest& request) {
-  const Profile& profile = request.profile;
+  const Profile& profile = request.profile();
   Json all = Json::array();
-  for (const Finding& finding : findings_in(profile, request.kernels)) {
+  for (const Finding& finding : request.survey.findings()) {
     const Kernel& kernel = profile.kernels[finding.kernel];
     const FindingWords words = words_for(finding, profile);
-    const std::int32_t at = own_location_of(kernel.code, finding.cause.instruction, profile);
     Json& out = all.emplace_back(Json{{"kind", words_for(finding.cause.kind).name}, {"kernel", kernel.symbol}});
-    out.update(place_json(at == no_location
-                              ? std::nullopt
-                              : std::optional(Place{kernel.code.locations[at].file, kernel.code.locations[at].line}),
-                          profile));
+    out.update(place_json(own_place_of(kernel.code, finding.cause.instruction, profile), profile));
     out.update({{"offset", kernel.code.offsets[finding.cause.instruction]},
                 {"lost", finding.cause.slots},
                 {"share_of_lost", finding.share_of_lost},
@@ -99,7 +96,7 @@ Json findings_json(const ReportRequest& request) {
 }
 
 Json lines_json(const ReportRequest& request, const KernelCounts& counts, const std::vector<SourceText>& texts) {
-  const Profile& profile = request.profile;
+  const Profile& profile = request.profile();
   Json lines = Json::array();
   for (const Line& line : lines_of(counts, profile, request.inlining.value_or(Inlining::written))) {
     if (!line.counts.ran()) continue;
@@ -121,10 +118,11 @@ Json instructions_json(const KernelCounts& counts, const Profile& profile) {
   return instructions;
 }
 
-Json kernel_json(const ReportRequest& request, const Kernel& kernel, const std::vector<SourceText>& texts) {
-  const KernelCounts counts(kernel);
+Json kernel_json(const ReportRequest& request, const KernelAnalysis& analysis, const std::vector<SourceText>& texts) {
+  const KernelCounts& counts = analysis.counts;
+  const Kernel& kernel = counts.kernel();
   const Counts& total = counts.total();
-  const std::string& device = request.profile.devices[kernel.device].name;
+  const std::string& device = request.profile().devices[kernel.device].name;
   Json out{{"name", demangled(kernel.symbol)},
            {"symbol", kernel.symbol},
            {"device", device.empty() ? Json() : Json(device)},
@@ -144,26 +142,26 @@ Json kernel_json(const ReportRequest& request, const Kernel& kernel, const std::
   out["warp_nonpred_execution_efficiency"] =
       total.ran() && total[Metric::predicated_on] ? Json(total.warp_nonpred_execution_efficiency()) : Json();
   out["estimated_lost"] = kernel.is_sampled() ? Json(total.weighted_lost()) : Json();
-  add_causes(out, counts, request.profile);
-  add_branches(out, counts, request.profile);
+  add_causes(out, analysis, request.profile());
+  add_branches(out, counts, request.profile());
   out["lines"] = lines_json(request, counts, texts);
-  if (request.with_sass) out["instructions"] = instructions_json(counts, request.profile);
+  if (request.with_sass) out["instructions"] = instructions_json(counts, request.profile());
   return out;
 }
 
 }  // namespace
 
 std::string json_report(const ReportRequest& request) {
-  const Profile& profile = request.profile;
+  const Profile& profile = request.profile();
   const std::vector<SourceText> texts = texts_of(profile);
   // Kernel by kernel, as the tree of a whole report takes ten times the memory of its text.
-  std::vector<std::string> kernels(request.kernels.size());
+  std::vector<std::string> kernels(request.survey.kernels().size());
   for_each_index(kernels.size(), [&](std::size_t i) {
-    kernels[i] = json_text(kernel_json(request, profile.kernels[request.kernels[i]], texts));
+    kernels[i] = json_text(kernel_json(request, request.survey.of(request.survey.kernels()[i]), texts));
   });
   return fmt::format(
       "{{\"schema\":1,\"command\":{},\"partial\":{},\"notices\":{},\"findings\":{},\"kernels\":[\n{}\n]}}\n",
-      json_text(profile.run.command), profile.run.partial, json_text(notices_about(profile, request.kernels)),
+      json_text(profile.run.command), profile.run.partial, json_text(notices_about(profile, request.survey.kernels())),
       json_text(findings_json(request)), fmt::join(kernels, ",\n"));
 }
 

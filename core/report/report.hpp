@@ -1,16 +1,16 @@
 #pragma once
 
-#include <span>
-
 #include "core/analysis/lines.hpp"
+#include "core/findings/survey.hpp"
 
 namespace lanescope {
 
 struct ReportRequest {
-  const Profile& profile;
-  std::vector<std::size_t> kernels;
+  const Survey& survey;
   bool with_sass = false;
   std::optional<Inlining> inlining;  // by default `own` in text, and `written` in JSON and CSV
+
+  [[nodiscard]] const Profile& profile() const { return survey.profile(); }
 };
 
 // Notices and the first findings: what `record` ends with.

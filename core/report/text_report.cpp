@@ -7,7 +7,7 @@
 #include "core/analysis/descriptions.hpp"
 #include "core/analysis/notices.hpp"
 #include "core/causes/explanation.hpp"
-#include "core/causes/words.hpp"
+#include "core/findings/finding_words.hpp"
 #include "core/profile/source_text.hpp"
 #include "core/report/report.hpp"
 #include "core/support/parallel.hpp"
@@ -76,10 +76,10 @@ std::string_view code_on(const std::optional<Place>& place, const std::vector<So
 }
 
 std::string notice_lines(const ReportRequest& request) {
-  const Profile& profile = request.profile;
-  std::vector<std::string> notices = notices_about(profile, request.kernels);
+  const Profile& profile = request.profile();
+  std::vector<std::string> notices = notices_about(profile, request.survey.kernels());
   std::set<std::uint32_t> files;
-  for (const std::size_t kernel : request.kernels) {
+  for (const std::size_t kernel : request.survey.kernels()) {
     for (const std::uint32_t file : files_of(profile.kernels[kernel], profile)) {
       const SourceFile& source = profile.sources[file];
       if (!files.insert(file).second || is_library_header(source.path)) continue;
@@ -101,9 +101,9 @@ std::vector<std::uint32_t> worst_instructions(const KernelCounts& counts) {
 }
 
 std::string finding_lines(const ReportRequest& request, const std::vector<SourceText>& texts, bool is_summary) {
-  const Profile& profile = request.profile;
-  std::vector<Finding> findings = findings_in(profile, request.kernels);
-  if (findings.empty()) return describe_no_findings(profile, request.kernels) + '\n';
+  const Profile& profile = request.profile();
+  std::vector<Finding> findings = request.survey.findings();
+  if (findings.empty()) return describe_no_findings(request.survey) + '\n';
   if (is_summary)
     std::erase_if(findings, [](auto& each) { return each.importance() == Finding::Importance::negligible; });
   const std::size_t shown = std::min(findings.size(), is_summary ? findings_in_summary : findings_in_report);
@@ -112,10 +112,8 @@ std::string finding_lines(const ReportRequest& request, const std::vector<Source
   for (const Finding& finding : std::span(findings).first(shown)) {
     const Kernel& kernel = profile.kernels[finding.kernel];
     const std::uint32_t i = finding.cause.instruction;
-    const std::int32_t at = own_location_of(kernel.code, i, profile);
-    const std::string_view code =
-        at == no_location ? kernel.code.sass[i]
-                          : code_on(Place{kernel.code.locations[at].file, kernel.code.locations[at].line}, texts);
+    const std::optional<Place> place = own_place_of(kernel.code, i, profile);
+    const std::string_view code = place ? code_on(place, texts) : kernel.code.sass[i];
     const FindingWords words = words_for(finding, profile);
     text += printable(fmt::format("{:>5}  {}: {} in {}", percent(finding.share_of_lost),
                                   words_for(finding.cause.kind).title, describe_chain(profile, kernel, i),
@@ -132,14 +130,14 @@ std::string finding_lines(const ReportRequest& request, const std::vector<Source
   return text;
 }
 
-std::string cause_lines(const Profile& profile, const KernelCounts& counts) {
+std::string cause_lines(const Profile& profile, const KernelAnalysis& analysis) {
+  const auto& [counts, causes] = analysis;
   const Counts& total = counts.total();
   if (total.lost() == 0 && !total[Metric::predicated_on]) return "  No thread is inactive.\n";
   if (total.lost() == 0 && total.predicated_off() == 0) return "  Nothing is lost.\n";
   if (total.lost() == 0 && counts.kernel().code.sass.front().empty()) return "  No thread is inactive.\n";
   if (total.lost() == 0) return "  Nothing is lost: predicated-off threads only skip jumps, or what no thread needs.\n";
 
-  const Causes causes(counts);
   std::string text = "  Causes, by their share of its thread slots:\n";
   for (const Cause& cause : std::span(causes.all()).first(std::min(causes.all().size(), rows_in_short_list))) {
     if (!is_notable(cause, counts) && &cause != causes.all().data()) break;
@@ -153,12 +151,14 @@ std::string cause_lines(const Profile& profile, const KernelCounts& counts) {
   return text;
 }
 
-std::string kernel_section(const ReportRequest& request, const Kernel& kernel, const std::vector<SourceText>& texts) {
-  const KernelCounts counts(kernel);
+std::string kernel_section(const ReportRequest& request, const KernelAnalysis& analysis,
+                           const std::vector<SourceText>& texts) {
+  const KernelCounts& counts = analysis.counts;
+  const Kernel& kernel = counts.kernel();
   const Counts& total = counts.total();
   std::string text =
       fmt::format("\n{}\n  {}, {}, {}\n", printable(demangled(kernel.symbol)), describe_launches(kernel),
-                  describe_blocks(kernel), printable(describe_device(request.profile.devices[kernel.device])));
+                  describe_blocks(kernel), printable(describe_device(request.profile().devices[kernel.device])));
   if (!total.ran()) return text;
   text += fmt::format("  {}\n", describe_efficiency(counts));
   for (std::size_t i = 0; i < kernel.shapes.size() && kernel.shapes.size() > 1; ++i) {
@@ -173,25 +173,25 @@ std::string kernel_section(const ReportRequest& request, const Kernel& kernel, c
       table.add(counts, std::span(&i, 1), fmt::format("{:04x}", kernel.code.offsets[i]), kernel.code.sass[i]);
     }
   } else {
-    for (const Line& line : lines_of(counts, request.profile, request.inlining.value_or(Inlining::own))) {
-      table.add(counts, line.instructions, describe(line.place, request.profile), code_on(line.place, texts));
+    for (const Line& line : lines_of(counts, request.profile(), request.inlining.value_or(Inlining::own))) {
+      table.add(counts, line.instructions, describe(line.place, request.profile()), code_on(line.place, texts));
     }
   }
-  return text + cause_lines(request.profile, counts) + table.text();
+  return text + cause_lines(request.profile(), analysis) + table.text();
 }
 
 }  // namespace
 
 std::string summary(const ReportRequest& request) {
-  return notice_lines(request) + finding_lines(request, texts_of(request.profile), true);
+  return notice_lines(request) + finding_lines(request, texts_of(request.profile()), true);
 }
 
 std::string text_report(const ReportRequest& request) {
-  const Profile& profile = request.profile;
+  const Profile& profile = request.profile();
   const std::vector<SourceText> texts = texts_of(profile);
-  std::vector<std::string> sections(request.kernels.size());
+  std::vector<std::string> sections(request.survey.kernels().size());
   for_each_index(sections.size(), [&](std::size_t i) {
-    sections[i] = kernel_section(request, profile.kernels[request.kernels[i]], texts);
+    sections[i] = kernel_section(request, request.survey.of(request.survey.kernels()[i]), texts);
   });
   return fmt::format("{}\n\n{}{}\nKernels ({}):\n{}", printable(describe_run(profile.run)), notice_lines(request),
                      finding_lines(request, texts, false), text_legend, fmt::join(sections, ""));

@@ -2,6 +2,7 @@
 #include "core/analysis/kernel_filter.hpp"
 #include "core/analysis/lines.hpp"
 #include "core/analysis/notices.hpp"
+#include "core/findings/survey.hpp"
 #include "core/profile/profile_file.hpp"
 #include "core/support/error.hpp"
 #include "tests/support/workspace.hpp"
@@ -107,7 +108,7 @@ TEST(Analysis, ARankingWeightsSamplesAndSaysSo) {
     for (std::uint64_t& count : column) count *= 10'000;
   }
   profile = decode_profile(encode_profile(profile), "sampled");
-  const std::vector<std::size_t> ranking = choose_kernels(profile);
+  const std::vector<std::size_t> ranking = Survey(profile).kernels();
   EXPECT_EQ(profile.kernels[ranking[0]].symbol, "uneven_loop");
   EXPECT_EQ(KernelCounts(profile.kernels[ranking[0]]).total().working(), 20736U);
   EXPECT_THAT(notices_about(profile, ranking), ElementsAre(HasSubstr("ranking is an estimate")));

@@ -1,9 +1,8 @@
 #include <fmt/core.h>
 
-#include "core/analysis/kernel_filter.hpp"
 #include "core/analysis/lines.hpp"
 #include "core/causes/explanation.hpp"
-#include "core/causes/words.hpp"
+#include "core/findings/finding_words.hpp"
 #include "core/profile/profile_file.hpp"
 #include "core/profile/source_text.hpp"
 #include "tests/core/warp_simulator.hpp"
@@ -169,12 +168,12 @@ TEST(Causes, AddUpWhateverTheCodeAndCounts) {
 }
 
 TEST(Findings, AreRankedAndSayHowMuchTheyMatter) {
-  const std::vector<Finding> findings = findings_in(zoo(), choose_kernels(zoo()));
+  const std::vector<Finding> findings = Survey(zoo()).findings();
   ASSERT_EQ(findings.size(), 8U);
   EXPECT_EQ(zoo().kernels[findings[0].kernel].symbol, "mandelbrot");
   EXPECT_EQ(findings[0].importance(), Finding::Importance::major);
   EXPECT_EQ(findings[1].importance(), Finding::Importance::negligible);
-  EXPECT_THAT(findings_in(zoo(), choose_kernels(zoo(), "uniform|stride|calls_b")), IsEmpty());
+  EXPECT_THAT(Survey(zoo(), "uniform|stride|calls_b").findings(), IsEmpty());
 }
 
 TEST(Findings, InALibrarysHeaderStandOnTheLineThatCallsIt) {
@@ -188,7 +187,7 @@ TEST(Findings, ShrinkOnceTheirAdviceIsTaken) {
     std::vector<Finding> first;
     for (const char* recording : {"irregular.lanescope", "irregular-fixed.lanescope"}) {
       const Profile profile = load_profile(recorded(recording));
-      first.push_back(findings_in(profile, choose_kernels(profile, kernel)).at(0));
+      first.push_back(Survey(profile, kernel).findings().at(0));
     }
     EXPECT_EQ(first[0].cause.kind, CauseKind::loop);
     EXPECT_LT(first[1].cause.slots, first[0].cause.slots / 3) << kernel;

@@ -1,6 +1,5 @@
 #include <nlohmann/json.hpp>
 
-#include "core/analysis/kernel_filter.hpp"
 #include "core/profile/profile_file.hpp"
 #include "core/report/report.hpp"
 #include "tests/support/workspace.hpp"
@@ -11,7 +10,7 @@ namespace {
 using nlohmann::json;
 
 json kernel_in_json(const Profile& profile, std::string_view symbol, bool with_sass = false) {
-  const json report = json::parse(json_report({profile, {index_of_kernel(profile, symbol)}, with_sass}));
+  const json report = json::parse(json_report({Survey(profile, '^' + std::string(symbol) + '$'), with_sass}));
   EXPECT_EQ(report.at("schema"), 1);
   return report.at("kernels").at(0);
 }
@@ -60,18 +59,17 @@ TEST(Report, JsonGivesCausesBranchesAndFindings) {
   EXPECT_EQ(kernel.at("branches").at(1).at("divergent"), 104);
   EXPECT_DOUBLE_EQ(kernel.at("branch_efficiency"), 1 - 105.0 / 955);
 
-  const json finding = json::parse(json_report({zoo(), choose_kernels(zoo())})).at("findings").at(0);
+  const json finding = json::parse(json_report({Survey(zoo())})).at("findings").at(0);
   EXPECT_EQ(finding.at("kernel"), "mandelbrot");
   EXPECT_EQ(finding.at("most_warp_instructions_saved"), finding.at("lost").get<std::uint64_t>() / 32);
 }
 
 TEST(Report, TextStartsWithFindingsOrSaysThatThereAreNone) {
-  EXPECT_THAT(text_report({zoo(), choose_kernels(zoo())}),
+  EXPECT_THAT(text_report({Survey(zoo())}),
               AllOf(HasSubstr("uneven loop: zoo.cu:76 in mandelbrot"), HasSubstr("A fix saves at most"),
                     HasSubstr("uneven loop: zoo_util.cuh:8, called from zoo.cu:61"),
                     HasSubstr("25%  partial warps: blocks of 48")));
-  EXPECT_EQ(summary({zoo(), choose_kernels(zoo(), "uniform|calls_b")}),
-            "Nothing worth fixing: no thread slot is lost.\n");
+  EXPECT_EQ(summary({Survey(zoo(), "uniform|calls_b")}), "Nothing worth fixing: no thread slot is lost.\n");
 }
 
 TEST(Report, CodeWithoutALineHasNullForBoth) {
@@ -87,25 +85,25 @@ TEST(Report, WhatWasNotMeasuredIsNeverZero) {
   EXPECT_EQ(kernel.at("measured_launches"), 0);
   EXPECT_TRUE(kernel.at("warp_instructions").is_null() && kernel.at("warp_execution_efficiency").is_null());
 
-  const ReportRequest request{profile, choose_kernels(profile, "fault")};
+  const Survey survey(profile, "fault");
+  const ReportRequest request{survey};
   EXPECT_THAT(csv_report(request), testing::EndsWith("\"fault\",\"fault\",1,0,,,,,,,,,,,,,,\n"));
   EXPECT_THAT(text_report(request), AllOf(HasSubstr("measured 0 of 1 launch"), Not(HasSubstr("Nothing worth fixing"))));
 }
 
 TEST(Report, CsvCellsStayText) {
   const Profile profile = with_first_line_of_uniform("  =cmd(\"a,b\")");
-  EXPECT_THAT(csv_report({profile, choose_kernels(profile, "^uniform")}),
-              HasSubstr(R"*(,11,"'=cmd(""a,b"")",8,256,256,)*"));
+  EXPECT_THAT(csv_report({Survey(profile, "^uniform")}), HasSubstr(R"*(,11,"'=cmd(""a,b"")",8,256,256,)*"));
 }
 
 TEST(Report, SourcesCannotSteerTheTerminalOrBreakTheJson) {
   const Profile profile = with_first_line_of_uniform("\x1b[2J caf\xe9");
-  EXPECT_THAT(text_report({profile, choose_kernels(profile)}), AllOf(HasSubstr("[2J caf"), Not(HasSubstr("\x1b"))));
+  EXPECT_THAT(text_report({Survey(profile)}), AllOf(HasSubstr("[2J caf"), Not(HasSubstr("\x1b"))));
   EXPECT_EQ(kernel_in_json(profile, "uniform").at("lines").at(0).at("text"), "\x1b[2J caf\uFFFD");
 }
 
 TEST(Report, TextShowsBarsOnLines) {
-  EXPECT_THAT(text_report({zoo(), choose_kernels(zoo(), "partial_warp")}),
+  EXPECT_THAT(text_report({Survey(zoo(), "partial_warp")}),
               AllOf(HasSubstr("warp execution efficiency 75.0%"),
                     HasSubstr("████████████░░░░     24         zoo.cu:17  x[i] = x[i]")));
 }

@@ -2,7 +2,6 @@
 
 #include <QRegularExpression>
 
-#include "core/analysis/kernel_filter.hpp"
 #include "core/support/error.hpp"
 #include "core/support/files.hpp"
 
@@ -52,7 +51,7 @@ std::unique_ptr<KernelScene> scene_with_lines(const std::shared_ptr<const OpenPr
   for (const std::size_t kernel : kernels) {
     for (const std::uint32_t file : files_of(profile.kernels[kernel], profile)) {
       if (profile.sources[file].path != range.path) continue;
-      const KernelCounts counts(profile.kernels[kernel]);
+      const KernelCounts& counts = opened->survey.of(kernel).counts;
       for (const SourceListing listing(profile, counts, file, inlining); const Line& line : listing.lines()) {
         if (line.place->line < range.from || line.place->line > range.to) continue;
         worst =
@@ -93,13 +92,12 @@ AskedNote parse_note(const Profile& profile, const std::string& text) {
 
 std::unique_ptr<KernelScene> choose_scene(const std::shared_ptr<const OpenProfile>& opened, const FrameRequest& request,
                                           const std::vector<AskedNote>& notes) {
-  const std::vector<std::size_t> kernels = choose_kernels(opened->profile, request.kernel);
+  const std::vector<std::size_t>& kernels = opened->survey.kernels();
   if (!request.lines.empty())
     return scene_with_lines(opened, kernels, parse_line_range(opened->profile, request.lines), request.inlining);
   if (!notes.empty()) return scene_with_lines(opened, kernels, notes.front().first, request.inlining);
 
-  const std::vector<Finding> findings =
-      request.kernel.empty() ? opened->findings : findings_in(opened->profile, kernels);
+  const std::vector<Finding>& findings = opened->survey.findings();
   auto scene = std::make_unique<KernelScene>(opened, findings.empty() ? kernels.front() : findings.front().kernel,
                                              SceneOptions{.inlining = request.inlining});
   if (!findings.empty()) scene->select_line_of(findings.front().cause.instruction);

@@ -15,7 +15,6 @@ Frame with_panes(Frame frame, Panes panes);
 
 // What `lanescope export` is asked for. Each may be empty.
 struct FrameRequest {
-  std::string kernel;              // a regular expression
   std::string lines;               // SOURCE:FROM-TO
   std::vector<std::string> notes;  // SOURCE:LINE=TEXT
   Inlining inlining = Inlining::own;
@@ -27,7 +26,8 @@ struct FramedScene {
   Frame frame;
 };
 
-// Of the kernels that fit, it takes the one with the first finding or the worst line. Throws with cause and remedy.
+// Of the kernels that were surveyed, it takes the one with the first finding or the worst line. Throws with cause and
+// remedy.
 FramedScene frame_scene(const std::shared_ptr<const OpenProfile>& opened, const FrameRequest& request);
 
 }  // namespace lanescope::ui

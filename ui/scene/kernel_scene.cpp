@@ -30,8 +30,7 @@ KernelScene::KernelScene(std::shared_ptr<const OpenProfile> opened, std::size_t 
       kernel_(kernel),
       options_(options),
       of_shape_(options.shape ? with_only_shape(profile().kernels[kernel], *options.shape) : Kernel()),
-      counts_(options.shape ? of_shape_ : profile().kernels[kernel]),
-      causes_(counts_),
+      analysis_(options.shape ? analysis_of_shape_.emplace(of_shape_) : opened_->survey.of(kernel)),
       marked_(notable_instructions(causes_, counts_)),
       files_(files_of(counts_.kernel(), profile())),
       sass_(counts_, marked_) {
@@ -59,9 +58,11 @@ QString KernelScene::subtitle() const {
 QStringList KernelScene::notices() const {
   QStringList notices;
   for (const std::string& notice : notices_about(profile(), std::span(&kernel_, 1))) notices += qt(notice);
-  if (opened_->unmeasured_kernels > (counts_.total().ran() ? 0 : 1)) {
-    notices += qt(fmt::format("Not measured at all: {}, at the end of the list of kernels.",
-                              counted(opened_->unmeasured_kernels, "kernel")));
+  const auto unmeasured = std::ranges::count(opened_->survey.kernels(), false,
+                                             [&](std::size_t each) { return opened_->survey.total_of(each).ran(); });
+  if (unmeasured > (counts_.total().ran() ? 0 : 1)) {
+    notices +=
+        qt(fmt::format("Not measured at all: {}, at the end of the list of kernels.", counted(unmeasured, "kernel")));
   }
   if (source_ == nullptr) return notices;
   if (const auto local = opened_->local_sources.find(source_->file()); local != opened_->local_sources.end()) {
@@ -167,7 +168,7 @@ std::uint32_t KernelScene::file_of(std::uint32_t instruction) const {
   const Code& code = kernel().code;
   const std::uint32_t outermost = chain_of(code, instruction).back().file;
   if (options_.inlining == Inlining::callers && !is_library_header(profile().sources[outermost].path)) return outermost;
-  return code.locations[own_location_of(code, instruction, profile())].file;
+  return own_place_of(code, instruction, profile()).value().file;
 }
 
 void KernelScene::select_worst_in(std::uint32_t file, std::uint32_t from, std::uint32_t to) {

@@ -71,8 +71,10 @@ class KernelScene {
   std::size_t kernel_;
   SceneOptions options_;
   Kernel of_shape_;
-  KernelCounts counts_;
-  Causes causes_;
+  std::optional<KernelAnalysis> analysis_of_shape_;
+  const KernelAnalysis& analysis_;
+  const KernelCounts& counts_ = analysis_.counts;
+  const Causes& causes_ = analysis_.causes;
   std::vector<std::uint32_t> marked_;  // the instructions of the notable causes
   std::vector<std::uint32_t> files_;
   std::unique_ptr<SourceListing> source_;

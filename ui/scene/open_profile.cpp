@@ -2,22 +2,15 @@
 
 #include <QResource>
 
-#include "core/analysis/kernel_filter.hpp"
-#include "core/causes/words.hpp"
 #include "core/import/importer.hpp"
 #include "core/profile/profile_file.hpp"
 
 namespace lanescope::ui {
 
-OpenProfile::OpenProfile(Profile loaded, const PathMappings& mappings)
+OpenProfile::OpenProfile(Profile loaded, const PathMappings& mappings, const std::string& kernel_pattern)
     : profile(std::move(loaded)),
       local_sources(add_local_sources(profile, mappings)),
-      kernels(choose_kernels(profile)),
-      findings(findings_in(profile, kernels)) {
-  if (findings.empty()) why_no_findings = qt(describe_no_findings(profile, kernels));
-  for (const Kernel& kernel : profile.kernels) totals.push_back(KernelCounts(kernel).total());
-  unmeasured_kernels = std::ranges::count(totals, false, &Counts::ran);
-}
+      survey(profile, kernel_pattern) {}
 
 Profile OpenProfile::as_stored() const {
   Profile stored = profile;

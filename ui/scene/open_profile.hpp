@@ -2,26 +2,22 @@
 
 #include <memory>
 
-#include "core/causes/findings.hpp"
+#include "core/findings/survey.hpp"
 #include "core/profile/local_sources.hpp"
 #include "ui/strings.hpp"
 
 namespace lanescope::ui {
 
-// A profile with the analysis that concerns all of it. That can take a while, so it is made on a worker thread.
+// A profile with its analysis. That can take a while, so it is made on a worker thread.
 struct OpenProfile {
-  explicit OpenProfile(Profile loaded, const PathMappings& mappings = {});
+  explicit OpenProfile(Profile loaded, const PathMappings& mappings = {}, const std::string& kernel_pattern = {});
 
   // Without the sources that were found on this machine.
   [[nodiscard]] Profile as_stored() const;
 
   Profile profile;
   std::map<std::uint32_t, fs::path> local_sources;  // those that it lacked, and where they were found
-  std::vector<std::size_t> kernels;                 // the worst first
-  std::vector<Counts> totals;                       // by kernel index
-  std::vector<Finding> findings;
-  QString why_no_findings;
-  std::size_t unmeasured_kernels = 0;
+  Survey survey;
 };
 
 // Takes a file or a Qt resource. Throws with cause and remedy.

@@ -3,7 +3,7 @@
 #include <QBoxLayout>
 
 #include "common/symbol_names.hpp"
-#include "core/causes/words.hpp"
+#include "core/findings/finding_words.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope::ui {
@@ -30,7 +30,8 @@ QWidget* with_heading(BarList* list, const QString& share_title) {
 std::vector<BarEntry> finding_entries(const OpenProfile& opened) {
   constexpr std::size_t max_listed = 200;
   std::vector<BarEntry> entries;
-  for (const Finding& finding : std::span(opened.findings).first(std::min(max_listed, opened.findings.size()))) {
+  for (const Finding& finding :
+       std::span(opened.survey.findings()).first(std::min(max_listed, opened.survey.findings().size()))) {
     const Kernel& kernel = opened.profile.kernels[finding.kernel];
     const FindingWords words = words_for(finding, opened.profile);
     const QString name = qt(short_name(kernel.symbol));
@@ -49,11 +50,11 @@ std::vector<BarEntry> finding_entries(const OpenProfile& opened) {
 
 std::vector<BarEntry> kernel_entries(const OpenProfile& opened) {
   std::uint64_t all_lost = 0;
-  for (const Counts& total : opened.totals) all_lost += total.weighted_lost();
+  for (const std::size_t index : opened.survey.kernels()) all_lost += opened.survey.total_of(index).weighted_lost();
   std::vector<BarEntry> entries;
-  for (const std::size_t index : opened.kernels) {
+  for (const std::size_t index : opened.survey.kernels()) {
     const Kernel& kernel = opened.profile.kernels[index];
-    const Counts& total = opened.totals[index];
+    const Counts& total = opened.survey.total_of(index);
     entries.push_back({qt(short_name(kernel.symbol)), qt(describe_launches(kernel)),
                        total.ran() ? qt(percent(Counts::ratio(total.weighted_lost(), all_lost))) : QString(),
                        qt(demangled(kernel.symbol)), total});
@@ -98,12 +99,13 @@ void ProfilePage::show_profile(std::shared_ptr<const OpenProfile> opened, bool k
   in_history_ = -1;
   filter_->clear();
   opened_ = std::move(opened);
-  findings_->set_entries(finding_entries(*opened_), opened_->why_no_findings);
+  findings_->set_entries(finding_entries(*opened_),
+                         opened_->survey.findings().empty() ? qt(describe_no_findings(opened_->survey)) : "");
   kernels_->set_entries(kernel_entries(*opened_));
   if (place) {
     show_place(*place);
     remember_place();
-  } else if (opened_->findings.empty()) {
+  } else if (opened_->survey.findings().empty()) {
     show_kernel(0);
   } else {
     show_finding(0);
@@ -111,7 +113,7 @@ void ProfilePage::show_profile(std::shared_ptr<const OpenProfile> opened, bool k
 }
 
 std::optional<Note> ProfilePage::note_for_finding() {
-  const std::vector<Finding>& findings = opened_->findings;
+  const std::vector<Finding>& findings = opened_->survey.findings();
   const auto finding = findings_->currentIndex().isValid()
                            ? findings.begin() + findings_->currentIndex().row()
                            : std::ranges::find(findings, kernel_view_->scene()->kernel_index(), &Finding::kernel);
@@ -126,15 +128,16 @@ std::optional<Note> ProfilePage::note_for_finding() {
 void ProfilePage::show_kernel(int row) {
   kernels_->mark(row);
   findings_->mark(-1);
-  kernel_view_->show_scene(std::make_unique<KernelScene>(opened_, opened_->kernels[row],
+  kernel_view_->show_scene(std::make_unique<KernelScene>(opened_, opened_->survey.kernels()[row],
                                                          SceneOptions{.inlining = kernel_view_->inlining()}));
   remember_place();
 }
 
 void ProfilePage::show_finding(int row) {
-  const Finding& finding = opened_->findings[row];
+  const Finding& finding = opened_->survey.findings()[row];
   findings_->mark(row);
-  kernels_->mark(static_cast<int>(std::ranges::find(opened_->kernels, finding.kernel) - opened_->kernels.begin()));
+  kernels_->mark(static_cast<int>(std::ranges::find(opened_->survey.kernels(), finding.kernel) -
+                                  opened_->survey.kernels().begin()));
   auto scene =
       std::make_unique<KernelScene>(opened_, finding.kernel, SceneOptions{.inlining = kernel_view_->inlining()});
   scene->select_line_of(finding.cause.instruction);
@@ -149,7 +152,8 @@ void ProfilePage::walk_history(int step) {
 
 void ProfilePage::show_place(const Note& place) {
   findings_->mark(-1);
-  kernels_->mark(static_cast<int>(std::ranges::find(opened_->kernels, place.kernel) - opened_->kernels.begin()));
+  kernels_->mark(
+      static_cast<int>(std::ranges::find(opened_->survey.kernels(), place.kernel) - opened_->survey.kernels().begin()));
   auto scene = std::make_unique<KernelScene>(opened_, place.kernel, SceneOptions{.inlining = kernel_view_->inlining()});
   scene->select_at(place);
   kernel_view_->show_scene(std::move(scene));

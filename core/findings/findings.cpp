@@ -1,7 +1,7 @@
-#include "core/causes/findings.hpp"
+#include "core/findings/findings.hpp"
 
 #include "core/analysis/lines.hpp"
-#include "core/support/parallel.hpp"
+#include "core/findings/survey.hpp"
 
 namespace lanescope {
 namespace {
@@ -9,13 +9,14 @@ namespace {
 // Any kernel loses a few slots, as at the end of its data.
 constexpr double least_share_of_kernel = 0.03;
 
-std::vector<Finding> findings_in_kernel(const Profile& profile, std::size_t index, const KernelCounts& counts) {
+std::vector<Finding> findings_in_kernel(const Survey& survey, std::size_t index) {
+  const auto& [counts, causes] = survey.of(index);
   const Kernel& kernel = counts.kernel();
   if (counts.total().share_of_slots(counts.total().lost()) < least_share_of_kernel) return {};
   std::vector<Finding> findings;
   std::map<std::pair<CauseKind, std::int32_t>, std::size_t> positions;
-  for (const Causes causes(counts); const Cause& cause : causes.all()) {
-    const std::int32_t location = own_location_of(kernel.code, cause.instruction, profile);
+  for (const Cause& cause : causes.all()) {
+    const std::int32_t location = own_location_of(kernel.code, cause.instruction, survey.profile());
     const auto [position, is_new] = positions.try_emplace({cause.kind, location}, findings.size());
     if (is_new || location == no_location) {
       findings.push_back({index, cause, counts.total(), kernel.is_sampled()});
@@ -39,22 +40,14 @@ Finding::Importance Finding::importance() const {
   return share_of_slots >= 0.005 ? Importance::minor : Importance::negligible;
 }
 
-std::vector<Finding> findings_in(const Profile& profile, std::span<const std::size_t> kernels) {
-  std::vector<std::vector<Finding>> by_kernel(kernels.size());
-  std::vector<Counts> totals(kernels.size());
-  for_each_index(kernels.size(), [&](std::size_t i) {
-    const KernelCounts counts(profile.kernels[kernels[i]]);
-    totals[i] = counts.total();
-    by_kernel[i] = findings_in_kernel(profile, kernels[i], counts);
-  });
-
+std::vector<Finding> findings_in(const Survey& survey) {
   double lost = 0;
   double slots = 0;
   std::vector<Finding> findings;
-  for (std::size_t i = 0; i < kernels.size(); ++i) {
-    lost += static_cast<double>(totals[i].weighted_lost());
-    slots += static_cast<double>(totals[i].weighted_slots());
-    findings.insert(findings.end(), by_kernel[i].begin(), by_kernel[i].end());
+  for (const std::size_t kernel : survey.kernels()) {
+    lost += static_cast<double>(survey.total_of(kernel).weighted_lost());
+    slots += static_cast<double>(survey.total_of(kernel).weighted_slots());
+    std::ranges::move(findings_in_kernel(survey, kernel), std::back_inserter(findings));
   }
   for (Finding& finding : findings) {
     finding.share_of_lost = std::min(1.0, finding.cause.weighted_slots / lost);

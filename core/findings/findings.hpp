@@ -4,6 +4,8 @@
 
 namespace lanescope {
 
+class Survey;
+
 // A cause that is worth the user's attention. Those in a library's headers are summed on the user's line that calls
 // them.
 struct Finding {
@@ -24,7 +26,7 @@ struct Finding {
   [[nodiscard]] Importance importance() const;
 };
 
-// One ranking for these kernels, the worst first. It is empty if nothing is worth fixing.
-std::vector<Finding> findings_in(const Profile& profile, std::span<const std::size_t> kernels);
+// One ranking for all of its kernels.
+std::vector<Finding> findings_in(const Survey& survey);
 
 }  // namespace lanescope

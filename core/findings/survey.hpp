@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "core/findings/findings.hpp"
+
+namespace lanescope {
+
+// What is worked out for a kernel, once. It points into the kernel.
+struct KernelAnalysis {
+  explicit KernelAnalysis(const Kernel& kernel) : counts(kernel), causes(counts) {}
+
+  KernelCounts counts;
+  Causes causes;
+};
+
+// The analysis of a profile's kernels, which reports, pictures and the window all start from. It points into the
+// profile.
+class Survey {
+ public:
+  // Of the kernels that a KernelPattern matches; of all for an empty one. Throws if there is none.
+  explicit Survey(const Profile& profile, const std::string& pattern = {});
+
+  [[nodiscard]] const Profile& profile() const { return profile_; }
+  // Those that lose the most thread slots come first.
+  [[nodiscard]] const std::vector<std::size_t>& kernels() const { return kernels_; }
+  [[nodiscard]] const KernelAnalysis& of(std::size_t kernel) const { return *analyses_[kernel]; }
+  [[nodiscard]] const Counts& total_of(std::size_t kernel) const { return of(kernel).counts.total(); }
+  // The worst first. It is empty if nothing is worth fixing.
+  [[nodiscard]] const std::vector<Finding>& findings() const { return findings_; }
+
+ private:
+  const Profile& profile_;
+  std::vector<std::size_t> kernels_;
+  std::vector<std::unique_ptr<const KernelAnalysis>> analyses_;
+  std::vector<Finding> findings_;
+};
+
+}  // namespace lanescope

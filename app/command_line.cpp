@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "core/analysis/number_columns.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope {
@@ -156,6 +157,13 @@ class Parser {
         ->type_name("SOURCE:FROM-TO");
     command->add_flag("--whole-kernel", export_.whole_kernel, "Show all of its lines and instructions");
     command->add_option("--panes", export_.panes)->check(CLI::IsMember({"both", "source", "sass"}));
+    std::vector<std::string> columns;
+    for (const NumberColumn& column : all_columns()) columns.emplace_back(column.name);
+    command->add_option("--columns", export_.columns, "Numbers to show beside the bars")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember(columns));
+    command->add_flag("--fold", export_.fold, "Fold long stretches of cold code away");
     // Not a list option, which would take [a,b] apart.
     command
         ->add_option_function<std::string>(

@@ -37,6 +37,8 @@ struct ExportCommand {
   std::string lines;
   std::vector<std::string> notes;
   std::string panes = "both";
+  std::vector<std::string> columns;
+  bool fold = false;
   bool whole_kernel = false;
   bool dark = false;
   int scale = 2;

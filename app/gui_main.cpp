@@ -37,8 +37,11 @@ int run(const ExportCommand& command, char** argv) {
   const QGuiApplication application(only_the_name, argv);
   const auto opened = std::make_shared<const ui::OpenProfile>(
       with_only_block(load_or_import(command.profile), command.block), PathMappings(), command.kernel);
-  const auto [scene, frame] = ui::frame_scene(
-      opened, {command.lines, command.notes, command.inlining.value_or(Inlining::own), command.whole_kernel});
+  const auto [scene, frame] = ui::frame_scene(opened, {command.lines,
+                                                       command.notes,
+                                                       {.inlining = command.inlining.value_or(Inlining::own)},
+                                                       {columns_named(command.columns), command.fold},
+                                                       command.whole_kernel});
   const std::map<std::string, ui::Panes> panes{
       {"both", ui::Panes::both}, {"source", ui::Panes::source}, {"sass", ui::Panes::sass}};
   ui::save_picture(*scene, ui::with_panes(frame, panes.at(command.panes)),

@@ -5,11 +5,13 @@ pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 
 add_library(lanescope-core STATIC
+  analysis/call_sites.cpp
   analysis/counts.cpp
   analysis/descriptions.cpp
   analysis/kernel_filter.cpp
   analysis/lines.cpp
   analysis/notices.cpp
+  analysis/number_columns.cpp
   binary/cubin.cpp
   binary/elf_file.cpp
   binary/flow_graph.cpp

@@ -47,6 +47,7 @@ if(LANESCOPE_GUI)
     ui/navigating_test.cpp
     ui/notes_test.cpp
     ui/recording_test.cpp
+    ui/theme_test.cpp
     ui/viewing_test.cpp
     ui/window_driver.cpp)
   target_link_libraries(lanescope-window-tests PRIVATE lanescope-ui Qt6::Test)

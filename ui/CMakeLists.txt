@@ -13,6 +13,7 @@ else()
 endif()
 
 add_library(lanescope-ui STATIC
+  editor.cpp
   export/export_dialog.cpp
   export/framing.cpp
   export/picture.cpp
@@ -33,18 +34,22 @@ add_library(lanescope-ui STATIC
   recording/recording_page.cpp
   recording/selection_fields.cpp
   recording/subcommand.cpp
+  scene/folds.cpp
   scene/highlighter.cpp
   scene/jump_arrows.cpp
   scene/kernel_scene.cpp
-  scene/listings.cpp
+  scene/listing.cpp
   scene/navigation.cpp
   scene/open_profile.cpp
+  scene/sass_listing.cpp
+  scene/source_listing.cpp
   widgets/activity_view.cpp
   widgets/banner.cpp
   widgets/bar_list.cpp
   widgets/find_bar.cpp
   widgets/heat_scroll_bar.cpp
   widgets/kernel_view.cpp
+  widgets/list_entries.cpp
   widgets/listing_view.cpp
   widgets/profile_page.cpp
   widgets/start_page.cpp)

@@ -4,6 +4,7 @@
 #include <QToolBar>
 #include <QToolButton>
 
+#include "ui/editor.hpp"
 #include "ui/main_window.hpp"
 
 namespace lanescope::ui {
@@ -55,6 +56,10 @@ void MainWindow::add_menus() {
   QAction* save = file->addAction("Save &as…", Qt::CTRL | Qt::Key_S, this, [this] { notes_.save_as(); });
   file->addAction(export_);
   file->addSeparator();
+  QAction* edit_file = file->addAction("Open in edi&tor", Qt::Key_F4, this, &MainWindow::edit_source);
+  file->addAction("Choose e&ditor…", this, [this] { choose_editor(this, preferences_); });
+  QAction* locate = file->addAction("&Locate file…", this, &MainWindow::locate_source);
+  file->addSeparator();
   file->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, &MainWindow::close);
 
   QMenu* edit = menuBar()->addMenu("E&dit");
@@ -68,16 +73,23 @@ void MainWindow::add_menus() {
   go->addAction("F&orward", Qt::ALT | Qt::Key_Right, this, [this] { profile_page_->walk_history(1); });
   go->addAction("&Find…", QKeySequence::Find, view, [=] { view->ask_what_to_find({}); });
   go->addAction("&Line or offset…", Qt::CTRL | Qt::Key_L, view, [=] { view->ask_what_to_find(":"); });
+  go->addAction("Fil&ter the lists", Qt::CTRL | Qt::SHIFT | Qt::Key_F, profile_page_, &ProfilePage::ask_for_filter);
   go->addAction("&Next hot row", Qt::Key_F8, view, [=] { view->go_to_hot_row(1); });
   go->addAction("&Previous hot row", Qt::SHIFT | Qt::Key_F8, view, [=] { view->go_to_hot_row(-1); });
 
-  needs_profile_ = {save, export_, again_};
+  needs_profile_ = {save, export_, again_, edit_file, locate};
   // Undo and redo know by themselves when they apply.
   for (QAction* action : edit->actions().mid(2) + go->actions()) needs_profile_.push_back(action);
 }
 
 void MainWindow::add_view_menu() {
   QMenu* menu = menuBar()->addMenu("&View");
+  add_columns_menu(*menu->addMenu("&Columns"));
+  QAction* fold = menu->addAction("&Fold cold code", Qt::CTRL | Qt::Key_K, this,
+                                  [this](bool on) { change_appearance("fold", on); });
+  fold->setCheckable(true);
+  fold->setChecked(preferences_.look().folds_cold_code);
+  menu->addSeparator();
   const auto zoom_by = [this](int steps) {
     return [this, steps] { change_appearance("zoom", std::clamp(preferences_.value("zoom").toInt() + steps, -4, 10)); };
   };
@@ -95,10 +107,30 @@ void MainWindow::add_view_menu() {
   }
 }
 
+void MainWindow::add_columns_menu(QMenu& menu) {
+  menu.setToolTipsVisible(true);
+  for (const NumberColumn& column : all_columns()) {
+    const QString name = qt(column.name);
+    QAction* action = menu.addAction(qt(column.title), this, [this, name](bool shown) {
+      QStringList names = preferences_.value("columns").toStringList();
+      names.removeAll(name);
+      change_appearance("columns", shown ? names << name : names);
+    });
+    action->setObjectName(name);
+    action->setToolTip(qt(column.meaning));
+    action->setCheckable(true);
+    action->setChecked(preferences_.value("columns").toStringList().contains(name));
+  }
+}
+
+void MainWindow::apply_appearance() {
+  preferences_.apply_appearance();
+  profile_page_->kernel_view().set_look(preferences_.look());
+}
+
 void MainWindow::change_appearance(const QString& key, const QVariant& value) {
   preferences_.setValue(key, value);
-  preferences_.apply_appearance();
-  if (profile_page_->has_profile()) profile_page_->kernel_view().lay_out_again();
+  apply_appearance();
 }
 
 }  // namespace lanescope::ui

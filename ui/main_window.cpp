@@ -2,7 +2,6 @@
 
 #include <QBoxLayout>
 #include <QDropEvent>
-#include <QFileDialog>
 #include <QInputDialog>
 #include <QMimeData>
 #include <QScreen>
@@ -11,18 +10,16 @@
 #include "core/import/importer.hpp"
 #include "core/record/program_check.hpp"
 #include "ui/background.hpp"
+#include "ui/editor.hpp"
 #include "ui/export/export_dialog.hpp"
+#include "ui/file_dialogs.hpp"
 
 namespace lanescope::ui {
 namespace {
 
-QString dropped_file(const QDropEvent& event) { return event.mimeData()->urls().value(0).toLocalFile(); }
+constexpr const char* no_source = "This kernel has no source lines. Build it with -lineinfo and record again.";
 
-QFileDialog* file_dialog(QWidget* parent, const QString& title, const QString& filter) {
-  auto* dialog = new QFileDialog(parent, title, {}, filter);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  return dialog;
-}
+QString dropped_file(const QDropEvent& event) { return event.mimeData()->urls().value(0).toLocalFile(); }
 
 }  // namespace
 
@@ -33,7 +30,7 @@ MainWindow::MainWindow() {
   resize(QSize(1440, 860).boundedTo(screen()->availableSize() - QSize(16, 48)));  // room for the frame
   restoreGeometry(preferences_.value("geometry").toByteArray());
   profile_page_->restoreState(preferences_.value("panes").toByteArray());
-  preferences_.apply_appearance();
+  apply_appearance();
 
   for (QWidget* page : std::array<QWidget*, 3>{start_page_, recording_page_, profile_page_}) pages_->addWidget(page);
   setCentralWidget(new QWidget);
@@ -108,11 +105,9 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::choose_file() {
-  QFileDialog* dialog = file_dialog(
-      this, "Open", "Profiles and files of Nsight Compute (*.lanescope *.ncu-rep *.csv);;Programs and other files (*)");
-  dialog->setFileMode(QFileDialog::ExistingFile);
-  connect(dialog, &QFileDialog::fileSelected, this, &MainWindow::open);
-  dialog->open();
+  const QString filter =
+      "Profiles and files of Nsight Compute (*.lanescope *.ncu-rep *.csv);;Programs and other files (*)";
+  file_dialog(this, "Open", filter, [this](const QString& path) { open(path); })->open();
 }
 
 void MainWindow::load(const QString& path, bool was_just_recorded) {
@@ -144,10 +139,24 @@ void MainWindow::show_profile(const std::shared_ptr<const OpenProfile>& opened, 
   statusBar()->showMessage(qt(describe_run(opened->profile.run)));
 }
 
-void MainWindow::locate_source(const QString& recorded_path) {
-  QFileDialog* dialog = file_dialog(this, "Locate " + recorded_path, {});
-  dialog->setFileMode(QFileDialog::ExistingFile);
-  connect(dialog, &QFileDialog::fileSelected, this, [this, recorded_path](const QString& local) {
+void MainWindow::edit_source() {
+  const std::shared_ptr<const KernelScene> scene = profile_page_->kernel_view().scene();
+  const SourceListing* source = scene->source();
+  if (source == nullptr) return show_error(no_source);
+  if (!preferences_.contains("editor")) return choose_editor(this, preferences_, [this] { edit_source(); });
+  try {
+    open_in_editor(preferences_, scene->profile().sources[source->file()].path,
+                   source->place_of(source->focus().value_or(0)).line);
+  } catch (const std::exception& error) {
+    show_error(error.what());
+  }
+}
+
+void MainWindow::locate_source() {
+  const std::shared_ptr<const KernelScene> scene = profile_page_->kernel_view().scene();
+  if (scene->source() == nullptr) return show_error(no_source);
+  const QString recorded_path = qt(scene->profile().sources[scene->source()->file()].path);
+  QFileDialog* dialog = file_dialog(this, "Locate " + recorded_path, {}, [this, recorded_path](const QString& local) {
     preferences_.add_path_mapping(mapping_between(recorded_path.toStdString(), local.toStdString()));
     const std::shared_ptr<const OpenProfile> shown = profile_page_->kernel_view().scene()->opened();
     in_background(
@@ -204,7 +213,7 @@ void MainWindow::finish_recording(const QString& profile) {
 
 void MainWindow::export_picture() {
   const KernelView& view = profile_page_->kernel_view();
-  auto* dialog = new ExportDialog(*view.scene(), view.visible_frame(), this);
+  auto* dialog = new ExportDialog(view.scene(), view.visible_frame(), this);
   connect(dialog, &ExportDialog::exported, this, [this](const QString& message) { statusBar()->showMessage(message); });
   dialog->open();
 }

@@ -36,9 +36,12 @@ class MainWindow : public QMainWindow {
   void export_picture();
   void add_menus();
   void add_view_menu();
+  void add_columns_menu(QMenu& menu);
+  void apply_appearance();
   void change_appearance(const QString& key, const QVariant& value);
   void run_again();
-  void locate_source(const QString& recorded_path);
+  void locate_source();
+  void edit_source();
   void show_profile(const std::shared_ptr<const OpenProfile>& opened, const QString& path, bool was_just_recorded);
   void show_page(QWidget* page);
   void show_error(const QString& message);

@@ -65,10 +65,20 @@ std::optional<RecordSettings> Preferences::settings_of(const Run& run) const {
                         known["options"].toStringList()};
 }
 
+Look Preferences::look() const {
+  std::vector<std::string> columns;
+  for (const QString& name : value("columns").toStringList()) columns.push_back(name.toStdString());
+  return {columns_named(columns), value("fold", true).toBool()};
+}
+
 void Preferences::apply_appearance() const {
   const QString colours = value("colours").toString();
   const bool is_chosen = colours == "Light" || colours == "Dark";
   QApplication::setPalette(is_chosen ? palette_for(colours == "Dark" ? Theme::night() : Theme::light()) : QPalette());
+  // Qt draws a dark box with a darker edge.
+  QPalette boxes = QApplication::palette();
+  if (Theme::matching(boxes).dark) boxes.setColor(QPalette::Base, Theme::night().working);
+  QApplication::setPalette(boxes, "QCheckBox");
   set_code_zoom(value("zoom").toInt());
 }
 

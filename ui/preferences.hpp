@@ -4,6 +4,7 @@
 
 #include "core/profile/local_sources.hpp"
 #include "ui/recording/record_dialog.hpp"
+#include "ui/scene/listing.hpp"
 
 namespace lanescope::ui {
 
@@ -22,6 +23,8 @@ class Preferences : public QSettings {
   void remember(const Run& run, const RecordSettings& settings);
   [[nodiscard]] std::optional<RecordSettings> settings_of(const Run& run) const;
 
+  // From "columns" and "fold".
+  [[nodiscard]] Look look() const;
   // Makes "colours" and "zoom" take effect.
   void apply_appearance() const;
 };

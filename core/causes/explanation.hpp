@@ -1,16 +1,12 @@
 #pragma once
 
+#include "core/analysis/call_sites.hpp"
 #include "core/causes/causes.hpp"
 
 namespace lanescope {
 
 // What some instructions' threads do, and why.
 struct Explanation {
-  struct Link {
-    std::string text;
-    std::uint32_t instruction = 0;
-  };
-
   std::string headline;  // "1.3 of 32 threads work, on average"
   std::string details;
   std::vector<Link> causes;  // of the slots that are lost here

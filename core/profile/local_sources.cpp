@@ -11,24 +11,29 @@ PathMappings::value_type mapping_between(fs::path recorded, fs::path local) {
   return {recorded, local};
 }
 
+std::optional<fs::path> find_locally(const fs::path& recorded, const PathMappings& mappings) {
+  // Of two that fit, the longer comes later.
+  for (auto mapping = mappings.rbegin(); mapping != mappings.rend(); ++mapping) {
+    const fs::path rest = recorded.lexically_normal().lexically_relative(mapping->first);
+    if (rest.empty() || *rest.begin() == "..") continue;
+    fs::path local = rest == "." ? mapping->second : mapping->second / rest;
+    if (std::error_code ignored; fs::is_regular_file(local, ignored)) return local;
+  }
+  return std::nullopt;
+}
+
 std::map<std::uint32_t, fs::path> add_local_sources(Profile& profile, const PathMappings& mappings) {
   std::map<std::uint32_t, fs::path> found;
   for (std::uint32_t file = 0; file < profile.sources.size(); ++file) {
     SourceFile& source = profile.sources[file];
-    const fs::path recorded = fs::path(source.path).lexically_normal();
-    // Of two that fit, the longer comes later.
-    for (auto mapping = mappings.rbegin(); mapping != mappings.rend() && !source.bytes; ++mapping) {
-      const fs::path rest = recorded.lexically_relative(mapping->first);
-      if (rest.empty() || *rest.begin() == "..") continue;
-      const fs::path local = rest == "." ? mapping->second : mapping->second / rest;
-      std::error_code error;
-      const std::uintmax_t size = fs::file_size(local, error);
-      if (error || size > max_source_bytes) continue;
-      std::string bytes = read_start_of(local, size);
-      if (bytes.size() != size) continue;
-      source.bytes = std::move(bytes);
-      found[file] = local;
-    }
+    const std::optional<fs::path> local = source.bytes ? std::nullopt : find_locally(source.path, mappings);
+    std::error_code error;
+    const std::uintmax_t size = local ? fs::file_size(*local, error) : 0;
+    if (!local || error || size > max_source_bytes) continue;
+    std::string bytes = read_start_of(*local, size);
+    if (bytes.size() != size) continue;
+    source.bytes = std::move(bytes);
+    found[file] = *local;
   }
   return found;
 }

@@ -200,7 +200,8 @@ TEST(Explanations, GiveTheReasonInOneSentenceAndLinkToTheCause) {
   const Explanation body = explain_line(flow, "one_long_thread", 22);
   EXPECT_THAT(body.details, testing::ContainsRegex("^9[4-7]% are inactive: they have left the loop on flow.cu:21 and"));
   ASSERT_EQ(body.causes.size(), 1U);
-  EXPECT_EQ(place_of(kernel_named(flow, "one_long_thread").code, body.causes[0].instruction)->line, 21U);
+  EXPECT_EQ(place_of(kernel_named(flow, "one_long_thread").code, std::get<std::uint32_t>(body.causes[0].target))->line,
+            21U);
   EXPECT_THAT(explain_line(flow, "one_long_thread", 21).idled.at(0).text, testing::StartsWith("flow.cu:22"));
   EXPECT_THAT(explain_line(flow, "nested_branches", 9).details, testing::StartsWith("About "));
   EXPECT_THAT(explain_line(flow, "blocks_of_one", 9).details, HasSubstr("97% are inactive: the block size"));

@@ -42,7 +42,9 @@ TEST_F(Export, TakesAKernelOrLines) {
   EXPECT_GT(exported("--lines zoo.cu:1-999").height(), 3 * exported("--lines zoo.cu:76").height());
 }
 
-TEST_F(Export, TakesAScaleAndPanes) {
+TEST_F(Export, TakesAScalePanesColumnsAndFolds) {
+  EXPECT_GT(exported("--columns inactive,working").width(), exported("").width());
+  EXPECT_LT(exported("--lines zoo.cu:1-999 --fold").height(), exported("--lines zoo.cu:1-999").height() / 3);
   EXPECT_EQ(exported("--scale 4").size(), exported("--scale 1").size() * 4);
   EXPECT_LT(exported("--panes sass").width(), exported("").width());
   EXPECT_GT(exported("--whole-kernel").height(), 3 * exported("").height());

@@ -1,6 +1,9 @@
 #include <QClipboard>
 #include <QGuiApplication>
+#include <QInputDialog>
+#include <random>
 
+#include "core/profile/profile_file.hpp"
 #include "tests/ui/window_driver.hpp"
 
 namespace lanescope::test {
@@ -47,14 +50,99 @@ TEST_F(Navigating, BackAndForwardRetraceTheWay) {
   EXPECT_EQ(text_of("Kernel name"), "inlined");
 }
 
-TEST_F(Navigating, TheListsCanBeFiltered) {
+TEST_F(Navigating, TheListsCanBeFilteredAndSorted) {
+  const auto first_in = [&](const char* list) { return find<QListView>(list).model()->index(0, 0).data().toString(); };
   type_into("Filter", "CALLS");
-  const auto& kernels = find<QListView>("Kernels");
-  int shown = 0;
-  for (int row = 0; row < 12; ++row) shown += static_cast<int>(!kernels.isRowHidden(row));
-  EXPECT_EQ(shown, 2);
+  EXPECT_EQ(find<QListView>("Kernels").model()->rowCount(), 2);
+  EXPECT_EQ(text_of("Kernel name"), "mandelbrot");
   click_entry("Kernels", "calls_b");
   EXPECT_EQ(text_of("Kernel name"), "calls_b");
+
+  type_into("Filter", "");
+  find<QComboBox>("Order of kernels").setCurrentText("by name");
+  EXPECT_EQ(first_in("Kernels"), "calls_a");
+  find<QComboBox>("Order of kernels").setCurrentText("by efficiency");
+  EXPECT_EQ(first_in("Kernels"), "early_exit");
+  EXPECT_EQ(find<QListView>("Kernels").currentIndex().data(), "calls_b");
+  find<QComboBox>("Order of findings").setCurrentText("by share of kernel");
+  EXPECT_EQ(first_in("Findings"), "Early exit");
+  click_entry("Findings", "Early exit");
+  EXPECT_EQ(text_of("Kernel name"), "early_exit");
+}
+
+TEST_F(Navigating, HoveringOverARowOutlinesItsPartnersAndSelectsNothing) {
+  click_entry("Kernels", "uneven_loop");
+  auto& source = find<ui::ListingView>("Source");
+  auto& other = find<ui::ListingView>("SASS");
+  const auto is_outlined = [](ui::ListingView& pane, int row) {
+    return share_of(pane.viewport()->grab(pane.row_rect(row)).toImage(), ui::Theme::light().hover) > 0;
+  };
+  QTest::mouseMove(window_->windowHandle(), source.viewport()->mapTo(window_.get(), source.row_rect(48).center()));
+  EXPECT_TRUE(is_outlined(other, 0xe));
+  EXPECT_FALSE(is_outlined(other, 0x1));
+  QTest::mouseMove(window_->windowHandle(), other.viewport()->mapTo(window_.get(), other.row_rect(0xe).center()));
+  EXPECT_TRUE(is_outlined(source, 48));
+  EXPECT_THAT(marked_in("Source"), ElementsAre("48"));
+  QTest::mouseMove(window_->windowHandle(), {5, 5});
+  EXPECT_FALSE(is_outlined(source, 48));
+}
+
+TEST_F(Navigating, ColdStretchesFoldAndOpenWhenTheyAreNeeded) {
+  const auto source = [&]() -> const ui::Listing& { return *find<ui::ListingView>("Source").listing(); };
+  EXPECT_EQ(source().describe(*source().folds.around(0)), "68 lines that this kernel did not run");
+  EXPECT_EQ(source().folds.around(75), nullptr);
+  find_text(":120");
+  EXPECT_EQ(source().folds.around(119), nullptr);
+  EXPECT_EQ(source().positions(), source().size() - 67);
+  press(Qt::CTRL | Qt::Key_K);
+  EXPECT_EQ(source().positions(), source().size());
+  EXPECT_THAT(marked_in("Source"), ElementsAre("120"));
+}
+
+TEST(Folds, PositionsAndRowsAgree) {
+  std::mt19937 random(3);
+  for (int round = 0; round < 200; ++round) {
+    std::vector<ui::Fold> stretches;
+    for (int row = random() % 3; row < 60; row += stretches.back().rows.count + random() % 5) {
+      stretches.push_back({{row, static_cast<int>(1 + random() % 9)}});
+    }
+    ui::Folds folds(stretches);
+    folds.open(random() % 60);
+    for (int row = 0, position = 0; row < 80; ++position) {
+      const int count = folds.around(row) == nullptr ? 1 : folds.around(row)->rows.count;
+      ASSERT_EQ(folds.row_at(position), row);
+      ASSERT_EQ(folds.rows_at({position, 1}).count, count);
+      for (const int end = row + count; row < end; ++row) ASSERT_EQ(folds.position_of(row), position);
+    }
+  }
+}
+
+TEST_F(Navigating, ChosenColumnsAreShownCopiedAndRemembered) {
+  find<QAction>("inactive").trigger();
+  find<QAction>("warp_instructions").trigger();
+  window_.reset();
+  start_with(recorded("zoo.lanescope"));
+  click_entry("Kernels", "partial_warp");
+  click_row("SASS", "0000");
+  press(Qt::CTRL | Qt::Key_C);
+  EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(), HasSubstr("\t24 of 32\t8\t64\t"));
+}
+
+TEST_F(Navigating, TheEditorIsAskedForOnceAndGetsFileAndLine) {
+  write_script("my editor", R"(printf '%s\n' "$@" >draft; mv draft opened)");
+  fs::copy_file(in_project("tests/data/zoo.cu"), "zoo.cu");
+  Profile profile = zoo();
+  profile.sources[0].path = "/nowhere/zoo.cu";
+  save_profile(profile, "p.lanescope");
+  start_with("p.lanescope");
+  press(Qt::Key_F4);
+  find<QInputDialog>().setTextValue(R"("./my editor" +%l %f)");
+  find<QInputDialog>().accept();
+  EXPECT_THAT(text_of("Error"), HasSubstr("/nowhere/zoo.cu is not on this machine"));
+  ui::Preferences().add_path_mapping({"/nowhere", fs::current_path()});
+  press(Qt::Key_F4);
+  wait_until([] { return fs::exists("opened"); });
+  EXPECT_EQ(read_file("opened"), "+76\n" + fs::absolute("zoo.cu").string() + '\n');
 }
 
 TEST_F(Navigating, EveryOpcodeThatRanHasATooltip) {
@@ -119,6 +207,7 @@ TEST_F(Navigating, JumpsThatRanHaveArrowsWhichShareNoLane) {
       EXPECT_TRUE(lanes.insert(arrow.lane).second) << row;
     }
   }
+  press(Qt::CTRL | Qt::Key_K);
   EXPECT_GT(
       share_of(find<ui::ListingView>("Source").verticalScrollBar()->grab().toImage(), ui::Theme::light().inactive), 0);
 }

@@ -43,12 +43,21 @@ TEST_F(Viewing, AClickOnSassSelectsItsLineInWhicheverFile) {
   EXPECT_EQ(tabs.tabText(tabs.currentIndex()), "zoo_util.cuh");
   click_row("SASS", "0130");
   EXPECT_THAT(marked_in("Source"), ElementsAre("4"));
-  EXPECT_THAT(activity(), HasSubstr("zoo_util.cuh:4, inlined at zoo_util.cuh:9, inlined at zoo.cu:61"));
   click_row("SASS", "0000");
   EXPECT_EQ(tabs.tabText(tabs.currentIndex()), "zoo.cu");
   EXPECT_THAT(marked_in("Source"), ElementsAre("59"));
   QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(1).center());
   EXPECT_THAT(activity(), HasSubstr("zoo_util.cuh:8"));
+}
+
+TEST_F(Viewing, TheInlineChainIsARowOfLinks) {
+  start_with(recorded("zoo.lanescope"));
+  click_entry("Kernels", "inlined");
+  click_row("SASS", "0130");
+  follow_link("zoo_util.cuh:9");
+  EXPECT_THAT(marked_in("Source"), ElementsAre("9"));
+  follow_link("zoo.cu:61");
+  EXPECT_THAT(activity(), testing::StartsWith("zoo.cu:61"));
 }
 
 TEST_F(Viewing, ALineThatOnlyCallsInlinedCodeShowsThatCode) {
@@ -69,7 +78,7 @@ TEST_F(Viewing, TheListOfFindingsAndTheKeyboardMoveTheSelection) {
   QTest::keyClick(&find("Source"), Qt::Key_Up);
   EXPECT_THAT(marked_in("Source"), ElementsAre("75"));
   QTest::keyClick(&find("Source"), Qt::Key_Home);
-  EXPECT_EQ(find<ui::ListingView>("Source").visible_rows().first, 0);
+  EXPECT_EQ(find<ui::ListingView>("Source").visible_positions().first, 0);
 }
 
 TEST_F(Viewing, ARedLineIsOneClickFromItsCauseWhichLinksBack) {

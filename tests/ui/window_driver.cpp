@@ -16,7 +16,9 @@ void WindowDriver::start() {
   window_->show();
   ASSERT_TRUE(QTest::qWaitForWindowExposed(window_.get()));
   for (QAbstractItemView* list : window_->findChildren<ui::BarList*>()) {
-    new QAbstractItemModelTester(list->model(), QAbstractItemModelTester::FailureReportingMode::Fatal, list);
+    for (QAbstractItemModel* model : {list->model(), static_cast<QAbstractProxyModel*>(list->model())->sourceModel()}) {
+      new QAbstractItemModelTester(model, QAbstractItemModelTester::FailureReportingMode::Fatal, list);
+    }
   }
 }
 
@@ -83,11 +85,22 @@ void WindowDriver::click_row(const QString& pane, const QString& label, Qt::Keyb
   int row = 0;
   while (row < view.listing()->size() && view.listing()->label(row) != label) ++row;
   ASSERT_LT(row, view.listing()->size()) << label.toStdString();
-  if (!view.viewport()->rect().contains(view.row_rect(row).topLeft()) || row < view.visible_rows().first) {
-    view.verticalScrollBar()->setValue(row);
-  }
-  QTest::mouseClick(view.viewport(), Qt::LeftButton, keys, view.row_rect(row).center());
+  const auto click = [&] {
+    const int position = view.listing()->folds.position_of(row);
+    if (!view.visible_positions().contains(position)) view.verticalScrollBar()->setValue(position);
+    QTest::mouseClick(view.viewport(), Qt::LeftButton, keys, view.row_rect(row).center());
+  };
+  if (view.listing()->folds.around(row) != nullptr) click();
+  click();
   QCoreApplication::processEvents();
+}
+
+void WindowDriver::follow_link(const std::string& text) const {
+  auto& panel = find<ui::ActivityView>();
+  const std::vector<ui::PlacedLink> links = panel.links();
+  const auto found = std::ranges::find(links, text, [](const ui::PlacedLink& placed) { return placed.link->text; });
+  ASSERT_NE(found, links.end()) << text;
+  QTest::mouseClick(&panel, Qt::LeftButton, {}, found->area.center());
 }
 
 void WindowDriver::drop(const fs::path& file) const {
@@ -121,7 +134,7 @@ QImage WindowDriver::export_as(const fs::path& path) const {
   click_action("Export…");
   QTest::mouseClick(&find("Save picture"), Qt::LeftButton);
   choose_file(path);
-  wait_until([&] { return fs::exists(path); });
+  wait_until([&] { return window_->findChild<QWidget*>("Preview") == nullptr; });
   return QImage(ui::qt(path.string()));
 }
 

@@ -31,6 +31,7 @@ class WindowDriver : public Workspace {
   void click_action(const QString& text) const;
   void click_entry(const QString& list, const QString& title) const;
   void click_row(const QString& pane, const QString& label, Qt::KeyboardModifiers keys = {}) const;
+  void follow_link(const std::string& text) const;
   void press(QKeyCombination keys) const;
   void drop(const fs::path& file) const;
   void type_into(const QString& field, const QString& text) const;

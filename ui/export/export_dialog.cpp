@@ -3,18 +3,19 @@
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QDialogButtonBox>
-#include <QFileDialog>
 #include <QGuiApplication>
 #include <QPushButton>
 #include <QRegularExpression>
 #include <QScrollArea>
 
+#include "ui/background.hpp"
 #include "ui/export/picture_files.hpp"
+#include "ui/file_dialogs.hpp"
 
 namespace lanescope::ui {
 
-ExportDialog::ExportDialog(const KernelScene& scene, const Frame& visible, QWidget* parent)
-    : QDialog(parent), scene_(scene), visible_(visible) {
+ExportDialog::ExportDialog(std::shared_ptr<const KernelScene> scene, const Frame& visible, QWidget* parent)
+    : QDialog(parent), scene_(std::move(scene)), visible_(visible) {
   setWindowTitle("Export");
   setAttribute(Qt::WA_DeleteOnClose);
   resize(parent->size() * 0.9);
@@ -62,7 +63,7 @@ ExportDialog::ExportDialog(const KernelScene& scene, const Frame& visible, QWidg
   connect(save, &QPushButton::clicked, this, &ExportDialog::choose_file);
   connect(copy, &QPushButton::clicked, this, [this] {
     attempt([&] {
-      QGuiApplication::clipboard()->setImage(draw_image(scene_, frame(), theme(), scale_->value()));
+      QGuiApplication::clipboard()->setImage(draw_image(*scene_, frame(), theme(), scale_->value()));
       Q_EMIT exported("Copied the picture");
       accept();
     });
@@ -70,9 +71,14 @@ ExportDialog::ExportDialog(const KernelScene& scene, const Frame& visible, QWidg
   show_preview();
 }
 
+void ExportDialog::reject() {
+  if (isEnabled()) QDialog::reject();
+}
+
 Frame ExportDialog::frame() const {
-  const std::array frames{visible_, frame_of_selection(scene_), frame_of_kernel(scene_)};
-  return with_panes(frames.at(rows_->currentIndex()), static_cast<Panes>(panes_->currentIndex()));
+  Frame rows = visible_;
+  if (rows_->currentIndex() > 0) rows = (rows_->currentIndex() == 1 ? frame_of_selection : frame_of_kernel)(*scene_);
+  return with_panes(rows, static_cast<Panes>(panes_->currentIndex()));
 }
 
 Theme ExportDialog::theme() const { return colours_->currentIndex() == 0 ? Theme::light() : Theme::night(); }
@@ -83,7 +89,7 @@ void ExportDialog::show_preview() {
     const std::vector<Frame> pages = pages_of(frame());
     const bool is_long = pages.size() > 2;
     if (is_long) problem_->show_message(QString("This is the first of %1 pages, as a PDF has them.").arg(pages.size()));
-    QImage image = draw_image(scene_, is_long ? pages.front() : frame(), theme(), usual_scale);
+    QImage image = draw_image(*scene_, is_long ? pages.front() : frame(), theme(), usual_scale);
     // As large as it is, or as the dialog allows.
     image.setDevicePixelRatio(std::max<double>(usual_scale, image.width() / (width() - 56.0)));
     preview_->setPixmap(QPixmap::fromImage(std::move(image)));
@@ -92,21 +98,29 @@ void ExportDialog::show_preview() {
 }
 
 void ExportDialog::choose_file() {
-  auto* dialog = new QFileDialog(this, "Export", {}, "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)");
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->setDefaultSuffix("png");
-  dialog->selectFile(scene_.title().section('<', 0, 0).replace(QRegularExpression(R"(\W+)"), "_"));
-  connect(dialog, &QFileDialog::filterSelected, dialog,
-          [=](const QString& filter) { dialog->setDefaultSuffix(filter.left(3).toLower()); });
-  connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
-    attempt([&] {
-      save_picture(scene_, frame(), theme(), scale_->value(), path.toStdString());
-      Q_EMIT exported("Exported " + path);
-      accept();
-    });
-  });
+  QFileDialog* dialog = save_dialog(this, "Export", "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)",
+                                    [this](const QString& path) { attempt([&] { save(path); }); });
+  dialog->selectFile(scene_->title().section('<', 0, 0).replace(QRegularExpression(R"(\W+)"), "_"));
   dialog->open();
+}
+
+void ExportDialog::save(const QString& path) {
+  in_background(
+      this,
+      [scene = scene_, frame = frame(), theme = theme(), scale = scale_->value(), path] {
+        save_picture(*scene, frame, theme, scale, path.toStdString());
+        return "Exported " + path;
+      },
+      [this](const QString& message) {
+        Q_EMIT exported(message);
+        accept();
+      },
+      [this](const QString& error) {
+        setEnabled(true);
+        problem_->show_message(error, &Theme::error);
+      });
+  setEnabled(false);
+  problem_->show_message("Saving " + path + "…");
 }
 
 void ExportDialog::attempt(const std::function<void()>& step) {

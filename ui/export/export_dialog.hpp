@@ -9,12 +9,15 @@
 
 namespace lanescope::ui {
 
-// Shows the picture as it will be, and saves or copies it. The scene must outlive it.
+// Shows the picture as it will be, and saves or copies it.
 class ExportDialog : public QDialog {
   Q_OBJECT
 
  public:
-  ExportDialog(const KernelScene& scene, const Frame& visible, QWidget* parent);
+  ExportDialog(std::shared_ptr<const KernelScene> scene, const Frame& visible, QWidget* parent);
+
+  // Not while it saves: the scene must not change until then.
+  void reject() override;
 
  Q_SIGNALS:
   void exported(const QString& message);
@@ -24,10 +27,11 @@ class ExportDialog : public QDialog {
   [[nodiscard]] Theme theme() const;
   void show_preview();
   void choose_file();
+  void save(const QString& path);
   // Shows what it throws.
   void attempt(const std::function<void()>& step);
 
-  const KernelScene& scene_;
+  std::shared_ptr<const KernelScene> scene_;
   Frame visible_;
   QComboBox* rows_ = new QComboBox;
   QComboBox* panes_ = new QComboBox;

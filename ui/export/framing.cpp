@@ -42,17 +42,16 @@ LineRange parse_line_range(const Profile& profile, const std::string& text) {
   return range;
 }
 
-std::unique_ptr<KernelScene> scene_with_lines(const std::shared_ptr<const OpenProfile>& opened,
-                                              const std::vector<std::size_t>& kernels, const LineRange& range,
-                                              Inlining inlining) {
+std::unique_ptr<KernelScene> scene_with_lines(const std::shared_ptr<const OpenProfile>& opened, const LineRange& range,
+                                              const SceneOptions& options) {
   const Profile& profile = opened->profile;
   std::optional<std::tuple<std::uint64_t, std::uint64_t, std::size_t, std::uint32_t>>
       worst;  // lost, slots, kernel, file
-  for (const std::size_t kernel : kernels) {
+  for (const std::size_t kernel : opened->survey.kernels()) {
     for (const std::uint32_t file : files_of(profile.kernels[kernel], profile)) {
       if (profile.sources[file].path != range.path) continue;
       const KernelCounts& counts = opened->survey.of(kernel).counts;
-      for (const SourceListing listing(profile, counts, file, inlining); const Line& line : listing.lines()) {
+      for (const SourceListing listing(profile, counts, file, options.inlining); const Line& line : listing.lines()) {
         if (line.place->line < range.from || line.place->line > range.to) continue;
         worst =
             std::max(worst, std::optional(std::tuple(line.counts.weighted_lost(), line.counts.slots(), kernel, file)));
@@ -63,7 +62,7 @@ std::unique_ptr<KernelScene> scene_with_lines(const std::shared_ptr<const OpenPr
     throw Error("No chosen kernel has code on lines {} to {} of {}. 'lanescope report' lists the lines that ran.",
                 range.from, range.to, range.path);
   }
-  auto scene = std::make_unique<KernelScene>(opened, std::get<2>(*worst), SceneOptions{.inlining = inlining});
+  auto scene = std::make_unique<KernelScene>(opened, std::get<2>(*worst), options);
   scene->select_worst_in(std::get<3>(*worst), range.from, range.to);
   return scene;
 }
@@ -72,7 +71,8 @@ std::unique_ptr<KernelScene> scene_with_lines(const std::shared_ptr<const OpenPr
 RowRange rows_of_kernel(const SourceListing* source) {
   if (source == nullptr || source->lines().empty()) return {};
   const int first = std::max(0, source->row_from(source->lines().front().place->line) - 1);
-  return {first, std::min(source->size(), source->row_from(source->lines().back().place->line) + 2) - first};
+  return source->folds.positions_of(
+      {first, std::min(source->size(), source->row_from(source->lines().back().place->line) + 2) - first});
 }
 
 RowRange spanning(RowRange one, RowRange other) {
@@ -90,51 +90,51 @@ AskedNote parse_note(const Profile& profile, const std::string& text) {
   return {parse_line_range(profile, parts.captured(1).toStdString()), parts.captured(2).toStdString()};
 }
 
-std::unique_ptr<KernelScene> choose_scene(const std::shared_ptr<const OpenProfile>& opened, const FrameRequest& request,
-                                          const std::vector<AskedNote>& notes) {
-  const std::vector<std::size_t>& kernels = opened->survey.kernels();
-  if (!request.lines.empty())
-    return scene_with_lines(opened, kernels, parse_line_range(opened->profile, request.lines), request.inlining);
-  if (!notes.empty()) return scene_with_lines(opened, kernels, notes.front().first, request.inlining);
-
+std::unique_ptr<KernelScene> choose_scene(const std::shared_ptr<const OpenProfile>& opened,
+                                          const std::optional<LineRange>& lines, const SceneOptions& options) {
+  if (lines) return scene_with_lines(opened, *lines, options);
   const std::vector<Finding>& findings = opened->survey.findings();
-  auto scene = std::make_unique<KernelScene>(opened, findings.empty() ? kernels.front() : findings.front().kernel,
-                                             SceneOptions{.inlining = request.inlining});
+  auto scene = std::make_unique<KernelScene>(
+      opened, findings.empty() ? opened->survey.kernels().front() : findings.front().kernel, options);
   if (!findings.empty()) scene->select_line_of(findings.front().cause.instruction);
   return scene;
 }
 
-// The frame grows to hold them, unless the user has set it.
-void add_notes(FramedScene& framed, const std::vector<AskedNote>& asked, bool may_grow) {
-  KernelScene& scene = *framed.scene;
+// Returns the rows that each stands on.
+std::vector<RowRange> add_notes(KernelScene& scene, const std::vector<AskedNote>& asked,
+                                const std::optional<LineRange>& lines) {
   std::vector<Note> notes = scene.notes();
+  std::vector<RowRange> noted;
   for (const auto& [range, text] : asked) {
     const SourceListing& source = *scene.source();
-    const RowRange rows = source.rows_of(range.from, range.to);
-    if (range.path != scene.profile().sources[source.file()].path || rows.count == 0 ||
-        !(may_grow || rows.overlaps(framed.frame.source))) {
+    noted.push_back(source.rows_of(range.from, range.to));
+    if (range.path != scene.profile().sources[source.file()].path || noted.back().count == 0 ||
+        (lines && (range.to < lines->from || range.from > lines->to))) {
       throw Error(
           "The note on line {} of {} would not be in the picture. Choose lines of one source that hold all notes.",
           range.from, range.path);
     }
-    if (may_grow) framed.frame.source = spanning(framed.frame.source, rows);
     notes.push_back({static_cast<std::uint32_t>(scene.kernel_index()), source.file(), range.from, range.to, text});
   }
   scene.set_notes(notes);
+  return noted;
 }
 
 }  // namespace
 
 Frame frame_of_selection(const KernelScene& scene) {
   const auto rows_in = [](const Listing* listing) {
-    if (listing == nullptr || listing->current) return listing == nullptr ? RowRange() : listing->selection();
-    return listing->related.empty() ? RowRange()
-                                    : spanning({listing->related.front(), 1}, {listing->related.back(), 1});
+    if (listing == nullptr || !listing->focus()) return RowRange();
+    return listing->folds.positions_of(listing->current
+                                           ? listing->selection()
+                                           : spanning({listing->related.front(), 1}, {listing->related.back(), 1}));
   };
   return {rows_in(scene.source()), rows_in(&scene.sass())};
 }
 
-Frame frame_of_kernel(const KernelScene& scene) { return {rows_of_kernel(scene.source()), {0, scene.sass().size()}}; }
+Frame frame_of_kernel(const KernelScene& scene) {
+  return {rows_of_kernel(scene.source()), {0, scene.sass().positions()}};
+}
 
 Frame with_panes(Frame frame, Panes panes) {
   if (panes == Panes::source && frame.source.count == 0)
@@ -146,20 +146,25 @@ FramedScene frame_scene(const std::shared_ptr<const OpenProfile>& opened, const 
   std::vector<AskedNote> notes;
   notes.reserve(request.notes.size());
   for (const std::string& note : request.notes) notes.push_back(parse_note(opened->profile, note));
-  FramedScene framed{choose_scene(opened, request, notes)};
-  const KernelScene& scene = *framed.scene;
+  std::optional<LineRange> lines;
+  if (!request.lines.empty()) lines = parse_line_range(opened->profile, request.lines);
+  std::unique_ptr<KernelScene> scene =
+      choose_scene(opened, notes.empty() || lines ? lines : notes.front().first, request.options);
+  scene->set_look(request.look);
+  const std::vector<RowRange> noted = add_notes(*scene, notes, lines);
 
-  Frame& frame = framed.frame = frame_of_kernel(scene);
-  if (!request.lines.empty()) {
-    const LineRange range = parse_line_range(opened->profile, request.lines);
-    frame.source = scene.source()->rows_of(range.from, range.to);
-  } else if (!request.whole_kernel && frame.source.count > usual_rows) {
-    frame.source = scene.source()->rows_around_selection(usual_rows);
+  const SourceListing* source = scene->source();
+  Frame frame = frame_of_kernel(*scene);
+  if (lines) {
+    frame.source = source->folds.positions_of(source->rows_of(lines->from, lines->to));
+  } else {
+    if (!request.whole_kernel && frame.source.count > usual_rows)
+      frame.source = source->positions_around_selection(usual_rows);
+    for (const RowRange rows : noted) frame.source = spanning(frame.source, source->folds.positions_of(rows));
   }
-  add_notes(framed, notes, request.lines.empty());
   if (!request.whole_kernel)
-    frame.sass = scene.sass().rows_around_selection(std::max(fewest_sass_rows, frame.source.count));
-  return framed;
+    frame.sass = scene->sass().positions_around_selection(std::max(fewest_sass_rows, frame.source.count));
+  return {std::move(scene), frame};
 }
 
 }  // namespace lanescope::ui

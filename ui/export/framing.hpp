@@ -17,7 +17,8 @@ Frame with_panes(Frame frame, Panes panes);
 struct FrameRequest {
   std::string lines;               // SOURCE:FROM-TO
   std::vector<std::string> notes;  // SOURCE:LINE=TEXT
-  Inlining inlining = Inlining::own;
+  SceneOptions options;
+  Look look;
   bool whole_kernel = false;
 };
 

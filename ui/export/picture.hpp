@@ -5,7 +5,7 @@
 
 namespace lanescope::ui {
 
-// The rows that a picture shows. A pane without any is left out.
+// The positions that a picture shows. A pane without any is left out.
 struct Frame {
   RowRange source;
   RowRange sass;

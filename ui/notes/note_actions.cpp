@@ -1,9 +1,10 @@
 #include "ui/notes/note_actions.hpp"
 
-#include <QFileDialog>
 #include <QInputDialog>
 #include <QMessageBox>
 #include <QPlainTextEdit>
+
+#include "ui/file_dialogs.hpp"
 
 namespace lanescope::ui {
 
@@ -75,11 +76,7 @@ void NoteActions::after_saving(const std::function<void()>& then) {
 }
 
 void NoteActions::save_as(const std::function<void()>& then) {
-  auto* dialog = new QFileDialog(window_, "Save as", {}, "Profiles (*.lanescope)");
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->setDefaultSuffix("lanescope");
-  connect(dialog, &QFileDialog::fileSelected, this, [this, then](const QString& path) {
+  QFileDialog* dialog = save_dialog(window_, "Save as", "Profiles (*.lanescope)", [this, then](const QString& path) {
     try {
       notebook_.save_as(path);
     } catch (const std::exception& error) {

@@ -24,28 +24,39 @@ struct ActivityLayout {
                                 qt(activity.explanation.details));
     details.setWidth(headline.width());
     words_bottom = details.bottom() + 4;
-    place_links("Caused by", activity.explanation.causes, line);
-    place_links("Idles", activity.explanation.idled, line);
+    for (const auto& [label, all] :
+         {std::pair("Caused by", &activity.explanation.causes), {"Idles", &activity.explanation.idled}}) {
+      if (all->empty()) continue;
+      place_links(label, *all, {headline.left(), words_bottom, headline.width(), line}, "Caused by");
+      words_bottom += line;
+    }
+    // Beside the title, where they cost no height.
+    context = title.adjusted(QFontMetrics(heading_font()).horizontalAdvance(activity.title) + panel_margin, 0, 0, 0);
+    QRect rest =
+        context.adjusted(QFontMetrics(text_font()).horizontalAdvance(activity.context) + 2 * panel_margin, 0, 0, 0);
+    for (const auto& [label, all] :
+         {std::pair("Written at", &activity.written_at), {"Inlined at", &activity.inlined_at}}) {
+      if (!all->empty() && rest.width() > 6 * line) rest.setLeft(place_links(label, *all, rest, label));
+    }
     bottom = std::max(numbers.top() + std::ssize(slot_kinds) * line, std::ptrdiff_t{words_bottom}) + panel_margin - 2;
   }
 
-  // As many as fit on one row.
-  void place_links(const char* label, const std::vector<Explanation::Link>& all, int line) {
-    if (all.empty()) return;
+  // As many as fit on the row, after room for `widest_label`. Returns where they end.
+  int place_links(const char* label, const std::vector<Link>& all, const QRect& row, const char* widest_label) {
     const QFontMetrics metrics(text_font());
-    const QRect row(headline.left(), words_bottom, headline.width(), line);
     labels.emplace_back(row, label);
-    int left = row.left() + metrics.horizontalAdvance("Caused by") + panel_margin;
-    for (const Explanation::Link& link : all) {
-      const QRect area(left, row.top(), metrics.horizontalAdvance(qt(link.text)) + 2, line);
+    int left = row.left() + metrics.horizontalAdvance(widest_label) + panel_margin;
+    for (const Link& link : all) {
+      const QRect area(left, row.top(), metrics.horizontalAdvance(qt(link.text)) + 2, row.height());
       if (area.right() > row.right() && &link != all.data()) break;
       links.push_back({area & row, &link});
       left = area.right() + panel_margin * 3 / 2;
     }
-    words_bottom += line;
+    return left;
   }
 
   QRect title;
+  QRect context;
   QRect warp;
   QRect numbers;  // the first of three rows
   QRect headline;
@@ -100,8 +111,7 @@ void paint_activity(QPainter& painter, const QRect& area, const Activity& activi
   painter.fillRect(area.left(), area.top(), area.width(), 1, theme.rule);
 
   paint_text(painter, layout.title, activity.title, heading_font(), theme.text);
-  const int title_width = painter.fontMetrics().horizontalAdvance(activity.title) + panel_margin;
-  paint_text(painter, layout.title.adjusted(title_width, 0, 0, 0), activity.context, text_font(), theme.faint_text);
+  paint_text(painter, layout.context, activity.context, text_font(), theme.faint_text);
   if (activity.counts && activity.counts->ran()) {
     paint_average_warp(painter, layout.warp, *activity.counts, theme);
     paint_numbers(painter, layout.numbers, *activity.counts, theme);

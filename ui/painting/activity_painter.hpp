@@ -8,7 +8,7 @@ namespace lanescope::ui {
 
 struct PlacedLink {
   QRect area;
-  const Explanation::Link* link = nullptr;
+  const Link* link = nullptr;
 };
 
 int activity_height(const Activity& activity, int width);

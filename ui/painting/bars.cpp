@@ -26,6 +26,11 @@ void paint_bar(QPainter& painter, const QRect& area, const Counts& counts, const
   }
 }
 
+void paint_share(QPainter& painter, const QRect& area, double share, const QColor& color, const Theme& theme) {
+  painter.fillRect(area, theme.rule);
+  painter.fillRect(area.left(), area.top(), std::max(1, qRound(area.width() * share)), area.height(), color);
+}
+
 void paint_cause_mark(QPainter& painter, const QRect& area, const Theme& theme) {
   constexpr double radius = swatch_side / 2.0;
   painter.save();

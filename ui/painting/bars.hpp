@@ -20,8 +20,18 @@ constexpr std::array<SlotKind, 3> slot_kinds{{
     {"Inactive", &Theme::inactive, &Counts::inactive},
 }};
 
+constexpr const char* legend_meaning =
+    "A warp runs each instruction for 32 threads at once. A bar shows what they do, on average.\n"
+    "Working: they do the instruction.\n"
+    "Predicated off: they go through it with no effect, as their condition is false.\n"
+    "Inactive: they went another way, have ended, or do not exist.\n"
+    "Cause: this row makes threads idle, here or elsewhere.";
+
 // The whole width is a warp's 32 threads. Nothing is drawn for code that did not run.
 void paint_bar(QPainter& painter, const QRect& area, const Counts& counts, const Theme& theme);
+
+// One part of a whole.
+void paint_share(QPainter& painter, const QRect& area, double share, const QColor& color, const Theme& theme);
 
 // The diamond on a row that makes threads idle.
 void paint_cause_mark(QPainter& painter, const QRect& area, const Theme& theme);

@@ -24,6 +24,7 @@ void paint_arrows(QPainter& painter, const Gutter& gutter, const Listing& listin
   };
   for (const JumpArrow& arrow : listing.arrows) {
     if (!gutter.rows.overlaps({std::min(arrow.from, arrow.to), std::abs(arrow.to - arrow.from) + 1})) continue;
+    if (gutter.folds.around(arrow.from) != nullptr) continue;
     if (arrow.shares_lane && !gutter.rows.contains(arrow.from)) continue;
     const QColor color = arrow.is_divergent ? theme.inactive : theme.faint_text;
     const double x = tip - arrow_head_length - (arrow.lane + 1) * arrow_lane_width + 0.5;

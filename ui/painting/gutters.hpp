@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ui/painting/bars.hpp"
-#include "ui/scene/listings.hpp"
+#include "ui/scene/listing.hpp"
 
 namespace lanescope::ui {
 
@@ -10,10 +10,12 @@ namespace lanescope::ui {
 struct Gutter {
   QRect area;
   RowRange rows;
+  const Folds& folds;
   int row_height = 0;
 
   [[nodiscard]] int top_of(int row) const {
-    return area.top() + (std::clamp(row, rows.first - 1, rows.last() + 1) - rows.first) * row_height;
+    const int position = folds.position_of(std::clamp(row, rows.first - 1, rows.last() + 1));
+    return area.top() + (position - folds.position_of(rows.first)) * row_height;
   }
 };
 

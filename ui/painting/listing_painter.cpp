@@ -22,40 +22,59 @@ ListingPainter::ListingPainter(const Listing& listing, const Theme& theme)
   callouts_ = {gap / 2, listing.callout_lanes * row_height_};
   label_ = {gap + callouts_.width, std::max(title_width, std::max(4, listing.label_length) * (letter_width_ + 1)) + 2};
   share_ = {label_.left + label_.width + gap / 2, 7 * letter_width_};
-  bar_ = {share_.left + share_.width + gap * 3 / 2, static_cast<int>(warp_size) * std::max(3, letter_width_ * 2 / 5)};
+  int left = share_.left + share_.width;
+  for (const NumberColumn* column : listing.columns) {
+    // No row's number is longer than the kernel's.
+    const auto letters = static_cast<int>(std::max<std::size_t>(5, column->text(listing.total).size()));
+    numbers_.push_back(
+        {left, std::max(QFontMetrics(text_font()).horizontalAdvance(qt(column->title)), letters * (letter_width_ + 1)) +
+                   gap * 3 / 2});
+    left += numbers_.back().width;
+  }
+  bar_ = {left + gap * 3 / 2, static_cast<int>(warp_size) * std::max(3, letter_width_ * 2 / 5)};
   mark_ = {bar_.left + bar_.width, gap * 5 / 2};
   arrows_ = {mark_.left + mark_.width, arrows_width(listing)};
   text_left_ = arrows_.left + arrows_.width;
 }
 
-int ListingPainter::width_for(RowRange rows) const {
+int ListingPainter::width_for(RowRange positions) const {
   double widest = 0;
-  for (int row = rows.first; row < rows.first + rows.count; ++row) {
-    QTextLayout layout(listing_.text(row), font_);
+  for (int position = positions.first; position <= positions.last(); ++position) {
+    const int row = listing_.folds.row_at(position);
+    const Fold* fold = listing_.folds.around(row);
+    QTextLayout layout(fold != nullptr ? listing_.describe(*fold) : listing_.text(row), font_);
     lay_out(layout);
     widest = std::max(widest, layout.lineAt(0).naturalTextWidth());
   }
   return text_left_ + qRound(widest) + 2 * letter_width_;
 }
 
-void ListingPainter::paint(QPainter& painter, const QRect& area, RowRange rows, int scrolled) const {
+void ListingPainter::paint(QPainter& painter, const QRect& area, RowRange positions, int scrolled) const {
   painter.save();
   painter.setClipRect(area, Qt::IntersectClip);
   painter.fillRect(area, theme_.background);
   paint_header(painter, {area.topLeft(), QSize(area.width(), header_height())});
   QRect row_area(area.left(), area.top() + header_height(), area.width(), row_height_);
-  for (int row = rows.first; row < std::min(rows.first + rows.count, listing_.size()); ++row) {
-    paint_row(painter, row_area, row, scrolled);
+  positions.count = std::min(positions.count, listing_.positions() - positions.first);
+  for (int position = positions.first; position <= positions.last(); ++position) {
+    const int row = listing_.folds.row_at(position);
+    const Fold* fold = listing_.folds.around(row);
+    fold != nullptr ? paint_fold(painter, row_area, *fold) : paint_row(painter, row_area, row, scrolled);
     row_area.translate(0, row_height_);
   }
   const QRect body = area.adjusted(0, header_height(), 0, 0);
-  paint_callouts(painter, {callouts_.in(body), rows, row_height_}, listing_, theme_);
-  paint_arrows(painter, {arrows_.in(body), rows, row_height_}, listing_, theme_);
+  const RowRange rows = listing_.folds.rows_at(positions);
+  paint_callouts(painter, {callouts_.in(body), rows, listing_.folds, row_height_}, listing_, theme_);
+  paint_arrows(painter, {arrows_.in(body), rows, listing_.folds, row_height_}, listing_, theme_);
   painter.restore();
 }
 
 QString ListingPainter::tooltip(int row, int x) const {
+  if (listing_.folds.around(row) != nullptr) return "Click to unfold.";
   if (x < share_.left) return {};
+  for (std::size_t i = 0; i < numbers_.size(); ++i) {
+    if (x >= numbers_[i].left && x < numbers_[i].left + numbers_[i].width) return qt(listing_.columns[i]->meaning);
+  }
   if (x < bar_.left) return "Share of the kernel: this row's warp instructions ÷ all of the kernel's.";
   if (x < mark_.left) {
     return "The 32 thread slots of a warp, from W warp executions, T active threads and P with a true predicate.\n"
@@ -71,6 +90,10 @@ void ListingPainter::paint_header(QPainter& painter, const QRect& area) const {
   painter.fillRect(area.left(), area.bottom(), area.width(), 1, theme_.rule);
   paint_text(painter, label_.in(area), listing_.label_title, text_font(), theme_.faint_text, Qt::AlignRight);
   paint_text(painter, share_.in(area), "Share", text_font(), theme_.faint_text, Qt::AlignRight);
+  for (std::size_t i = 0; i < numbers_.size(); ++i) {
+    paint_text(painter, numbers_[i].in(area), qt(listing_.columns[i]->title), text_font(), theme_.faint_text,
+               Qt::AlignRight);
+  }
   paint_text(painter, bar_.in(area), "Threads", text_font(), theme_.faint_text);
   paint_text(painter, area.adjusted(text_left_, 0, 0, 0), listing_.text_title, heading_font(), theme_.text);
 }
@@ -85,22 +108,7 @@ void ListingPainter::paint_row(QPainter& painter, const QRect& area, int row, in
 
   const std::optional<Counts> counts = listing_.counts(row);
   const bool never_ran = counts && !counts->ran();
-  if (counts && counts->ran()) {
-    // A cold row's bar is paler, so that it cannot look alarming.
-    const bool cold = counts->share_of(listing_.hottest) < 0.05;
-    QFont share_font = font_;
-    share_font.setBold(!cold && !listing_.repeats_others(row));
-    const double share = counts->share_of(listing_.total);
-    paint_text(painter, share_.in(area),
-               qt(listing_.repeats_others(row) ? '(' + percent(share) + ')' : percent(share, 1)), share_font,
-               cold ? theme_.faint_text : theme_.text, Qt::AlignRight);
-    const QRect bar = bar_.in(area).adjusted(0, 3, 0, -3);
-    painter.fillRect(bar, theme_.background);
-    painter.setOpacity(cold ? 0.55 : 1);
-    paint_bar(painter, bar, *counts, theme_);
-  }
-
-  painter.setOpacity(1);
+  if (counts && counts->ran()) paint_counts(painter, area, row, *counts);
   if (listing_.is_cause(row)) paint_cause_mark(painter, mark_.in(area), theme_);
 
   QTextLayout layout(listing_.text(row), font_);
@@ -114,6 +122,32 @@ void ListingPainter::paint_row(QPainter& painter, const QRect& area, int row, in
                                 area.top() + 2 + QFontMetrics(font_).ascent() - layout.lineAt(0).ascent()));
   painter.restore();
   painter.setOpacity(1);
+}
+
+void ListingPainter::paint_counts(QPainter& painter, const QRect& area, int row, const Counts& counts) const {
+  // A cold row's bar is paler, so that it cannot look alarming.
+  const bool cold = counts.share_of(listing_.hottest) < 0.05;
+  const QColor& color = cold ? theme_.faint_text : theme_.text;
+  QFont share_font = font_;
+  share_font.setBold(!cold && !listing_.repeats_others(row));
+  const double share = counts.share_of(listing_.total);
+  paint_text(painter, share_.in(area),
+             qt(listing_.repeats_others(row) ? '(' + percent(share) + ')' : percent(share, 1)), share_font, color,
+             Qt::AlignRight);
+  for (std::size_t i = 0; i < numbers_.size(); ++i) {
+    paint_text(painter, numbers_[i].in(area), qt(listing_.columns[i]->text(counts)), font_, color, Qt::AlignRight);
+  }
+  const QRect bar = bar_.in(area).adjusted(0, 3, 0, -3);
+  painter.fillRect(bar, theme_.background);
+  painter.setOpacity(cold ? 0.55 : 1);
+  paint_bar(painter, bar, counts, theme_);
+  painter.setOpacity(1);
+}
+
+void ListingPainter::paint_fold(QPainter& painter, const QRect& area, const Fold& fold) const {
+  painter.fillRect(area.adjusted(0, 1, 0, -1), theme_.panel);
+  paint_text(painter, label_.in(area), "…", font_, theme_.faint_text, Qt::AlignRight);
+  paint_text(painter, area.adjusted(text_left_, 0, 0, 0), listing_.describe(fold), text_font(), theme_.faint_text);
 }
 
 void ListingPainter::lay_out(QTextLayout& layout) const {

@@ -19,7 +19,7 @@ NotesPainter::NotesPainter(const KernelScene& scene, RowRange source_rows, RowRa
        {std::pair<const Listing*, RowRange>(scene.source(), source_rows), {&scene.sass(), sass_rows}}) {
     if (listing == nullptr || rows.count == 0) continue;
     for (const Callout& callout : listing->callouts) {
-      if (callout.rows.overlaps(rows)) numbers.insert(callout.number);
+      if (listing->folds.positions_of(callout.rows).overlaps(rows)) numbers.insert(callout.number);
     }
   }
 

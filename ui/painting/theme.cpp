@@ -22,6 +22,7 @@ Theme Theme::light() {
           .faint_text = 0x656d76,
           .current_row = 0xffe9a3,
           .related_row = 0xfff6d6,
+          .hover = 0xc79a12,
           .working = 0xc3c8cf,
           .predicated_off = 0x1f5fc4,
           .inactive = 0xe8504a,
@@ -42,9 +43,10 @@ Theme Theme::night() {
           .faint_text = 0x9aa3ad,
           .current_row = 0x574a1c,
           .related_row = 0x38341f,
+          .hover = 0xb8952e,
           .working = 0x5d6570,
-          .predicated_off = 0x74aeff,
-          .inactive = 0xe8504a,
+          .predicated_off = 0x8abcff,
+          .inactive = 0xec554e,
           .warning = 0x4a3f1a,
           .error = 0x532826};
 }

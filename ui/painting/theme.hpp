@@ -18,6 +18,7 @@ struct Theme {
   QColor faint_text;
   QColor current_row;
   QColor related_row;
+  QColor hover;
   QColor working;
   QColor predicated_off;
   QColor inactive;

@@ -1,13 +1,13 @@
 #include "ui/recording/record_dialog.hpp"
 
 #include <QDialogButtonBox>
-#include <QFileDialog>
 #include <QFormLayout>
 #include <QPushButton>
 
 #include "core/record/program_check.hpp"
 #include "core/record/recorder.hpp"
 #include "core/support/text.hpp"
+#include "ui/file_dialogs.hpp"
 #include "ui/strings.hpp"
 
 namespace lanescope::ui {
@@ -33,10 +33,9 @@ void add_field(QFormLayout& form, const QString& label, QWidget* field,
   button->setAutoDefault(false);
   row->addWidget(button);
   QObject::connect(button, &QPushButton::clicked, field, [=, line = static_cast<QLineEdit*>(field)] {
-    auto* dialog = new QFileDialog(line, name, typed_path(*line));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QFileDialog* dialog = file_dialog(line, name, {}, [line](const QString& path) { line->setText(path); });
+    dialog->selectFile(typed_path(*line));
     dialog->setFileMode(*browse);
-    QObject::connect(dialog, &QFileDialog::fileSelected, line, &QLineEdit::setText);
     dialog->open();
   });
 }

@@ -7,10 +7,15 @@
 #include <KSyntaxHighlighting/State>
 #include <KSyntaxHighlighting/Theme>
 
+#include <mutex>
+
 namespace lanescope::ui {
 namespace {
 
 namespace syntax = KSyntaxHighlighting;
+
+// An export draws on a worker thread, and the library is not made for two at once.
+std::mutex library_mutex;
 
 syntax::Repository& repository() {
   // Never destroyed: its destructor needs the application, which is gone by the time that statics are.
@@ -70,11 +75,13 @@ class Highlighter::Engine : public syntax::AbstractHighlighter {
 
 Highlighter Highlighter::for_source(const QString& path, LineText text) {
   constexpr int context = 400;
+  const std::scoped_lock lock(library_mutex);
   const QString language = path.endsWith(".py") ? "Python" : "Lanescope CUDA";
   return Highlighter(std::make_unique<Engine>(repository().definitionForName(language), std::move(text), context));
 }
 
 Highlighter Highlighter::for_sass(LineText text) {
+  const std::scoped_lock lock(library_mutex);
   return Highlighter(std::make_unique<Engine>(repository().definitionForName("Lanescope SASS"), std::move(text), 0));
 }
 
@@ -82,6 +89,9 @@ Highlighter::Highlighter(std::unique_ptr<Engine> engine) : engine_(std::move(eng
 Highlighter::Highlighter(Highlighter&& other) noexcept = default;
 Highlighter::~Highlighter() = default;
 
-QList<QTextLayout::FormatRange> Highlighter::formats(int line, bool dark) { return engine_->formats(line, dark); }
+QList<QTextLayout::FormatRange> Highlighter::formats(int line, bool dark) {
+  const std::scoped_lock lock(library_mutex);
+  return engine_->formats(line, dark);
+}
 
 }  // namespace lanescope::ui

@@ -6,7 +6,7 @@
 
 namespace lanescope::ui {
 
-// Colours the lines that are asked for, and reads no more of the others than it must. For the GUI thread only.
+// Colours the lines that are asked for, and reads no more of the others than it must.
 class Highlighter {
  public:
   using LineText = std::function<QString(int)>;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/scene/listings.hpp"
+#include "ui/scene/sass_listing.hpp"
 
 namespace lanescope::ui {
 

@@ -75,6 +75,27 @@ QStringList KernelScene::notices() const {
   return notices;
 }
 
+void KernelScene::set_look(const Look& look) {
+  look_ = look;
+  for (Listing* listing : listings()) listing->set_look(look_);
+  place_callouts();
+  reveal_selection();
+}
+
+std::vector<int> KernelScene::sass_rows_of(RowRange source_rows) const {
+  std::vector<int> rows;
+  for (const std::uint32_t instruction : source_->instructions_in(source_rows)) {
+    if (const std::optional<int> row = sass_.row_of(instruction)) rows.push_back(*row);
+  }
+  return rows;
+}
+
+std::vector<int> KernelScene::source_rows_of(int sass_row) const {
+  const std::optional<std::uint32_t> instruction = sass_.instruction_at(sass_row);
+  const std::optional<int> row = instruction && source_ != nullptr ? source_->row_of(*instruction) : std::nullopt;
+  return row ? std::vector{*row} : std::vector<int>();
+}
+
 void KernelScene::set_notes(const std::vector<Note>& all) {
   notes_.clear();
   std::ranges::copy_if(all, std::back_inserter(notes_), [&](const Note& note) { return note.kernel == kernel_; });
@@ -82,8 +103,7 @@ void KernelScene::set_notes(const std::vector<Note>& all) {
 }
 
 void KernelScene::place_callouts() {
-  for (Listing* listing : std::array<Listing*, 2>{&sass_, source_.get()}) {
-    if (listing == nullptr) continue;
+  for (Listing* listing : listings()) {
     listing->callouts.clear();
     listing->callout_lanes = 0;
   }
@@ -121,6 +141,8 @@ void KernelScene::select_source_row(int row, bool extend) {
   source_->current = row;
   source_->anchor = anchor;
   describe_selection(describe_place(selected_place().value()), source_->instructions_in(source_->selection()));
+  if (const Line* line = source_->line_at(row); line != nullptr && anchor == row)
+    activity_.inlined_at = call_site_links(profile(), counts_, *line);
 }
 
 void KernelScene::select_sass_row(int row, bool extend) {
@@ -133,12 +155,14 @@ void KernelScene::select_sass_row(int row, bool extend) {
   sass_.current = row;
   sass_.anchor = anchor;
 
-  QStringList places;
-  for (const Place& place : chain) places += qt(describe(place, profile()));
   const std::optional<Note> range = anchor == row ? std::nullopt : selected_place();
   describe_selection(
       range ? describe_place(*range) : (sass_.label(row) + ' ' + sass_.text(row)).section("//", 0, 0).simplified(),
-      sass_.instructions_in(sass_.selection()), places.join(", inlined at "));
+      sass_.instructions_in(sass_.selection()));
+  if (chain.empty()) return;
+  const std::vector<Link> links = chain_links(profile(), kernel().code, sass_.instruction_at(row).value());
+  activity_.written_at = {links.front()};
+  activity_.inlined_at = {links.begin() + 1, links.end()};
 }
 
 void KernelScene::select_at(const Note& place) {
@@ -147,12 +171,19 @@ void KernelScene::select_at(const Note& place) {
   select_source_row(std::min(source_->row_from(place.from), source_->size() - 1));
 }
 
+void KernelScene::follow(const Link& link) {
+  const Place* place = std::get_if<Place>(&link.target);
+  if (place == nullptr) return select_line_of(std::get<std::uint32_t>(link.target));
+  select_at({.file = place->file, .from = place->line});
+}
+
 void KernelScene::step_through_sass() {
   const std::vector<int>& rows = sass_.related;
   if (rows.empty()) return;
   const auto here = std::ranges::lower_bound(rows, sass_.focus());
   const auto end_of_stretch = std::adjacent_find(here, rows.end(), [](int row, int next) { return next > row + 1; });
   sass_.stepped_to = end_of_stretch == rows.end() ? rows.front() : *(end_of_stretch + 1);
+  reveal_selection();
 }
 
 void KernelScene::select_line_of(std::uint32_t instruction) {
@@ -190,32 +221,39 @@ void KernelScene::select_worst_in(std::uint32_t file, std::uint32_t from, std::u
 void KernelScene::show_file(std::uint32_t file) {
   if (source_ != nullptr && source_->file() == file) return;
   source_ = std::make_unique<SourceListing>(profile(), counts_, file, options_.inlining, marked_);
+  source_->set_look(look_);
   place_callouts();
 }
 
 void KernelScene::mark_lines(RowRange source_rows) {
-  for (Listing* listing : std::array<Listing*, 2>{&sass_, source_.get()}) {
-    if (listing == nullptr) continue;
+  for (Listing* listing : listings()) {
     listing->current = listing->anchor = listing->stepped_to = std::nullopt;
     listing->related.clear();
   }
   if (source_rows.count == 0) return;
   for (int row = source_rows.first; row <= source_rows.last(); ++row) source_->related.push_back(row);
-  for (const std::uint32_t instruction : source_->instructions_in(source_rows)) {
-    if (const std::optional<int> row = sass_.row_of(instruction)) sass_.related.push_back(*row);
-  }
+  sass_.related = sass_rows_of(source_rows);
 }
 
-void KernelScene::describe_selection(const QString& title, std::span<const std::uint32_t> instructions,
-                                     const QString& inlined_at) {
-  activity_ = {title, inlined_at, std::nullopt, {"This kernel has no code here"}};
+void KernelScene::describe_selection(const QString& title, std::span<const std::uint32_t> instructions) {
+  reveal_selection();
+  activity_ = {title, {}, std::nullopt, {"This kernel has no code here"}};
   if (instructions.empty()) return;
   const std::optional<Counts>& counts = activity_.counts = counts_.of(instructions);
   activity_.explanation = explain(profile(), counts_, causes_, instructions);
   if (!counts->ran()) return;
-  const QString share = qt(counted(counts->warp_instructions(), "warp instruction") + ", " +
-                           percent(counts->share_of(counts_.total()), 1) + " of the kernel");
-  activity_.context = inlined_at.isEmpty() ? share : share + "  ·  " + inlined_at;
+  activity_.context = qt(counted(counts->warp_instructions(), "warp instruction") + ", " +
+                         percent(counts->share_of(counts_.total()), 1) + " of the kernel");
+}
+
+void KernelScene::reveal_selection() {
+  for (Listing* listing : listings()) {
+    if (const std::optional<int> row = listing->focus()) listing->folds.open(*row);
+  }
+}
+
+std::vector<Listing*> KernelScene::listings() {
+  return source_ == nullptr ? std::vector<Listing*>{&sass_} : std::vector<Listing*>{&sass_, source_.get()};
 }
 
 }  // namespace lanescope::ui

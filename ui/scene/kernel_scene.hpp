@@ -2,17 +2,20 @@
 
 #include "core/analysis/descriptions.hpp"
 #include "core/causes/explanation.hpp"
-#include "ui/scene/listings.hpp"
 #include "ui/scene/open_profile.hpp"
+#include "ui/scene/sass_listing.hpp"
+#include "ui/scene/source_listing.hpp"
 
 namespace lanescope::ui {
 
 // What the panel under the panes says about the selection.
 struct Activity {
   QString title;
-  QString context;               // its share of the kernel, and where it was inlined
+  QString context;               // its share of the kernel
   std::optional<Counts> counts;  // none: there is no code here
   Explanation explanation;
+  std::vector<Link> written_at;  // an instruction's line
+  std::vector<Link> inlined_at;
 };
 
 struct SceneOptions {
@@ -41,6 +44,14 @@ class KernelScene {
   [[nodiscard]] const SassListing& sass() const { return sass_; }
   [[nodiscard]] const Activity& activity() const { return activity_; }
 
+  void set_look(const Look& look);
+  void open_fold(const Listing& listing, int row) {
+    (&listing == &sass_ ? static_cast<Listing&>(sass_) : *source_).folds.open(row);
+  }
+  // The rows on the other side that belong to these, in order.
+  [[nodiscard]] std::vector<int> sass_rows_of(RowRange source_rows) const;
+  [[nodiscard]] std::vector<int> source_rows_of(int sass_row) const;
+
   // Those of this kernel. A note's number is its place here, from 1.
   [[nodiscard]] const std::vector<Note>& notes() const { return notes_; }
   void set_notes(const std::vector<Note>& all);
@@ -56,6 +67,7 @@ class KernelScene {
   // In the user's own code, or the instruction itself if it has no line.
   void select_line_of(std::uint32_t instruction);
   void select_at(const Note& place);
+  void follow(const Link& link);
   // Shows this file, and selects the worst of its lines in the range.
   void select_worst_in(std::uint32_t file, std::uint32_t from = 0, std::uint32_t to = UINT32_MAX);
 
@@ -64,8 +76,9 @@ class KernelScene {
   void show_file(std::uint32_t file);
   void mark_lines(RowRange source_rows);
   void place_callouts();
-  void describe_selection(const QString& title, std::span<const std::uint32_t> instructions,
-                          const QString& inlined_at = {});
+  void describe_selection(const QString& title, std::span<const std::uint32_t> instructions);
+  void reveal_selection();
+  [[nodiscard]] std::vector<Listing*> listings();
 
   std::shared_ptr<const OpenProfile> opened_;
   std::size_t kernel_;
@@ -79,6 +92,7 @@ class KernelScene {
   std::vector<std::uint32_t> files_;
   std::unique_ptr<SourceListing> source_;
   SassListing sass_;
+  Look look_;
   Activity activity_;
   std::vector<Note> notes_;
 };

@@ -31,7 +31,9 @@ QString rows_as_text(const Listing& listing, RowRange rows) {
     const QString share = counts.ran() ? qt(percent(counts.share_of(listing.total), 1)) : "";
     const QString working =
         counts.ran() ? qt(describe_threads(counts.threads_per_warp(counts.working())) + " of 32") : "";
-    text += QStringList{listing.label(row), share, working, listing.text(row)}.join('\t') + '\n';
+    QStringList cells{listing.label(row), share, working};
+    for (const NumberColumn* column : listing.columns) cells += counts.ran() ? qt(column->text(counts)) : "";
+    text += cells.join('\t') + '\t' + listing.text(row) + '\n';
   }
   return text;
 }

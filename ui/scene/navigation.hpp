@@ -1,7 +1,7 @@
 // Finds rows to go to, and turns rows into text.
 #pragma once
 
-#include "ui/scene/listings.hpp"
+#include "ui/scene/listing.hpp"
 
 namespace lanescope::ui {
 
@@ -10,7 +10,7 @@ std::optional<int> next_row_with(const Listing& listing, const QString& text, in
 // In the order of lost slots, the most first.
 std::optional<int> next_hot_row(const Listing& listing, int step);
 
-// With a tab between label, share, working threads and code.
+// With a tab between label, share, working threads, the chosen columns and code.
 QString rows_as_text(const Listing& listing, RowRange rows);
 
 }  // namespace lanescope::ui

@@ -37,15 +37,15 @@ void ActivityView::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void ActivityView::mousePressEvent(QMouseEvent* event) {
-  const Explanation::Link* link = link_at(event->pos());
-  if (link != nullptr && event->button() == Qt::LeftButton) Q_EMIT link_chosen(link->instruction);
+  const Link* link = link_at(event->pos());
+  if (link != nullptr && event->button() == Qt::LeftButton) Q_EMIT link_chosen(*link);
 }
 
 void ActivityView::keyPressEvent(QKeyEvent* event) {
   const std::vector<PlacedLink> placed = links();
   if (focused_link_ >= placed.size()) return QWidget::keyPressEvent(event);
   if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
-    Q_EMIT link_chosen(placed[focused_link_].link->instruction);
+    Q_EMIT link_chosen(*placed[focused_link_].link);
   } else if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) {
     focused_link_ = (focused_link_ + (event->key() == Qt::Key_Left ? placed.size() - 1 : 1)) % placed.size();
     update();
@@ -54,7 +54,7 @@ void ActivityView::keyPressEvent(QKeyEvent* event) {
   }
 }
 
-const Explanation::Link* ActivityView::link_at(QPoint point) const {
+const Link* ActivityView::link_at(QPoint point) const {
   for (const PlacedLink& placed : links()) {
     if (placed.area.contains(point)) return placed.link;
   }

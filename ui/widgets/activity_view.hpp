@@ -17,7 +17,7 @@ class ActivityView : public QWidget {
   [[nodiscard]] std::vector<PlacedLink> links() const { return activity_links(activity_, width()); }
 
  Q_SIGNALS:
-  void link_chosen(std::uint32_t instruction);
+  void link_chosen(lanescope::Link link);  // a copy, as following it replaces the activity
 
  protected:
   void paintEvent(QPaintEvent* event) override;
@@ -27,7 +27,7 @@ class ActivityView : public QWidget {
   void keyPressEvent(QKeyEvent* event) override;
 
  private:
-  [[nodiscard]] const Explanation::Link* link_at(QPoint point) const;
+  [[nodiscard]] const Link* link_at(QPoint point) const;
 
   Activity activity_;
   std::size_t focused_link_ = 0;

@@ -1,16 +1,18 @@
 #include "ui/widgets/bar_list.hpp"
 
+#include <QBoxLayout>
 #include <QStyledItemDelegate>
 
 #include "ui/painting/bars.hpp"
 #include "ui/strings.hpp"
+#include "ui/widgets/canvas.hpp"
 
 namespace lanescope::ui {
 namespace {
 
 class BarDelegate : public QStyledItemDelegate {
  public:
-  BarDelegate(const BarListModel& model, QObject* parent) : QStyledItemDelegate(parent), model_(model) {}
+  explicit BarDelegate(BarList* list) : QStyledItemDelegate(list), list_(*list) {}
 
   [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override {
     return {0, 2 * option.fontMetrics.height() + 14};
@@ -19,7 +21,7 @@ class BarDelegate : public QStyledItemDelegate {
   void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
     constexpr int bar_width = 64;
     const Theme theme = Theme::matching(option.palette);
-    const BarEntry& entry = model_.entry(index);
+    const BarEntry& entry = list_.entry_at(index);
     if (option.state.testFlag(QStyle::State_Selected)) painter->fillRect(option.rect, theme.current_row);
 
     const QRect inner = option.rect.adjusted(12, 6, -10, -6);
@@ -28,13 +30,13 @@ class BarDelegate : public QStyledItemDelegate {
     const int share_width = option.fontMetrics.horizontalAdvance(entry.share) + 8;
     paint_text(*painter, upper.adjusted(0, 0, -share_width, 0), entry.title, heading_font(), theme.text);
     paint_text(*painter, upper, entry.share, text_font(), theme.text, Qt::AlignRight);
-    paint_text(*painter, lower.adjusted(0, 0, entry.counts.ran() ? -bar_width - 8 : 0, 0), entry.detail, text_font(),
+    paint_text(*painter, lower.adjusted(0, 0, entry.paint_bar ? -bar_width - 8 : 0, 0), entry.detail, text_font(),
                theme.faint_text);
-    paint_bar(*painter, lower.adjusted(lower.width() - bar_width, 3, 0, -3), entry.counts, theme);
+    if (entry.paint_bar) entry.paint_bar(*painter, lower.adjusted(lower.width() - bar_width, 3, 0, -3), theme);
   }
 
  private:
-  const BarListModel& model_;
+  const BarList& list_;
 };
 
 }  // namespace
@@ -51,58 +53,100 @@ int BarListModel::rowCount(const QModelIndex& parent) const {
 
 QVariant BarListModel::data(const QModelIndex& index, int role) const {
   if (!index.isValid()) return {};
+  const BarEntry& own = entry(index.row());
   switch (role) {
     case Qt::DisplayRole:
-      return entry(index).title;
+      return own.title;
     case Qt::AccessibleDescriptionRole:
-      return entry(index).share + ", " + entry(index).detail;
+      return own.share + ", " + own.detail;
     case Qt::ToolTipRole:
-      return plain_tooltip(entry(index).tooltip);
+      return plain_tooltip(own.tooltip());
+    case words_role:
+      return own.title + '\n' + own.detail;
     default:
-      return {};
+      return own.sort_keys.value(role - first_sort_role);
   }
 }
 
 BarList::BarList(const QString& name) {
   setObjectName(name);
   setAccessibleName(name);
-  QListView::setModel(&model_);
-  setItemDelegate(new BarDelegate(model_, this));
+  shown_.setSourceModel(&model_);
+  shown_.setFilterRole(BarListModel::words_role);
+  shown_.setFilterCaseSensitivity(Qt::CaseInsensitive);
+  shown_.setSortCaseSensitivity(Qt::CaseInsensitive);
+  QListView::setModel(&shown_);
+  setItemDelegate(new BarDelegate(this));
   setUniformItemSizes(true);
   setFrameShape(QFrame::NoFrame);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  orders_->setObjectName("Order of " + name.toLower());
+  orders_->setAccessibleName(orders_->objectName());
+  orders_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  orders_->setFrame(false);
+  connect(orders_, &QComboBox::currentIndexChanged, this, &BarList::sort);
 }
 
-void BarList::set_entries(std::vector<BarEntry> entries, const QString& text_when_empty) {
+QWidget* BarList::with_heading() {
+  auto* heading = new Canvas([this](QPainter& painter, const QRect& area, const Theme& theme) {
+    painter.fillRect(area, theme.panel);
+    painter.fillRect(area.left(), area.bottom(), area.width(), 1, theme.rule);
+    paint_text(painter, area.adjusted(12, 0, 0, 0), objectName(), heading_font(), theme.text);
+  });
+  auto* row = new QHBoxLayout(heading);
+  row->setContentsMargins(0, 3, 6, 4);
+  row->addWidget(orders_, 0, Qt::AlignRight);
+  auto* section = new QWidget;
+  auto* layout = new QVBoxLayout(section);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(heading);
+  layout->addWidget(this);
+  return section;
+}
+
+void BarList::set_entries(std::vector<BarEntry> entries, const QStringList& orders, const QString& text_when_empty) {
   text_when_empty_ = text_when_empty;
   setAccessibleDescription(text_when_empty);
+  marked_ = -1;
   model_.reset(std::move(entries));
+  const QString order = orders_->currentText();
+  orders_->clear();
+  orders_->addItems(orders);
+  orders_->setCurrentText(order);
 }
 
 void BarList::filter(const QString& text) {
-  for (int row = 0; row < model_.rowCount({}); ++row) {
-    const BarEntry& entry = model_.entry(model_.index(row));
-    setRowHidden(row,
-                 !entry.title.contains(text, Qt::CaseInsensitive) && !entry.detail.contains(text, Qt::CaseInsensitive));
-  }
+  const int marked = marked_;
+  const QSignalBlocker blocker(this);  // Qt selects the neighbour of an entry that goes
+  shown_.setFilterFixedString(text);
+  mark(marked);
 }
 
-void BarList::mark(int row) {
+void BarList::mark(int entry) {
   const QSignalBlocker blocker(this);
-  setCurrentIndex(model_.index(row));
+  setCurrentIndex(shown_.mapFromSource(model_.index(entry)));
+  marked_ = entry;
 }
 
 void BarList::selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) {
   QListView::selectionChanged(selected, deselected);
-  if (!selected.empty()) Q_EMIT chosen(selected.front().top());
+  if (!selected.empty()) Q_EMIT chosen(marked_ = shown_.mapToSource(selected.front().topLeft()).row());
 }
 
 void BarList::paintEvent(QPaintEvent* event) {
   QListView::paintEvent(event);
-  if (model_.rowCount({}) > 0) return;
+  if (shown_.rowCount() > 0) return;
   QPainter painter(viewport());
   painter.setPen(Theme::matching(palette()).faint_text);
-  painter.drawText(viewport()->rect().adjusted(12, 8, -12, 0), Qt::TextWordWrap, text_when_empty_);
+  painter.drawText(viewport()->rect().adjusted(12, 8, -12, 0), Qt::TextWordWrap,
+                   model_.rowCount({}) == 0 ? text_when_empty_ : "None matches the filter below. Shorten or clear it.");
+}
+
+void BarList::sort() {
+  shown_.setSortRole(BarListModel::first_sort_role + std::max(0, orders_->currentIndex()));
+  shown_.sort(0);
+  scrollToTop();
 }
 
 }  // namespace lanescope::ui

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <QAbstractListModel>
+#include <QComboBox>
 #include <QListView>
+#include <QSortFilterProxyModel>
+#include <functional>
 
-#include "core/analysis/counts.hpp"
+#include "ui/painting/theme.hpp"
 
 namespace lanescope::ui {
 
@@ -11,16 +14,20 @@ struct BarEntry {
   QString title;
   QString detail;
   QString share;
-  QString tooltip;
-  Counts counts;
+  std::function<QString()> tooltip;
+  std::function<void(QPainter&, const QRect&, const Theme&)> paint_bar;  // may be empty
+  QVariantList sort_keys;                                                // one for each order, the least first
 };
 
 class BarListModel : public QAbstractListModel {
  public:
+  static constexpr int words_role = Qt::UserRole;
+  static constexpr int first_sort_role = Qt::UserRole + 1;
+
   using QAbstractListModel::QAbstractListModel;
 
   void reset(std::vector<BarEntry> entries);
-  [[nodiscard]] const BarEntry& entry(const QModelIndex& index) const { return entries_[index.row()]; }
+  [[nodiscard]] const BarEntry& entry(int row) const { return entries_[row]; }
 
   [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
   [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
@@ -29,29 +36,40 @@ class BarListModel : public QAbstractListModel {
   std::vector<BarEntry> entries_;
 };
 
-// A list of kernels or lines, each with its bar.
+// A list of kernels or findings, each with its bar. Entries go by their number, whatever the order on the screen.
 class BarList : public QListView {
   Q_OBJECT
 
  public:
   explicit BarList(const QString& name);
 
-  void set_entries(std::vector<BarEntry> entries, const QString& text_when_empty = {});
+  // The list under a heading, with a choice of its orders.
+  QWidget* with_heading();
+  void set_entries(std::vector<BarEntry> entries, const QStringList& orders, const QString& text_when_empty = {});
   // Hides the entries that do not hold this text.
   void filter(const QString& text);
-  // Moves the selection without a signal. A row of -1 clears it.
-  void mark(int row);
+  // Moves the selection without a signal. -1 clears it.
+  void mark(int entry);
+  [[nodiscard]] int marked() const { return marked_; }
+  [[nodiscard]] const BarEntry& entry_at(const QModelIndex& shown) const {
+    return model_.entry(shown_.mapToSource(shown).row());
+  }
 
  Q_SIGNALS:
-  void chosen(int row);
+  void chosen(int entry);
 
  protected:
   void selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) override;
   void paintEvent(QPaintEvent* event) override;
 
  private:
+  void sort();
+
   BarListModel model_;
+  QSortFilterProxyModel shown_;
+  QComboBox* orders_ = new QComboBox(this);
   QString text_when_empty_;
+  int marked_ = -1;
 };
 
 }  // namespace lanescope::ui

@@ -10,10 +10,10 @@ namespace lanescope::ui {
 
 void HeatScrollBar::set_listing(const Listing* listing) {
   constexpr int max_parts = 200;
-  heat_.assign(listing == nullptr ? 0 : std::min(listing->size(), max_parts), 0);
+  heat_.assign(listing == nullptr ? 0 : std::min(listing->positions(), max_parts), 0);
   if (heat_.empty()) return;
   for (const auto& [row, lost] : listing->lost_by_row)
-    heat_[row * heat_.size() / listing->size()] += static_cast<double>(lost);
+    heat_[listing->folds.position_of(row) * heat_.size() / listing->positions()] += static_cast<double>(lost);
   const double most = std::max(1.0, std::ranges::max(heat_));
   for (double& heat : heat_) heat /= most;
   update();

@@ -2,7 +2,7 @@
 
 #include <QScrollBar>
 
-#include "ui/scene/listings.hpp"
+#include "ui/scene/listing.hpp"
 
 namespace lanescope::ui {
 

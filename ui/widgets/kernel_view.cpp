@@ -25,7 +25,10 @@ KernelView::KernelView()
       })) {
   note_texts_->setObjectName("Notes");
   note_texts_->setAccessibleName("Notes");
-  note_texts_->hide();
+  note_area_->setWidget(note_texts_);
+  note_area_->setFrameShape(QFrame::NoFrame);
+  note_area_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  note_area_->hide();
   at_callers_->setObjectName("At callers");
   at_callers_->setToolTip("Show the cost of inlined functions on the lines that call them, not where they are written");
   tabs_->setAccessibleName("Source files");
@@ -49,23 +52,24 @@ KernelView::KernelView()
   layout->addWidget(find_bar_);
   layout->addWidget(tabs_);
   layout->addWidget(panes, 1);
-  layout->addWidget(note_texts_);
+  layout->addWidget(note_area_);
   layout->addWidget(activity_);
 
   for (const ListingView* pane : {source_, sass_}) {
     connect(pane, &ListingView::row_chosen, this,
             [this, pane](int row, bool extend) { select_row(pane, row, extend); });
+    connect(pane, &ListingView::row_hovered, this, [this, pane](std::optional<int> row) { hover(pane, row); });
+    connect(pane, &ListingView::fold_chosen, this, [this, pane](int row) { scene_->open_fold(*pane->listing(), row); });
   }
   connect(find_bar_, &FindBar::wanted, this,
           [this](const QString& text, int step) { find_bar_->show_result(find_and_select(text, step)); });
   connect(find_bar_, &FindBar::closed, this, [this] { active_pane()->setFocus(); });
   locate_->setObjectName("Locate file");
-  connect(locate_, &QPushButton::clicked, this,
-          [this] { Q_EMIT source_wanted(qt(scene_->profile().sources[*shown_file_].path)); });
+  connect(locate_, &QPushButton::clicked, this, &KernelView::source_wanted);
   connect(shapes_, &QComboBox::activated, this, &KernelView::apply_options);
   connect(at_callers_, &QCheckBox::clicked, this, &KernelView::apply_options);
-  connect(activity_, &ActivityView::link_chosen, this, [this](std::uint32_t instruction) {
-    scene_->select_line_of(instruction);
+  connect(activity_, &ActivityView::link_chosen, this, [this](const Link& link) {
+    scene_->follow(link);
     after_user_selection();
   });
   connect(tabs_, &QTabBar::currentChanged, this, [this](int tab) {
@@ -78,6 +82,8 @@ QWidget* KernelView::make_caption() {
   title_->setFont(heading_font(1.35));
   auto* legend = new Canvas(paint_legend);
   legend->setFixedSize(legend_size());
+  legend->setAccessibleName("Legend");
+  legend->setToolTip(plain_tooltip(legend_meaning));
   auto* caption = new QWidget;
   auto* grid = new QGridLayout(caption);
   grid->setContentsMargins(12, 8, 12, 8);
@@ -91,8 +97,9 @@ QWidget* KernelView::make_caption() {
   return caption;
 }
 
-void KernelView::show_scene(std::unique_ptr<KernelScene> scene) {
+void KernelView::show_scene(std::shared_ptr<KernelScene> scene) {
   scene_.swap(scene);  // the old one lives until the panes have let go of it
+  scene_->set_look(look_);
   scene_->set_notes(notes_);
   title_->setText(scene_->title());
   title_->setToolTip(plain_tooltip(qt(demangled(scene_->kernel().symbol))));
@@ -111,6 +118,11 @@ void KernelView::show_scene(std::unique_ptr<KernelScene> scene) {
   }));
   show_source();
   activity_->show_activity(scene_->activity());
+}
+
+void KernelView::set_look(const Look& look) {
+  look_ = look;
+  if (scene_ != nullptr) show_scene(scene_);
 }
 
 void KernelView::set_notes(const std::vector<Note>& notes) {
@@ -172,14 +184,27 @@ void KernelView::select_row(const ListingView* pane, int row, bool extend) {
 }
 
 void KernelView::show_notes() {
-  const int needed = notes_painter(*scene_, width()).height();
-  note_texts_->setFixedHeight(std::min(needed, height() / 4));
-  note_texts_->setVisible(needed > 0);
+  const bool scrolls = notes_painter(*scene_, width()).height() > height() / 4;
+  const int room = width() - (scrolls ? style()->pixelMetric(QStyle::PM_ScrollBarExtent) : 0);
+  note_texts_->resize(room, notes_painter(*scene_, room).height());
+  note_area_->setFixedHeight(std::min(note_texts_->height(), height() / 4));
+  note_area_->setVisible(note_texts_->height() > 0);
   QStringList texts;
   for (const Note& note : scene_->notes()) texts += scene_->describe_place(note) + ": " + qt(note.text);
   note_texts_->setAccessibleDescription(texts.join('\n'));
-  note_texts_->setToolTip(plain_tooltip(texts.join('\n')));
-  for (QWidget* widget : std::array<QWidget*, 3>{note_texts_, source_->viewport(), sass_->viewport()}) widget->update();
+  note_texts_->update();
+  for (ListingView* pane : {source_, sass_}) pane->refresh();
+}
+
+void KernelView::hover(const ListingView* pane, std::optional<int> row) {
+  std::vector<int> own;
+  std::vector<int> linked;
+  if (row && pane->listing()->folds.around(*row) == nullptr && pane->listing()->counts(*row)) {
+    own = {*row};
+    linked = pane == sass_ ? scene_->source_rows_of(*row) : scene_->sass_rows_of({*row, 1});
+  }
+  source_->show_hovered(pane == source_ ? own : linked);
+  sass_->show_hovered(pane == sass_ ? own : linked);
 }
 
 void KernelView::apply_options() {

@@ -3,6 +3,7 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QTabBar>
 
 #include "ui/export/picture.hpp"
@@ -21,13 +22,13 @@ class KernelView : public QWidget {
  public:
   KernelView();
 
-  void show_scene(std::unique_ptr<KernelScene> scene);
-  [[nodiscard]] const KernelScene* scene() const { return scene_.get(); }
-  [[nodiscard]] Frame visible_frame() const { return {source_->visible_rows(), sass_->visible_rows()}; }
+  void show_scene(std::shared_ptr<KernelScene> scene);
+  [[nodiscard]] std::shared_ptr<const KernelScene> scene() const { return scene_; }
+  [[nodiscard]] Frame visible_frame() const { return {source_->visible_positions(), sass_->visible_positions()}; }
   [[nodiscard]] Inlining inlining() const { return at_callers_->isChecked() ? Inlining::callers : Inlining::own; }
 
-  // After the code's font has changed.
-  void lay_out_again() { show_scene(std::move(scene_)); }
+  // Also after the code's font has changed. It stays for the scenes that follow.
+  void set_look(const Look& look);
   // Those of the whole profile. They stay for the scenes that follow.
   void set_notes(const std::vector<Note>& notes);
   void forget_notes() { notes_.clear(); }
@@ -38,7 +39,7 @@ class KernelView : public QWidget {
 
  Q_SIGNALS:
   void selected_by_user();
-  void source_wanted(const QString& recorded_path);
+  void source_wanted();
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
@@ -50,11 +51,13 @@ class KernelView : public QWidget {
   void show_source();
   void apply_options();
   void show_notes();
+  void hover(const ListingView* pane, std::optional<int> row);
   [[nodiscard]] ListingView* active_pane() const;
   bool find_and_select(const QString& text, int step);
   void select_row(const ListingView* pane, int row, bool extend = false);
 
-  std::unique_ptr<KernelScene> scene_;
+  std::shared_ptr<KernelScene> scene_;
+  Look look_;
   std::optional<std::uint32_t> shown_file_;
   QLabel* title_ = plain_label("Kernel name");
   QLabel* subtitle_ = plain_label("Kernel details");
@@ -68,6 +71,7 @@ class KernelView : public QWidget {
   ActivityView* activity_ = new ActivityView;
   FindBar* find_bar_ = new FindBar;
   Canvas* note_texts_;
+  QScrollArea* note_area_ = new QScrollArea;
   std::vector<Note> notes_;
 };
 

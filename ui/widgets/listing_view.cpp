@@ -3,6 +3,7 @@
 #include <QKeyEvent>
 #include <QScrollBar>
 #include <QToolTip>
+#include <utility>
 
 #include "ui/strings.hpp"
 
@@ -13,6 +14,7 @@ ListingView::ListingView(const QString& name) {
   setAccessibleName(name);
   setFrameShape(QFrame::NoFrame);
   setFocusPolicy(Qt::StrongFocus);
+  viewport()->setMouseTracking(true);
   setVerticalScrollBar(heat_);
   horizontalScrollBar()->setSingleStep(24);
   connect(verticalScrollBar(), &QScrollBar::actionTriggered, this, [this] { placed_by_user_ = true; });
@@ -21,41 +23,52 @@ ListingView::ListingView(const QString& name) {
 void ListingView::set_listing(const Listing* listing, const QString& text_when_empty) {
   listing_ = listing != nullptr && listing->size() > 0 ? listing : nullptr;
   text_when_empty_ = text_when_empty;
-  heat_->set_listing(listing_);
+  hovered_.clear();
+  under_mouse_.reset();
+  positions_ = 0;
   placed_by_user_ = false;
   widest_ = 0;
   verticalScrollBar()->setRange(0, 0);
   horizontalScrollBar()->setRange(0, 0);
   update_scroll_bars();
-  if (listing_ != nullptr) verticalScrollBar()->setValue(listing_->rows_around_selection(rows_that_fit()).first);
+  if (listing_ != nullptr) verticalScrollBar()->setValue(listing_->positions_around_selection(rows_that_fit()).first);
+  viewport()->update();
+}
+
+void ListingView::refresh() {
+  update_scroll_bars();
   viewport()->update();
 }
 
 void ListingView::show_selection() {
-  viewport()->update();
+  refresh();
   const std::optional<int> focus = listing_ == nullptr ? std::nullopt : listing_->focus();
-  const RowRange rows = visible_rows();
-  if (!focus || (*focus >= rows.first && *focus < rows.first + rows.count)) return;
-  verticalScrollBar()->setValue(listing_->rows_around_selection(rows.count).first);
+  if (!focus || visible_positions().contains(listing_->folds.position_of(*focus))) return;
+  verticalScrollBar()->setValue(listing_->positions_around_selection(rows_that_fit()).first);
 }
 
-RowRange ListingView::visible_rows() const {
+void ListingView::show_hovered(std::vector<int> rows) {
+  hovered_ = std::move(rows);
+  viewport()->update();
+}
+
+RowRange ListingView::visible_positions() const {
   if (listing_ == nullptr) return {};
   const int first = verticalScrollBar()->value();
-  return {first, std::min(rows_that_fit(), listing_->size() - first)};
+  return {first, std::min(rows_that_fit(), listing_->positions() - first)};
 }
 
 QRect ListingView::row_rect(int row) const {
   const ListingPainter rows = painter();
-  return {0, rows.header_height() + (row - verticalScrollBar()->value()) * rows.row_height(), viewport()->width(),
-          rows.row_height()};
+  const int above = listing_->folds.position_of(row) - verticalScrollBar()->value();
+  return {0, rows.header_height() + above * rows.row_height(), viewport()->width(), rows.row_height()};
 }
 
 bool ListingView::viewportEvent(QEvent* event) {
+  if (event->type() == QEvent::Leave) Q_EMIT row_hovered(under_mouse_ = std::nullopt);
   if (event->type() != QEvent::ToolTip || listing_ == nullptr) return QAbstractScrollArea::viewportEvent(event);
   const auto& help = static_cast<const QHelpEvent&>(*event);
-  const int row = row_at(help.pos());
-  const QString text = painter().tooltip(row >= visible_rows().first && row < listing_->size() ? row : -1, help.x());
+  const QString text = painter().tooltip(row_at(help.pos()).value_or(-1), help.x());
   QToolTip::showText(help.globalPos(), text.isEmpty() ? text : plain_tooltip(text), this);
   return true;
 }
@@ -63,8 +76,9 @@ bool ListingView::viewportEvent(QEvent* event) {
 void ListingView::paintEvent(QPaintEvent* /*event*/) {
   QPainter canvas(viewport());
   if (listing_ != nullptr) {
-    const RowRange rows = visible_rows();
-    return painter().paint(canvas, viewport()->rect(), {rows.first, rows.count + 1}, horizontalScrollBar()->value());
+    const RowRange shown = visible_positions();
+    painter().paint(canvas, viewport()->rect(), {shown.first, shown.count + 1}, horizontalScrollBar()->value());
+    return paint_hovered(canvas);
   }
   const Theme theme = Theme::matching(palette());
   canvas.fillRect(viewport()->rect(), theme.background);
@@ -72,11 +86,22 @@ void ListingView::paintEvent(QPaintEvent* /*event*/) {
   canvas.drawText(viewport()->rect().adjusted(32, 0, -32, 0), Qt::AlignCenter | Qt::TextWordWrap, text_when_empty_);
 }
 
+void ListingView::paint_hovered(QPainter& canvas) const {
+  const RowRange shown = listing_->folds.rows_at(visible_positions());
+  QRegion rows;
+  for (auto row = std::ranges::lower_bound(hovered_, shown.first); row != hovered_.end() && *row <= shown.last() + 1;
+       ++row) {
+    rows += row_rect(*row);
+  }
+  canvas.setPen(QPen(Theme::matching(palette()).hover, 1));
+  for (const QRect& stretch : rows) canvas.drawRect(QRectF(stretch).adjusted(0.5, 0.5, -0.5, -0.5));
+}
+
 void ListingView::resizeEvent(QResizeEvent* /*event*/) {
   update_scroll_bars();
   // The first size comes only after the selection, and a notice above may change it again.
   if (listing_ != nullptr && !placed_by_user_) {
-    verticalScrollBar()->setValue(listing_->rows_around_selection(rows_that_fit()).first);
+    verticalScrollBar()->setValue(listing_->positions_around_selection(rows_that_fit()).first);
   }
 }
 
@@ -86,33 +111,45 @@ void ListingView::scrollContentsBy(int /*dx*/, int dy) {
 }
 
 void ListingView::mousePressEvent(QMouseEvent* event) {
-  if (listing_ == nullptr || event->button() != Qt::LeftButton) return;
-  const int row = row_at(event->pos());
-  if (row >= visible_rows().first && row < listing_->size())
-    choose(row, event->modifiers().testFlag(Qt::ShiftModifier));
+  const std::optional<int> row = event->button() == Qt::LeftButton ? row_at(event->pos()) : std::nullopt;
+  if (!row) return;
+  placed_by_user_ = true;
+  if (listing_->folds.around(*row) == nullptr) return choose(*row, event->modifiers().testFlag(Qt::ShiftModifier));
+  Q_EMIT fold_chosen(*row);
+  refresh();
 }
 
 void ListingView::mouseMoveEvent(QMouseEvent* event) {
+  if (const std::optional<int> row = row_at(event->pos()); row != under_mouse_) Q_EMIT row_hovered(under_mouse_ = row);
   if (listing_ == nullptr || !listing_->current || !event->buttons().testFlag(Qt::LeftButton)) return;
-  if (const int row = std::clamp(row_at(event->pos()), 0, listing_->size() - 1); row != listing_->current)
-    choose(row, true);
+  const int row = listing_->folds.row_at(std::clamp(position_at(event->pos()), 0, listing_->positions() - 1));
+  if (row != listing_->current) choose(row, true);
 }
 
-int ListingView::row_at(QPoint point) const {
-  const int first = verticalScrollBar()->value();
-  const QRect top = row_rect(first);
-  return first + qFloor((point.y() - top.top()) / static_cast<double>(top.height()));
+int ListingView::position_at(QPoint point) const {
+  const ListingPainter rows = painter();
+  return verticalScrollBar()->value() +
+         qFloor((point.y() - rows.header_height()) / static_cast<double>(rows.row_height()));
+}
+
+std::optional<int> ListingView::row_at(QPoint point) const {
+  if (listing_ == nullptr) return std::nullopt;
+  const int position = position_at(point);
+  if (position < verticalScrollBar()->value() || position >= listing_->positions()) return std::nullopt;
+  return listing_->folds.row_at(position);
 }
 
 void ListingView::keyPressEvent(QKeyEvent* event) {
   if (listing_ == nullptr) return QAbstractScrollArea::keyPressEvent(event);
-  const int row = listing_->focus().value_or(verticalScrollBar()->value());
+  const Folds& folds = listing_->folds;
+  const int row = listing_->focus().value_or(folds.row_at(verticalScrollBar()->value()));
   const std::map<int, int> targets{{Qt::Key_Up, row - 1},
                                    {Qt::Key_Down, row + 1},
-                                   {Qt::Key_PageUp, row - rows_that_fit()},
-                                   {Qt::Key_PageDown, row + rows_that_fit()},
+                                   {Qt::Key_PageUp, folds.row_at(folds.position_of(row) - rows_that_fit())},
+                                   {Qt::Key_PageDown, folds.row_at(folds.position_of(row) + rows_that_fit())},
                                    {Qt::Key_Home, 0},
-                                   {Qt::Key_End, listing_->size()}};
+                                   {Qt::Key_End, listing_->size()},
+                                   {Qt::Key_Return, row}};
   const auto target = targets.find(event->key());
   if (target == targets.end()) return QAbstractScrollArea::keyPressEvent(event);
   choose(std::clamp(target->second, 0, listing_->size() - 1), event->modifiers().testFlag(Qt::ShiftModifier));
@@ -124,12 +161,14 @@ int ListingView::rows_that_fit() const {
 }
 
 void ListingView::update_scroll_bars() {
+  const int positions = listing_ == nullptr ? 0 : listing_->positions();
+  if (std::exchange(positions_, positions) != positions || positions == 0) heat_->set_listing(listing_);
   if (listing_ == nullptr) return;
   verticalScrollBar()->setPageStep(rows_that_fit());
-  verticalScrollBar()->setRange(0, std::max(0, listing_->size() - rows_that_fit()));
+  verticalScrollBar()->setRange(0, std::max(0, positions - rows_that_fit()));
   // Only rows that were on the screen are measured, so this range grows while the user scrolls.
   QScrollBar& across = *horizontalScrollBar();
-  widest_ = std::max(widest_, painter().width_for(visible_rows()));
+  widest_ = std::max(widest_, painter().width_for(visible_positions()));
   across.setPageStep(viewport()->width());
   across.setRange(0, std::max(0, widest_ - viewport()->width()));
 }
@@ -137,7 +176,8 @@ void ListingView::update_scroll_bars() {
 void ListingView::choose(int row, bool extend) {
   placed_by_user_ = true;
   QScrollBar& bar = *verticalScrollBar();
-  bar.setValue(std::clamp(bar.value(), row - rows_that_fit() + 1, row));
+  const int position = listing_->folds.position_of(row);
+  bar.setValue(std::clamp(bar.value(), position - rows_that_fit() + 1, position));
   Q_EMIT row_chosen(row, extend);
 }
 

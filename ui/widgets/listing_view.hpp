@@ -16,15 +16,21 @@ class ListingView : public QAbstractScrollArea {
 
   // The listing must outlive its time here. If it is null or empty, `text_when_empty` is shown.
   void set_listing(const Listing* listing, const QString& text_when_empty);
-  // Repaints, and scrolls if the selection is out of sight.
+  // After folds have opened or notes have changed.
+  void refresh();
+  // The same, and scrolls if the selection is out of sight.
   void show_selection();
+  // Outlines these rows, which are in order.
+  void show_hovered(std::vector<int> rows);
 
   [[nodiscard]] const Listing* listing() const { return listing_; }
-  [[nodiscard]] RowRange visible_rows() const;
+  [[nodiscard]] RowRange visible_positions() const;
   [[nodiscard]] QRect row_rect(int row) const;
 
  Q_SIGNALS:
   void row_chosen(int row, bool extend = false);
+  void row_hovered(std::optional<int> row);
+  void fold_chosen(int row);
 
  protected:
   bool viewportEvent(QEvent* event) override;
@@ -40,7 +46,9 @@ class ListingView : public QAbstractScrollArea {
   [[nodiscard]] int rows_that_fit() const;
   void update_scroll_bars();
   void choose(int row, bool extend);
-  [[nodiscard]] int row_at(QPoint point) const;
+  void paint_hovered(QPainter& canvas) const;
+  [[nodiscard]] int position_at(QPoint point) const;
+  [[nodiscard]] std::optional<int> row_at(QPoint point) const;
 
   HeatScrollBar* heat_ = new HeatScrollBar;
 
@@ -48,6 +56,9 @@ class ListingView : public QAbstractScrollArea {
   QString text_when_empty_;
   bool placed_by_user_ = false;
   int widest_ = 0;
+  int positions_ = 0;  // as the scroll bar knows them
+  std::vector<int> hovered_;
+  std::optional<int> under_mouse_;
 };
 
 }  // namespace lanescope::ui

@@ -2,72 +2,15 @@
 
 #include <QBoxLayout>
 
-#include "common/symbol_names.hpp"
 #include "core/findings/finding_words.hpp"
-#include "core/support/text.hpp"
+#include "ui/widgets/list_entries.hpp"
 
 namespace lanescope::ui {
-namespace {
-
-QWidget* with_heading(BarList* list, const QString& share_title) {
-  auto* heading = new Canvas([=](QPainter& painter, const QRect& area, const Theme& theme) {
-    painter.fillRect(area, theme.panel);
-    painter.fillRect(area.left(), area.bottom(), area.width(), 1, theme.rule);
-    const QRect inner = area.adjusted(12, 0, -10, 0);
-    paint_text(painter, inner, list->objectName(), heading_font(), theme.text);
-    paint_text(painter, inner, share_title, text_font(), theme.faint_text, Qt::AlignRight);
-  });
-  heading->setFixedHeight(list->fontMetrics().height() + 14);
-  auto* section = new QWidget;
-  auto* layout = new QVBoxLayout(section);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  layout->addWidget(heading);
-  layout->addWidget(list);
-  return section;
-}
-
-std::vector<BarEntry> finding_entries(const OpenProfile& opened) {
-  constexpr std::size_t max_listed = 200;
-  std::vector<BarEntry> entries;
-  for (const Finding& finding :
-       std::span(opened.survey.findings()).first(std::min(max_listed, opened.survey.findings().size()))) {
-    const Kernel& kernel = opened.profile.kernels[finding.kernel];
-    const FindingWords words = words_for(finding, opened.profile);
-    const QString name = qt(short_name(kernel.symbol));
-    const QString place = qt(describe_place(opened.profile, kernel, finding.cause.instruction));
-    const QString chain = qt(describe_chain(opened.profile, kernel, finding.cause.instruction));
-    QString title = qt(words_for(finding.cause.kind).title);
-    title[0] = title[0].toUpper();
-    entries.push_back(
-        {title, kernel.code.locations.empty() ? name : place + " in " + name,
-         qt(qualified(finding.is_estimate() ? "≈" : "", finding.share_of_lost)) + ", " +
-             qt(describe(finding.importance())),
-         QStringList{chain + " in " + name, qt(words.what), qt(words.how_much), qt(words.remedy)}.join('\n')});
-  }
-  return entries;
-}
-
-std::vector<BarEntry> kernel_entries(const OpenProfile& opened) {
-  std::uint64_t all_lost = 0;
-  for (const std::size_t index : opened.survey.kernels()) all_lost += opened.survey.total_of(index).weighted_lost();
-  std::vector<BarEntry> entries;
-  for (const std::size_t index : opened.survey.kernels()) {
-    const Kernel& kernel = opened.profile.kernels[index];
-    const Counts& total = opened.survey.total_of(index);
-    entries.push_back({qt(short_name(kernel.symbol)), qt(describe_launches(kernel)),
-                       total.ran() ? qt(percent(Counts::ratio(total.weighted_lost(), all_lost))) : QString(),
-                       qt(demangled(kernel.symbol)), total});
-  }
-  return entries;
-}
-
-}  // namespace
 
 ProfilePage::ProfilePage() {
   auto* lists = new QSplitter(Qt::Vertical);
-  lists->addWidget(with_heading(findings_, "share of lost slots"));
-  lists->addWidget(with_heading(kernels_, "share of lost slots"));
+  lists->addWidget(findings_->with_heading());
+  lists->addWidget(kernels_->with_heading());
   filter_->setObjectName("Filter");
   filter_->setAccessibleName("Filter");
   filter_->setPlaceholderText("Filter findings and kernels");
@@ -82,7 +25,7 @@ ProfilePage::ProfilePage() {
   addWidget(kernel_view_);
   setStretchFactor(1, 1);
   setCollapsible(1, false);
-  setSizes({20 * fontMetrics().height(), 1});
+  setSizes({21 * fontMetrics().height(), 1});
 
   connect(kernels_, &BarList::chosen, this, &ProfilePage::show_kernel);
   connect(findings_, &BarList::chosen, this, &ProfilePage::show_finding);
@@ -98,10 +41,9 @@ void ProfilePage::show_profile(std::shared_ptr<const OpenProfile> opened, bool k
   history_.clear();
   in_history_ = -1;
   filter_->clear();
+  list_findings(opened->survey, *findings_);
+  list_kernels(opened->survey, *kernels_);
   opened_ = std::move(opened);
-  findings_->set_entries(finding_entries(*opened_),
-                         opened_->survey.findings().empty() ? qt(describe_no_findings(opened_->survey)) : "");
-  kernels_->set_entries(kernel_entries(*opened_));
   if (place) {
     show_place(*place);
     remember_place();
@@ -114,8 +56,8 @@ void ProfilePage::show_profile(std::shared_ptr<const OpenProfile> opened, bool k
 
 std::optional<Note> ProfilePage::note_for_finding() {
   const std::vector<Finding>& findings = opened_->survey.findings();
-  const auto finding = findings_->currentIndex().isValid()
-                           ? findings.begin() + findings_->currentIndex().row()
+  const auto finding = findings_->marked() >= 0
+                           ? findings.begin() + findings_->marked()
                            : std::ranges::find(findings, kernel_view_->scene()->kernel_index(), &Finding::kernel);
   if (finding == findings.end()) return std::nullopt;
   show_finding(static_cast<int>(finding - findings.begin()));

@@ -16,6 +16,7 @@ class ProfilePage : public QSplitter {
   void show_profile(std::shared_ptr<const OpenProfile> opened, bool keep_place = false);
   // To the place before or after this one among those that the user has been to.
   void walk_history(int step);
+  void ask_for_filter() { filter_->setFocus(); }
   [[nodiscard]] const Profile& profile() const { return opened_->profile; }
   [[nodiscard]] bool has_profile() const { return opened_ != nullptr; }
   [[nodiscard]] KernelView& kernel_view() const { return *kernel_view_; }

@@ -1,0 +1,39 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "ui/painting/bars.hpp"
+
+namespace lanescope::test {
+namespace {
+
+// WCAG's relative luminance: all that is left of a colour in grey print, or without colour vision.
+double luminance(const QColor& color) {
+  const auto linear = [](double part) {
+    return part <= 0.04045 ? part / 12.92 : std::pow((part + 0.055) / 1.055, 2.4);
+  };
+  return 0.2126 * linear(color.redF()) + 0.7152 * linear(color.greenF()) + 0.0722 * linear(color.blueF());
+}
+
+double contrast(const QColor& one, const QColor& other) {
+  const double ratio = (luminance(one) + 0.05) / (luminance(other) + 0.05);
+  return std::max(ratio, 1 / ratio);
+}
+
+TEST(Themes, BarsDifferInGreyAndTextIsLegible) {
+  for (const ui::Theme& theme : {ui::Theme::light(), ui::Theme::night()}) {
+    for (const ui::SlotKind& kind : ui::slot_kinds) {
+      EXPECT_GT(contrast(theme.*kind.color, theme.background), 1.6) << kind.name;
+      for (const ui::SlotKind* other = ui::slot_kinds.data(); other != &kind; ++other) {
+        EXPECT_GT(contrast(theme.*kind.color, theme.*other->color), 1.6) << kind.name << ", " << other->name;
+      }
+    }
+    for (const QColor& ground : {theme.background, theme.panel, theme.related_row, theme.warning, theme.error}) {
+      EXPECT_GT(contrast(theme.text, ground), 7);
+      EXPECT_GT(contrast(theme.faint_text, ground), 4);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace lanescope::test

@@ -1,0 +1,61 @@
+#include "ui/scene/listing.hpp"
+
+#include "core/support/text.hpp"
+#include "ui/strings.hpp"
+
+namespace lanescope::ui {
+
+QString Listing::one_row(std::string_view text) {
+  constexpr std::size_t max_length = 1000;  // generated code can have lines of megabytes
+  QString row = qt(text.substr(0, max_length));
+  // They would break the row, and SVG allows none of them.
+  for (QChar& letter : row) {
+    if (letter != '\t' && !letter.isSurrogate() && (!letter.isPrint() || letter.isSpace())) letter = ' ';
+  }
+  return row;
+}
+
+std::optional<int> Listing::focus() const {
+  if (current || related.empty()) return current;
+  if (stepped_to) return stepped_to;
+  return std::ranges::max(related, {}, [this](int row) { return counts(row).value_or(Counts()).slots(); });
+}
+
+RowRange Listing::selection() const {
+  if (!current) return {};
+  return {std::min(*current, anchor.value_or(*current)), std::abs(*current - anchor.value_or(*current)) + 1};
+}
+
+void Listing::add_callout(RowRange rows, int number) {
+  folds.open(rows.first);
+  folds.open(rows.last());
+  Callout added{rows, number};
+  const auto is_in_the_way = [&](const Callout& other) {
+    return other.lane == added.lane && other.rows.overlaps(rows);
+  };
+  while (std::ranges::any_of(callouts, is_in_the_way)) ++added.lane;
+  callouts.push_back(added);
+  callout_lanes = std::max(callout_lanes, added.lane + 1);
+}
+
+void Listing::set_look(const Look& look) {
+  columns = look.columns;
+  folds = look.folds_cold_code ? cold_stretches(*this) : Folds();
+}
+
+QString Listing::describe(const Fold& fold) const {
+  const std::string rows = counted(fold.rows.count, row_name);
+  return qt(fold.share == 0 ? rows + " that this kernel did not run"
+                            : rows + ", " + percent(fold.share, 1) + " of the kernel");
+}
+
+RowRange Listing::positions_around_selection(int count) const {
+  count = std::min(count, positions());
+  const RowRange all =
+      related.empty() ? RowRange() : folds.positions_of({related.front(), related.back() - related.front() + 1});
+  const int middle =
+      all.count > 0 && all.count <= count ? all.first + all.count / 2 : folds.position_of(focus().value_or(0));
+  return {std::clamp(middle - count / 2, 0, positions() - count), count};
+}
+
+}  // namespace lanescope::ui

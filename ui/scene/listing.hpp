@@ -1,0 +1,97 @@
+// The rows of a pane. A row is made when it is asked for, so a long listing costs no more than a short one.
+#pragma once
+
+#include <set>
+
+#include "core/analysis/number_columns.hpp"
+#include "ui/scene/folds.hpp"
+#include "ui/scene/highlighter.hpp"
+
+namespace lanescope::ui {
+
+// A note's number beside its rows. Those that overlap get different lanes.
+struct Callout {
+  RowRange rows;
+  int number = 0;
+  int lane = 0;
+};
+
+// Lane 0 is next to the code.
+struct JumpArrow {
+  int from = 0;
+  int to = 0;
+  bool is_divergent = false;
+  int lane = 0;
+  bool shares_lane = false;  // thousands may, so it is drawn only where it starts
+};
+
+// What the user has chosen to see of every listing.
+struct Look {
+  NumberColumns columns;
+  bool folds_cold_code = false;
+};
+
+class Listing {
+ public:
+  Listing(const Listing&) = delete;
+  Listing& operator=(const Listing&) = delete;
+  virtual ~Listing() = default;
+
+  [[nodiscard]] virtual int size() const = 0;
+  [[nodiscard]] virtual QString label(int row) const = 0;  // its line number or offset
+  [[nodiscard]] virtual QString text(int row) const = 0;
+  [[nodiscard]] virtual std::optional<Counts> counts(int row) const = 0;  // none: the row has no code
+  // In rising order.
+  [[nodiscard]] virtual std::vector<std::uint32_t> instructions_in(RowRange rows) const = 0;
+  void add_callout(RowRange rows, int number);
+  [[nodiscard]] virtual QString about_text(int /*row*/) const { return {}; }
+  [[nodiscard]] bool is_cause(int row) const { return causes_.contains(row); }
+  [[nodiscard]] virtual bool repeats_others(int /*row*/) const { return false; }
+  [[nodiscard]] QList<QTextLayout::FormatRange> formats(int row, bool dark) const {
+    return highlighter_.formats(row, dark);
+  }
+  [[nodiscard]] RowRange selection() const;
+  // The row to bring into view: the current one, or one that is related.
+  [[nodiscard]] std::optional<int> focus() const;
+
+  void set_look(const Look& look);
+  [[nodiscard]] QString describe(const Fold& fold) const;
+  // How many rows it takes on the screen, where a fold is one.
+  [[nodiscard]] int positions() const { return folds.position_of(size()); }
+  // Up to `count` of them, placed so that they show the selection.
+  [[nodiscard]] RowRange positions_around_selection(int count) const;
+
+  NumberColumns columns;
+  Folds folds;
+  std::string_view row_name;
+  QString label_title;
+  QString text_title;
+  int label_length = 0;
+  Counts total;    // of the kernel
+  Counts hottest;  // of the row that ran most
+
+  std::vector<std::pair<int, std::uint64_t>> lost_by_row;  // of those that lose any, in order
+  std::vector<Callout> callouts;
+  int callout_lanes = 0;
+  std::vector<JumpArrow> arrows;
+  int arrow_lanes = 0;
+
+  // The selection: the row that was chosen, where its range began, and the rows that belong to it, in order.
+  std::optional<int> current;
+  std::optional<int> anchor;
+  std::optional<int> stepped_to;  // the related row to show, rather than the hottest
+  std::vector<int> related;
+
+ protected:
+  Listing(const KernelCounts& counts, Highlighter highlighter)
+      : total(counts.total()), highlighter_(std::move(highlighter)) {}
+
+  static QString one_row(std::string_view text);
+
+  std::set<int> causes_;  // the rows that make threads idle
+
+ private:
+  mutable Highlighter highlighter_;
+};
+
+}  // namespace lanescope::ui

@@ -1,0 +1,12 @@
+// What the lists of findings and of kernels show. Their entries point into the survey, and are in its order.
+#pragma once
+
+#include "core/findings/survey.hpp"
+#include "ui/widgets/bar_list.hpp"
+
+namespace lanescope::ui {
+
+void list_findings(const Survey& survey, BarList& list);
+void list_kernels(const Survey& survey, BarList& list);
+
+}  // namespace lanescope::ui

@@ -112,6 +112,8 @@ class Parser {
         ->check(CLI::ExistingDirectory.description(""))
         ->type_name("DIR");
     add_selection_options(*command, record_.request.selection);
+    command->add_flag("--counters", record_.request.counters,
+                      "Add hardware counters, for which the program runs a second time");
     command->add_flag("--events", record_.events, "Report progress to the window")->group("");
     command->allow_extras();
     command->callback([this, command] {

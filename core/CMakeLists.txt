@@ -49,6 +49,7 @@ add_library(lanescope-core STATIC
   record/program_check.cpp
   record/progress.cpp
   record/recorder.cpp
+  record/second_run.cpp
   record/source_snapshots.cpp
   record/spool_reader.cpp
   record/supervisor.cpp

@@ -8,6 +8,7 @@ add_library(lanescope-measuring STATIC
   cubins/cubin_scan.cpp
   cubins/polling.cpp
   measuring/chooser.cpp
+  measuring/counter_run.cpp
   measuring/measurer.cpp
   measuring/patcher.cpp
   measuring/sampler.cpp
@@ -30,6 +31,10 @@ if(NOT CUPTI_INCLUDE_DIR)
   return()
 endif()
 
+add_library(lanescope-occupancy STATIC injection/occupancy.cpp)
+target_include_directories(lanescope-occupancy SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(lanescope-occupancy PUBLIC lanescope-spool)
+
 add_library(lanescope-collector MODULE
   injection/collector.cpp
   injection/context.cpp
@@ -40,12 +45,12 @@ add_library(lanescope-collector MODULE
   injection/imports.cpp
   injection/modules.cpp
   injection/nvtx.cpp
-  injection/occupancy.cpp
+  injection/range_profiler.cpp
   injection/sass_metrics.cpp
   injection/stopwatch.cpp
   injection/streams.cpp)
 target_include_directories(lanescope-collector SYSTEM PRIVATE ${CUPTI_INCLUDE_DIR} ${CUDAToolkit_INCLUDE_DIRS})
-target_link_libraries(lanescope-collector PRIVATE lanescope-measuring Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(lanescope-collector PRIVATE lanescope-measuring lanescope-occupancy Threads::Threads ${CMAKE_DL_LIBS})
 # The program may bring an older C++ library of its own (conda does), so ours is private.
 target_link_options(lanescope-collector PRIVATE -static-libstdc++ LINKER:-z,nodelete
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/injection/exports.map)

@@ -11,6 +11,7 @@
 #include "core/record/empty_run.hpp"
 #include "core/record/profile_builder.hpp"
 #include "core/record/program_check.hpp"
+#include "core/record/second_run.hpp"
 #include "core/record/toolkit.hpp"
 #include "core/support/text.hpp"
 
@@ -38,13 +39,13 @@ void check_free_space(const fs::path& spool_folder) {
 }
 
 Ending run_to_its_end(Supervisor& supervisor, const RecordRequest& request, const fs::path& spool_folder,
-                      EarlyListings& early, const ReportProgress& report) {
+                      const std::function<void()>& tick, const ReportProgress& report) {
   std::map<std::string, std::string> variables = collector_variables(request.selection);
   variables[spool::folder_variable] = spool_folder;
   ProgressReporter reporter(report);
   Ending ending = supervisor.run(find_program(request.command[0]), request.command, variables, [&] {
-    reporter.update(progress_in(spool_folder));
-    early.start(spool_folder);
+    if (!request.selection.counters) reporter.update(progress_in(spool_folder));
+    tick();
   });
 
   // A process that a script has put in the background may not have got to CUDA yet.
@@ -56,6 +57,24 @@ Ending run_to_its_end(Supervisor& supervisor, const RecordRequest& request, cons
     return true;
   });
   return ending;
+}
+
+// Whatever goes wrong here, the first run's counts stay.
+void repeat_for_counters(Supervisor& supervisor, RecordRequest request, spool::Checkpoint& first,
+                         const ReportProgress& report) {
+  try {
+    report("running the program again, for hardware counters", true);
+    request.selection.counters = true;
+    const TemporaryFolder spool_folder;
+    const Ending ending = run_to_its_end(
+        supervisor, request, spool_folder.path(), [] {}, report);
+    if (ending.status != 0)
+      first.problems.push_back(
+          fmt::format("The second run, for hardware counters, ended with status {}.", ending.status));
+    add_second_run(first, read_spool(spool_folder.path()).sum);
+  } catch (const std::exception& error) {
+    first.problems.push_back(fmt::format("Hardware counters are missing. {}", error.what()));
+  }
 }
 
 struct Measurement {
@@ -72,12 +91,20 @@ Measurement measure(const RecordRequest& request, const ReportProgress& report) 
   const TemporaryFolder spool_folder;
   check_free_space(spool_folder.path());
   EarlyListings early;
-  const Ending ending = run_to_its_end(supervisor, request, spool_folder.path(), early, report);
+  if (request.counters) report("the program will run twice: hardware counters need a run of their own", true);
+  const Ending ending = run_to_its_end(
+      supervisor, request, spool_folder.path(), [&] { early.start(spool_folder.path()); }, report);
 
-  const Spool spool = read_spool(spool_folder.path());
+  Spool spool = read_spool(spool_folder.path());
   const auto has_counts = [](const spool::Kernel& kernel) { return kernel.cubin.has_value(); };
   if (std::ranges::none_of(spool.sum.kernels, has_counts)) {
     throw NothingRecorded(why_nothing_was_measured(spool, ending, request.command, request.selection), ending.status);
+  }
+  if (request.counters && (ending.status != 0 || ending.stopped)) {
+    spool.sum.problems.emplace_back(
+        "Hardware counters are missing: the first run failed or was stopped, so there was no second.");
+  } else if (request.counters) {
+    repeat_for_counters(supervisor, request, spool.sum, report);
   }
   report("disassembling " + counted(std::ranges::count_if(spool.sum.kernels, has_counts), "kernel"), false);
   const Binaries binaries = read_binaries(spool, std::move(early));

@@ -13,6 +13,7 @@ struct RecordRequest {
   fs::path output;  // empty: named after the program, in the working folder
   fs::path sources_under;
   spool::Selection selection;
+  bool counters = false;
 };
 
 struct Recording {

@@ -32,12 +32,13 @@ std::unique_ptr<Work> Collector::begin(CUcontext handle, CUstream stream, FindKe
   }
   auto work = std::make_unique<Work>(Work{context, stream, Streams::id_of(stream), find_kernels(*context)});
 
-  const std::unique_lock gate = pass_gate(*context, lock);
+  std::unique_lock gate = pass_gate(*context, lock);
   if (work->kernels == nullptr) {
     context->measurer.before_hold(work->stream_id);
   } else {
     work->plan = context->measurer.before_launch(*work->kernels, work->stream_id);
     if (work->plan.patched) work->started = context->stopwatch.start(stream);
+    if (work->plan.takes_counters()) work->gate = std::move(gate);
   }
   ++context->calls_in_progress;
   return work;
@@ -65,13 +66,17 @@ std::unique_ptr<Work> Collector::begin_hold(CUcontext handle, CUstream stream) {
   return begin(handle, stream, [](Context& /*context*/) { return nullptr; });
 }
 
-void Collector::end(const Work& work, bool accepted) {
+void Collector::end(Work& work, bool accepted) {
   std::unique_lock lock(process_.mutex);
   Context& context = *work.context;
   --context.calls_in_progress;
-  if (!accepted) return context.stopwatch.cancel(work.started);
+  if (!accepted) {
+    context.measurer.after_refused_launch(work.plan);
+    return context.stopwatch.cancel(work.started);
+  }
   context.streams.note_work(work.stream, work.stream_id);
   if (work.kernels != nullptr) context.measurer.after_launch(work.kernels, work.plan);
+  work.gate = {};
   if (work.plan.patched) {
     context.stopwatch.stop(work.started, work.stream, work.kernels);
     for (const Launch& launch : work.kernels->launches) {
@@ -148,8 +153,11 @@ void Collector::synchronized(CUcontext handle) {
   if (const std::unique_lock gate(context->gate, std::try_to_lock); gate) context->measurer.checkpoint_if_idle();
 }
 
-void Collector::begin_teardown() {
-  for_each_context(&Measurer::before_teardown);
+void Collector::begin_teardown(Teardown what) {
+  for_each_context([&](Context& context) {
+    context.measurer.before_teardown();
+    if (what == Teardown::context) context.release_counters();
+  });
   const std::scoped_lock lock(process_.mutex);
   ++teardowns_;
 }
@@ -184,17 +192,17 @@ void Collector::detach() {
   process_.save();
 }
 
-void Collector::for_each_context(void (Measurer::*step)()) {
+void Collector::for_each_context(const std::function<void(Context&)>& step) {
   std::unique_lock lock(process_.mutex);
   drop_destroyed_contexts();
   for (const auto contexts = contexts_; const auto& [handle, context] : contexts) {
     const std::unique_lock gate = pass_gate(*context, lock);
-    (context->measurer.*step)();
+    step(*context);
   }
 }
 
 void Collector::at_exit() {
-  for_each_context(&Measurer::before_exit);
+  for_each_context([](Context& context) { context.measurer.before_exit(); });
   const std::scoped_lock lock(process_.mutex);
   process_.writer.write_progress(process_.tally.progress());
   process_.stage = Process::Stage::exiting;

@@ -21,7 +21,10 @@ struct Work {
   BatchPointer kernels;  // null if it starts none
   Plan plan;
   CUevent started = nullptr;
+  std::unique_lock<std::mutex> gate;  // kept while hardware counters run
 };
+
+enum class Teardown : std::uint8_t { code, context };
 
 // Takes the program's driver calls from any thread, and hands them to their context's Measurer one at a time.
 class Collector {
@@ -36,7 +39,7 @@ class Collector {
   std::unique_ptr<Work> begin_kernel(CUcontext handle, CUstream stream, const KernelCall& call);
   std::unique_ptr<Work> begin_graph(CUcontext handle, CUstream stream, CUgraphExec graph);
   std::unique_ptr<Work> begin_hold(CUcontext handle, CUstream stream);
-  void end(const Work& work, bool accepted);
+  void end(Work& work, bool accepted);
 
   std::unique_ptr<Graph> before_instantiate(CUcontext handle, CUgraph graph);
   void add_graph(CUgraphExec executable, Graph graph);
@@ -48,7 +51,7 @@ class Collector {
   void begin_capture(CUcontext handle);
   void end_capture(CUcontext handle);
   void synchronized(CUcontext handle);
-  void begin_teardown();
+  void begin_teardown(Teardown what);
   void end_teardown();
 
   // From a thread of ours, a few times a second: the program may not call the driver again before it is killed.
@@ -60,7 +63,7 @@ class Collector {
  private:
   std::shared_ptr<Context> context_for(CUcontext handle);
   void drop_destroyed_contexts();
-  void for_each_context(void (Measurer::*step)());
+  void for_each_context(const std::function<void(Context&)>& step);
   template <typename FindKernels>
   std::unique_ptr<Work> begin(CUcontext handle, CUstream stream, FindKernels find_kernels);
 

@@ -122,4 +122,36 @@ std::optional<Flushed> Context::flush() {
   return process_.sass_metrics.at(device_).flush(handle_);
 }
 
+bool Context::start_counters() {
+  try {
+    if (!range_profiler_) range_profiler_.emplace(handle_, device_);
+    range_profiler_->start();
+    if (range_profiler_->had_no_room_to_replay()) {
+      process_.tally.add_problem(
+          "Global bank conflicts and constant misses need a replay, for which no more than a third of the GPU's memory "
+          "may be in use.");
+    }
+    return true;
+  } catch (const std::runtime_error& error) {
+    process_.tally.add_problem(error.what());
+    return false;
+  }
+}
+
+void Context::release_counters() {
+  if (!range_profiler_ || !wait_for(std::nullopt, Seconds(1))) return;
+  const MadeCurrent current(handle_);
+  range_profiler_->disable();
+  range_profiler_.reset();
+}
+
+Counters Context::stop_counters() {
+  try {
+    return range_profiler_->stop();
+  } catch (const std::runtime_error& error) {
+    process_.tally.add_problem(error.what());
+    return {};
+  }
+}
+
 }  // namespace lanescope::collector

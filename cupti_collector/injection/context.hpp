@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cupti_collector/injection/process.hpp"
+#include "cupti_collector/injection/range_profiler.hpp"
 #include "cupti_collector/injection/stopwatch.hpp"
 #include "cupti_collector/injection/streams.hpp"
 
@@ -15,6 +16,8 @@ class Context final : public Gpu {
   KernelPointer kernel(CUfunction handle);
   [[nodiscard]] bool is_capturing(CUstream stream) const;
 
+  void release_counters();
+
   bool wait_for(std::optional<StreamId> stream, Seconds patience) override;
   std::vector<Timing> take_timings() override { return stopwatch.take_finished(); }
   [[nodiscard]] bool has_several_streams() const override { return streams.several; }
@@ -24,6 +27,8 @@ class Context final : public Gpu {
   bool enable(Patching patching) override;
   void disable() override;
   std::optional<Flushed> flush() override;
+  bool start_counters() override;
+  Counters stop_counters() override;
   void save_checkpoint() override { process_.save(); }
 
   // Keeps other threads from adding work while one waits for the GPU to become idle. Taken before the process's mutex.
@@ -47,6 +52,7 @@ class Context final : public Gpu {
   CUdevice device_ = 0;
   std::string uuid_;
   std::map<CUfunction, KnownKernel> kernels_;
+  std::optional<RangeProfiler> range_profiler_;
   std::uint64_t unloads_seen_ = 0;
 };
 

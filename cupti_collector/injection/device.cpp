@@ -38,6 +38,7 @@ Resources resources_of(CUfunction function) {
   api.cuFuncGetAttribute(&resources.registers, CU_FUNC_ATTRIBUTE_NUM_REGS, function);
   api.cuFuncGetAttribute(&resources.static_shared_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function);
   api.cuFuncGetAttribute(&resources.local_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function);
+  api.cuFuncGetAttribute(&resources.shared_carveout, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, function);
   return resources;
 }
 

@@ -170,9 +170,10 @@ void on_synchronize(const Call& call) {
   if (!call.entering() && call.data.context != nullptr) call.collector.synchronized(call.data.context);
 }
 
+template <Teardown What>
 void on_teardown(const Call& call) {
   if (in_work) return;
-  call.entering() ? call.collector.begin_teardown() : call.collector.end_teardown();
+  call.entering() ? call.collector.begin_teardown(What) : call.collector.end_teardown();
 }
 
 struct Hook {
@@ -218,11 +219,11 @@ void install_hooks(CUpti_SubscriberHandle subscriber) {
       {"cuStreamSynchronize", on_synchronize},
       {"cuEventSynchronize", on_synchronize},
       {"cuMemcpyDtoH", on_synchronize},
-      {"cuModuleUnload", on_teardown},
-      {"cuLibraryUnload", on_teardown},
-      {"cuCtxDestroy", on_teardown},
-      {"cuDevicePrimaryCtxRelease", on_teardown},
-      {"cuDevicePrimaryCtxReset", on_teardown},
+      {"cuModuleUnload", on_teardown<Teardown::code>},
+      {"cuLibraryUnload", on_teardown<Teardown::code>},
+      {"cuCtxDestroy", on_teardown<Teardown::context>},
+      {"cuDevicePrimaryCtxRelease", on_teardown<Teardown::context>},
+      {"cuDevicePrimaryCtxReset", on_teardown<Teardown::context>},
   };
   // Without the "module profiled" callback, CUPTI 13.0 counts only each thread's first kernel.
   for (const CUpti_CallbackId id :

@@ -47,6 +47,8 @@ const char* remedy_for(CUptiResult result) {
     case CUPTI_ERROR_NOT_SUPPORTED:
     case CUPTI_ERROR_VIRTUALIZED_DEVICE_NOT_SUPPORTED:
       return "This GPU, or the way in which it is virtualised, has no SASS metrics. Record on another machine.";
+    case CUPTI_ERROR_HARDWARE_BUSY:
+      return "Another program holds the GPU's counters. Stop the other profiler, or pause DCGM: dcgmi profile --pause.";
     default:
       return "Check that CUPTI is not of a later major version than the driver, and that no sandbox or other profiler "
              "is in the way.";
@@ -55,22 +57,39 @@ const char* remedy_for(CUptiResult result) {
 
 }  // namespace
 
-void load_imports() {
-  // cuda.h renames some functions by macro: the extra step makes the string of the new name.
+// cuda.h renames some functions by macro: the extra step makes the string of the new name.
 #define LANESCOPE_STRING(name) #name
 #define LANESCOPE_IMPORT(name) import(api.name, library, LANESCOPE_STRING(name), remedy);
+
+void load_imports() {
   void* library = dlopen("libcuda.so.1", RTLD_LAZY);
   const char* remedy = " Update the NVIDIA driver to one for CUDA 12.4 or later.";
   LANESCOPE_DRIVER_FUNCTIONS(LANESCOPE_IMPORT)
   import(api.event_elapsed_time, library, "cuEventElapsedTime", remedy);
-  library = open_cupti();
+  library = api.cupti = open_cupti();
   remedy = cupti_remedy;
   LANESCOPE_CUPTI_FUNCTIONS(LANESCOPE_IMPORT)
-#undef LANESCOPE_IMPORT
-#undef LANESCOPE_STRING
 
   api.cuptiGetVersion(&api.cupti_version);
   if (api.cupti_version < cupti_12_4) throw std::runtime_error(std::string("CUPTI is older than 12.4.") + cupti_remedy);
+}
+
+void load_range_profiler() {
+  [[maybe_unused]] void* library = api.cupti;
+  [[maybe_unused]] const char* remedy = " Hardware counters need CUPTI 12.6 or later.";
+  LANESCOPE_RANGE_PROFILER_FUNCTIONS(LANESCOPE_IMPORT)
+}
+
+#undef LANESCOPE_IMPORT
+#undef LANESCOPE_STRING
+
+const char* start_profiler_on(CUdevice device) {
+  CUpti_Profiler_Initialize_Params initialize{CUpti_Profiler_Initialize_Params_STRUCT_SIZE};
+  check(api.cuptiProfilerInitialize(&initialize), "start");
+  CUpti_Device_GetChipName_Params chip{CUpti_Device_GetChipName_Params_STRUCT_SIZE};
+  chip.deviceIndex = device;
+  check(api.cuptiDeviceGetChipName(&chip), "identify the GPU");
+  return chip.pChipName;
 }
 
 void check(CUptiResult result, const char* action) {

@@ -8,19 +8,37 @@
 
 #include <stdexcept>
 
+#if __has_include(<cupti_range_profiler.h>)
+#include <cupti_profiler_host.h>
+#include <cupti_range_profiler.h>
+#define LANESCOPE_HAS_RANGE_PROFILER
+#endif
+
 // clang-format off
 #define LANESCOPE_DRIVER_FUNCTIONS(X) \
   X(cuCtxGetDevice) X(cuCtxPopCurrent) X(cuCtxPushCurrent) X(cuDeviceGetAttribute) X(cuDeviceGetName) \
   X(cuDeviceGetUuid) X(cuEventCreate) X(cuEventQuery) X(cuEventRecord) X(cuFuncGetAttribute) X(cuFuncGetModule) \
   X(cuFuncGetName) X(cuFuncIsLoaded) X(cuFuncLoad) X(cuGraphChildGraphNodeGetGraph) X(cuGraphGetNodes) \
   X(cuGraphKernelNodeGetParams) X(cuGraphNodeGetType) X(cuKernelGetFunction) X(cuStreamGetId) X(cuStreamIsCapturing) \
-  X(cuStreamQuery) X(cuThreadExchangeStreamCaptureMode)
+  X(cuMemGetInfo) X(cuStreamQuery) X(cuThreadExchangeStreamCaptureMode)
 
 #define LANESCOPE_CUPTI_FUNCTIONS(X) \
   X(cuptiDeviceGetChipName) X(cuptiEnableCallback) X(cuptiGetCallbackName) X(cuptiGetCallbackState) \
   X(cuptiGetResultString) X(cuptiGetVersion) X(cuptiProfilerInitialize) X(cuptiSassMetricsDisable) \
   X(cuptiSassMetricsEnable) X(cuptiSassMetricsFlushData) X(cuptiSassMetricsGetDataProperties) \
   X(cuptiSassMetricsGetProperties) X(cuptiSassMetricsSetConfig) X(cuptiSubscribe)
+
+#ifdef LANESCOPE_HAS_RANGE_PROFILER
+#define LANESCOPE_RANGE_PROFILER_FUNCTIONS(X) \
+  X(cuptiProfilerGetCounterAvailability) X(cuptiProfilerHostConfigAddMetrics) X(cuptiProfilerHostEvaluateToGpuValues) \
+  X(cuptiProfilerHostGetBaseMetrics) X(cuptiProfilerHostGetConfigImage) X(cuptiProfilerHostGetConfigImageSize) \
+  X(cuptiProfilerHostInitialize) X(cuptiRangeProfilerCounterDataImageInitialize) X(cuptiRangeProfilerDecodeData) \
+  X(cuptiRangeProfilerDisable) X(cuptiRangeProfilerEnable) X(cuptiRangeProfilerGetCounterDataInfo) \
+  X(cuptiRangeProfilerGetCounterDataSize) X(cuptiRangeProfilerSetConfig) X(cuptiRangeProfilerStart) \
+  X(cuptiRangeProfilerStop)
+#else
+#define LANESCOPE_RANGE_PROFILER_FUNCTIONS(X)
+#endif
 // clang-format on
 
 namespace lanescope::collector {
@@ -32,9 +50,11 @@ struct Imports {
 #define LANESCOPE_DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
   LANESCOPE_DRIVER_FUNCTIONS(LANESCOPE_DECLARE)
   LANESCOPE_CUPTI_FUNCTIONS(LANESCOPE_DECLARE)
+  LANESCOPE_RANGE_PROFILER_FUNCTIONS(LANESCOPE_DECLARE)
 #undef LANESCOPE_DECLARE
   // By its old name: CUDA 13's headers rename it to one that the drivers for 12.4 lack.
   CUresult (*event_elapsed_time)(float* milliseconds, CUevent start, CUevent end) = nullptr;
+  void* cupti = nullptr;
   std::uint32_t cupti_version = 0;
   bool cupti_is_the_programs = false;
 };
@@ -43,6 +63,9 @@ inline Imports api;
 
 // Fills `api`. Throws std::runtime_error with cause and remedy.
 void load_imports();
+void load_range_profiler();
+// Returns the name of its chip. Throws likewise.
+const char* start_profiler_on(CUdevice device);
 
 // Throws likewise, unless the result is a success.
 void check(CUptiResult result, const char* action);

@@ -32,7 +32,8 @@ cudaOccDeviceProp properties_of(const Device& device) {
 }
 
 // None for a device that is newer than the header.
-std::optional<Occupancy> occupancy_of(const Device& device, int static_shared_bytes, const Demand& launched) {
+std::optional<Occupancy> occupancy_of(const Device& device, const Resources& resources, const Demand& launched) {
+  const int static_shared_bytes = resources.static_shared_bytes;
   const cudaOccDeviceProp properties = properties_of(device);
   const int max_dynamic_shared_bytes = static_cast<int>(properties.sharedMemPerBlockOptin) - static_shared_bytes;
   cudaOccResult result{};
@@ -44,7 +45,8 @@ std::optional<Occupancy> occupancy_of(const Device& device, int static_shared_by
     attributes.shmemLimitConfig = FUNC_SHMEM_LIMIT_OPTIN;
     attributes.maxDynamicSharedSizeBytes = max_dynamic_shared_bytes;
     attributes.numBlockBarriers = 1;
-    const cudaOccDeviceState state;
+    cudaOccDeviceState state;
+    state.carveoutConfig = resources.shared_carveout;
     return cudaOccMaxActiveBlocksPerMultiprocessor(&result, &properties, &attributes, &state, demand.block_size,
                                                    demand.dynamic_shared_bytes) == CUDA_OCC_SUCCESS;
   };
@@ -78,7 +80,7 @@ void add_occupancy(spool::Checkpoint& checkpoint) {
     for (spool::ShapeCounts& counts : kernel.shapes) {
       Shape& shape = counts.shape;
       if (shape.occupancy || !shape.block) continue;
-      shape.occupancy = occupancy_of(checkpoint.devices.at(kernel.device).device, kernel.resources.static_shared_bytes,
+      shape.occupancy = occupancy_of(checkpoint.devices.at(kernel.device).device, kernel.resources,
                                      {static_cast<int>(volume(*shape.block)), kernel.resources.registers,
                                       static_cast<int>(shape.grids.at(0).dynamic_shared_bytes)});
     }

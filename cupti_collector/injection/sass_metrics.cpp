@@ -5,16 +5,11 @@
 namespace lanescope::collector {
 
 SassMetrics::SassMetrics(CUdevice device) {
-  CUpti_Profiler_Initialize_Params initialize{CUpti_Profiler_Initialize_Params_STRUCT_SIZE};
-  check(api.cuptiProfilerInitialize(&initialize), "start");
-  CUpti_Device_GetChipName_Params chip{CUpti_Device_GetChipName_Params_STRUCT_SIZE};
-  chip.deviceIndex = device;
-  check(api.cuptiDeviceGetChipName(&chip), "identify the GPU");
-
+  const char* chip = start_profiler_on(device);
   std::vector<CUpti_SassMetrics_Config> configs;
   for (const MetricName& name : metrics) {
     CUpti_SassMetrics_GetProperties_Params query{CUpti_SassMetrics_GetProperties_Params_STRUCT_SIZE};
-    query.pChipName = chip.pChipName;
+    query.pChipName = chip;
     query.pMetricName = name.cupti.data();
     const CUptiResult result = api.cuptiSassMetricsGetProperties(&query);
     if (name.metric <= Metric::predicated_on) check(result, "count threads on this GPU");

@@ -36,6 +36,10 @@ class Gpu {
   virtual void disable() = 0;
   virtual std::optional<Flushed> flush() = 0;  // fails for good once a kernel has faulted
 
+  // Around one launch, when idle. CUPTI runs the kernel several times inside the launch call.
+  virtual bool start_counters() = 0;
+  virtual Counters stop_counters() = 0;  // empty if that failed
+
   virtual void save_checkpoint() = 0;
 };
 

@@ -20,10 +20,15 @@ Measurer::Measurer(Gpu& gpu, Policy& policy, Tally& tally)
       tally_(tally),
       patcher_(gpu),
       waiter_(gpu),
+      counter_run_(gpu, waiter_, policy.sampler),
       started_(gpu.now()),
       last_checkpoint_(started_) {}
 
 Plan Measurer::before_launch(Batch& batch, StreamId stream) {
+  if (policy_.takes_counters) {
+    const Verdict left_out = policy_.chooser.judge(batch);
+    return {left_out != nullptr ? left_out : counter_run_.start(batch, stream)};
+  }
   catch_up(batch, stream);
   const auto busy_time = [&] { return gpu_.now() - waiter_.time_waited(); };
   const Seconds before = busy_time();
@@ -47,11 +52,13 @@ Plan Measurer::before_launch(Batch& batch, StreamId stream) {
 
 void Measurer::after_launch(const BatchPointer& batch, Plan plan) {
   for (const Launch& launch : batch->launches) {
-    const bool is_news = plan.patched || !launch.kernel->launched;
+    const bool is_news = plan.patched || plan.takes_counters() || !launch.kernel->launched;
     unsaved_ = std::max(unsaved_, is_news ? Unsaved::news : Unsaved::more_launches);
     launch.kernel->launched = true;
     if (plan.patched) {
       window_.count(launch);
+    } else if (plan.takes_counters()) {
+      counter_run_.finish(batch, tally_);
     } else {
       tally_.add_unmeasured(*launch.kernel, launch.shape(), *verdict_on(launch, plan.verdict));
     }
@@ -61,7 +68,12 @@ void Measurer::after_launch(const BatchPointer& batch, Plan plan) {
   waiter_.note_launched(batch);
 }
 
+void Measurer::after_refused_launch(Plan plan) {
+  if (plan.takes_counters()) counter_run_.cancel();
+}
+
 void Measurer::before_instantiate(Batch& graph) {
+  if (policy_.takes_counters) return;
   const bool wanted = policy_.chooser.may_choose_later(graph) && !graph.has_unknown_launches;
   prepare_for(graph, wanted ? nullptr : &reasons::other_name, std::nullopt);
   patcher_.note_submitted(graph);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cupti_collector/measuring/chooser.hpp"
+#include "cupti_collector/measuring/counter_run.hpp"
 #include "cupti_collector/measuring/patcher.hpp"
 #include "cupti_collector/measuring/sampler.hpp"
 #include "cupti_collector/measuring/waiter.hpp"
@@ -9,15 +10,19 @@ namespace lanescope::collector {
 
 // What the contexts of one process decide together.
 struct Policy {
-  explicit Policy(const spool::Selection& selection) : chooser(selection), sampler(selection.all_launches) {}
+  explicit Policy(const spool::Selection& selection)
+      : chooser(selection), sampler(selection.all_launches), takes_counters(selection.counters) {}
 
   Chooser chooser;
   Sampler sampler;
+  bool takes_counters;
 };
 
 struct Plan {
   Verdict verdict = nullptr;
   bool patched = false;  // also with a verdict, if patching could not be stopped in time
+
+  [[nodiscard]] bool takes_counters() const { return verdict == &reasons::counters_only; }
 };
 
 // Decides when to patch, flush and save in one context. In order of rank: never crash or hang the program, never
@@ -28,6 +33,7 @@ class Measurer {
 
   Plan before_launch(Batch& batch, StreamId stream);
   void after_launch(const BatchPointer& batch, Plan plan);
+  void after_refused_launch(Plan plan);
   // A graph is counted only if it was instantiated while patching was on.
   void before_instantiate(Batch& graph);
   // Before work other than kernels that can hold a stream until the program lets it go.
@@ -54,6 +60,7 @@ class Measurer {
   Patcher patcher_;
   Waiter waiter_;
   Window window_;
+  CounterRun counter_run_;
 
   enum class Unsaved : std::uint8_t { nothing, more_launches, news };
   Unsaved unsaved_ = Unsaved::nothing;

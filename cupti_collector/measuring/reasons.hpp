@@ -28,6 +28,10 @@ inline constexpr Reason sharing_graph{"in a graph whose kernels share device fun
 inline constexpr Reason lost_graph{
     "replays of a graph that was instantiated unmeasured or, up to CUPTI 13.0, once replayed so"};
 
+inline constexpr Reason counters_only{"hardware counters were taken"};
+inline constexpr Reason replay_of_graph{"in a graph"};
+inline constexpr Reason replay_may_wait{"it polls memory, and running it again could hang it"};
+
 inline constexpr Reason not_counted{"CUPTI returned no counts, or not those of all threads"};
 inline constexpr Reason same_name{"ran together with another kernel of the same name"};
 inline constexpr Reason shared_callee{"ran together with another kernel that shares its device functions"};

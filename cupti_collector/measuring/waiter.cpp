@@ -20,11 +20,11 @@ constexpr Seconds long_wait{60};
 constexpr int long_waits_for_full_gpu = 3;
 
 bool is_small(const Launch& launch) { return volume(launch.grid) <= max_signalling_blocks; }
+}  // namespace
+
 bool polls(const Launch& launch) {
   return launch.kernel->polls_host || (launch.kernel->polls_memory && launch.threads() < threads_past_any_gpu);
 }
-
-}  // namespace
 
 bool Waiter::may_wait(const Batch& batch) const {
   return batch.holds_stream || batch.any([&](const Launch& launch) {

@@ -4,6 +4,9 @@
 
 namespace lanescope::collector {
 
+// Whether it reads in a loop what something outside it may have to write first.
+bool polls(const Launch& launch);
+
 // Waits for one context to become idle. A running kernel may be waiting for the very launch that is held back
 // meanwhile, so how long to wait depends on what is running.
 class Waiter {

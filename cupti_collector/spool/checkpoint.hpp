@@ -54,6 +54,7 @@ struct Kernel {
     sum.shape.measured_launches += part.shape.measured_launches;
     for (const Grid& grid : part.shape.grids) sum.shape.add(grid);
     if (sum.shape.block && !sum.shape.occupancy) sum.shape.occupancy = part.shape.occupancy;
+    add_counters(sum.shape.counters, part.shape.counters);
     for (const auto& [function, columns] : part.functions) add_columns(sum.functions[function], columns);
   }
 

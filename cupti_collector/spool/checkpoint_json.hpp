@@ -14,6 +14,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeasuredDevice, device, metrics)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Checkpoint, devices, kernels, problems, complete)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Selection, kernel, skip_kernel, from_start, nvtx_range, launch_skip, launch_count,
-                                   all_launches)
+                                   all_launches, counters)
 
 }  // namespace lanescope::spool

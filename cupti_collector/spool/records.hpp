@@ -76,6 +76,33 @@ inline void add_columns(Columns& sum, const Columns& part, std::size_t first = 0
   }
 }
 
+// Sums of hardware counters over some launches, by these names. One that the GPU lacks is left out.
+using Counters = std::map<std::string, std::uint64_t, std::less<>>;
+
+namespace counter {
+
+constexpr const char* launches = "launches";
+constexpr const char* nanoseconds = "nanoseconds";
+constexpr const char* issued = "issued";
+constexpr const char* executed = "executed";
+constexpr const char* constant_misses = "constant_misses";
+constexpr const char* shared_bank_conflicts = "shared_bank_conflicts";
+constexpr const char* global_bank_conflicts = "global_bank_conflicts";
+constexpr const char* active_cycles = "active_cycles";                // of all multiprocessors
+constexpr const char* resident_warp_cycles = "resident_warp_cycles";  // the warps that were resident in each of those
+
+}  // namespace counter
+
+// Only those stay that were taken for all of the launches.
+inline void add_counters(Counters& sum, const Counters& part) {
+  if (part.empty()) return;
+  const bool is_first = sum.empty();
+  std::erase_if(sum, [&](const Counters::value_type& known) { return !part.contains(known.first); });
+  for (const auto& [name, count] : part) {
+    if (is_first || sum.contains(name)) sum[name] += count;
+  }
+}
+
 // A hash of a cubin's bytes. It has 53 bits, which every JSON reader keeps.
 using CubinId = std::uint64_t;
 
@@ -95,7 +122,8 @@ struct Device {
 struct Resources {
   int registers = 0;  // per thread
   int static_shared_bytes = 0;
-  int local_bytes = 0;  // per thread
+  int local_bytes = 0;       // per thread
+  int shared_carveout = -1;  // the percentage of shared memory that the program prefers, if it has said
 
   bool operator==(const Resources&) const = default;
 };
@@ -135,6 +163,7 @@ struct Shape {
   std::uint64_t measured_launches = 0;
   std::vector<Grid> grids;             // the first few that were seen
   std::optional<Occupancy> occupancy;  // for the first grid
+  Counters counters;                   // from another run, in which the kernel was not patched
 
   void add(const Grid& grid) {
     const auto known = std::find_if(grids.begin(), grids.end(), [&](const Grid& other) {

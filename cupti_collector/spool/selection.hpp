@@ -18,6 +18,7 @@ struct Selection {
   std::uint64_t launch_skip = 0;
   std::optional<std::uint64_t> launch_count;
   bool all_launches = false;  // however long that takes
+  bool counters = false;      // hardware counters, in place of the counts of each instruction
 };
 
 }  // namespace lanescope::spool

@@ -80,6 +80,18 @@ class SimulatedGpu : public collector::Gpu {
     return faulted ? std::nullopt : std::optional(flushed);
   }
 
+  bool start_counters() override {
+    expect_idle("taking counters");
+    EXPECT_EQ(patching_, Patching::off);
+    clock += Seconds(0.01);
+    return !refuses_counters;
+  }
+
+  Counters stop_counters() override {
+    clock = std::max(clock, busy_until);
+    return {{counter::launches, 1}};
+  }
+
   void save_checkpoint() override {
     ++checkpoints;
     clock += Seconds(0.001);
@@ -89,6 +101,7 @@ class SimulatedGpu : public collector::Gpu {
   bool several_streams = true;
   bool capturing = false;
   bool faulted = false;
+  bool refuses_counters = false;
   std::set<Patching> refuses;
   Seconds clock{};
   Seconds busy_until{};

@@ -23,6 +23,7 @@ SelectionFields::SelectionFields() : QGroupBox("Launches to measure") {
   add(1, 2, "Launch &count", launch_count_);
   grid->addWidget(wait_for_start_, 3, 0, 1, 2);
   grid->addWidget(all_launches_, 3, 2, 1, 2);
+  grid->addWidget(counters_, 4, 0, 1, 4);
   grid->setColumnStretch(1, 1);
 
   kernel_->setPlaceholderText("All, or a regular expression");
@@ -31,6 +32,8 @@ SelectionFields::SelectionFields() : QGroupBox("Launches to measure") {
   for (QSpinBox* number : {launch_skip_, launch_count_}) number->setMaximum(INT_MAX);
   launch_count_->setSpecialValueText("No limit");
   wait_for_start_->setObjectName("Wait for start");
+  counters_->setObjectName("Counters");
+  counters_->setToolTip("Duration, issued instructions, bank conflicts in L1, and achieved occupancy");
   all_launches_->setObjectName("All launches");
   all_launches_->setToolTip("Without this, launches are sampled once measuring has taken a few seconds.");
 }
@@ -46,6 +49,7 @@ QStringList SelectionFields::options() const {
   if (launch_count_->value() > 0) options << "--launch-count" << QString::number(launch_count_->value());
   if (wait_for_start_->isChecked()) options << "--profile-from-start=off";
   if (all_launches_->isChecked()) options << "--all-launches";
+  if (counters_->isChecked()) options << "--counters";
   return options;
 }
 

@@ -23,6 +23,7 @@ class SelectionFields : public QGroupBox {
   QSpinBox* launch_count_ = new QSpinBox;
   QCheckBox* wait_for_start_ = new QCheckBox("Wait for cudaPro&filerStart");
   QCheckBox* all_launches_ = new QCheckBox("Measure a&ll, however long it takes");
+  QCheckBox* counters_ = new QCheckBox("Add &hardware counters: the program runs twice");
 };
 
 }  // namespace lanescope::ui

@@ -153,23 +153,25 @@ void Collector::synchronized(CUcontext handle) {
   if (const std::unique_lock gate(context->gate, std::try_to_lock); gate) context->measurer.checkpoint_if_idle();
 }
 
-void Collector::begin_teardown(Teardown what) {
-  for_each_context([&](Context& context) {
-    context.measurer.before_teardown();
-    if (what == Teardown::context) context.release_counters();
-  });
+void Collector::begin_code_change(CodeChange change) {
+  if (change != CodeChange::load) {
+    for_each_context([&](Context& context) {
+      context.measurer.before_teardown();
+      if (change == CodeChange::end_of_context) context.release_counters();
+    });
+  }
   const std::scoped_lock lock(process_.mutex);
-  ++teardowns_;
+  ++process_.code_changes;
 }
 
-void Collector::end_teardown() {
+void Collector::end_code_change() {
   const std::scoped_lock lock(process_.mutex);
-  --teardowns_;
+  --process_.code_changes;
 }
 
 void Collector::look_around() {
   const std::scoped_lock lock(process_.mutex);
-  if (process_.stage != Process::Stage::working || teardowns_ > 0) return;
+  if (process_.stage != Process::Stage::working || process_.code_changes > 0) return;
   drop_destroyed_contexts();
   spool::Progress progress = process_.tally.progress();
   for (const auto& [handle, context] : contexts_) {

@@ -24,7 +24,7 @@ struct Work {
   std::unique_lock<std::mutex> gate;  // kept while hardware counters run
 };
 
-enum class Teardown : std::uint8_t { code, context };
+enum class CodeChange : std::uint8_t { load, unload, end_of_context };
 
 // Takes the program's driver calls from any thread, and hands them to their context's Measurer one at a time.
 class Collector {
@@ -51,8 +51,8 @@ class Collector {
   void begin_capture(CUcontext handle);
   void end_capture(CUcontext handle);
   void synchronized(CUcontext handle);
-  void begin_teardown(Teardown what);
-  void end_teardown();
+  void begin_code_change(CodeChange change);
+  void end_code_change();
 
   // From a thread of ours, a few times a second: the program may not call the driver again before it is killed.
   void look_around();
@@ -70,7 +70,6 @@ class Collector {
   Process process_;
   std::map<CUcontext, std::shared_ptr<Context>> contexts_;
   std::map<CUgraphExec, Graph> graphs_;
-  int teardowns_ = 0;
 };
 
 }  // namespace lanescope::collector

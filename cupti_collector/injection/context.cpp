@@ -47,9 +47,11 @@ KernelPointer Context::kernel(CUfunction handle) {
   if (const auto known = kernels_.find(handle); known != kernels_.end()) return known->second.kernel;
 
   // Loading waits for running kernels, just as it would inside the launch, and these may need other threads to go on.
+  ++process_.code_changes;
   process_.mutex.unlock();
   CUfunction function = loaded_function(handle);
   process_.mutex.lock();
+  --process_.code_changes;
 
   const char* symbol = nullptr;
   if (function == nullptr || api.cuFuncGetName(&symbol, function) != CUDA_SUCCESS) return nullptr;
@@ -88,7 +90,7 @@ bool Context::wait_for(std::optional<StreamId> stream, Seconds patience) {
   constexpr Seconds longest_nap{0.001};
   const Seconds start = now();
   while (captures == 0) {
-    if ((stream || calls_in_progress == 0) && streams.has_finished(stream)) return true;
+    if ((stream || calls_in_progress + process_.code_changes == 0) && streams.has_finished(stream)) return true;
     const Seconds waited = now() - start;
     if (waited >= patience) break;
     process_.mutex.unlock();

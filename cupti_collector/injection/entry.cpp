@@ -55,7 +55,7 @@ bool has_exited = false;
 
 void exit_handler() {
   // A forked child inherits the handler, but not the GPU.
-  if (getpid() != owner || is_in_work()) return;
+  if (getpid() != owner || is_in_work() || is_in_code_change()) return;
   run_guarded([] {
     {
       const std::scoped_lock lock(exit_mutex);

@@ -6,6 +6,7 @@ namespace lanescope::collector {
 namespace {
 
 thread_local bool in_work = false;
+thread_local int nested_code_changes = 0;
 
 // One driver call, on its way in or out.
 struct Call {
@@ -170,10 +171,11 @@ void on_synchronize(const Call& call) {
   if (!call.entering() && call.data.context != nullptr) call.collector.synchronized(call.data.context);
 }
 
-template <Teardown What>
-void on_teardown(const Call& call) {
+template <CodeChange Change>
+void on_code_change(const Call& call) {
   if (in_work) return;
-  call.entering() ? call.collector.begin_teardown(What) : call.collector.end_teardown();
+  if (call.entering() && nested_code_changes++ == 0) call.collector.begin_code_change(Change);
+  if (!call.entering() && nested_code_changes > 0 && --nested_code_changes == 0) call.collector.end_code_change();
 }
 
 struct Hook {
@@ -186,7 +188,7 @@ std::array<Hook, 2048> hooks;  // by callback id
 
 // By name, without suffixes such as _v2 and _ptsz, so that variants which are newer than our headers are found too.
 void install_hooks(CUpti_SubscriberHandle subscriber) {
-  const std::map<std::string_view, void (*)(const Call&)> handlers{
+  std::map<std::string_view, void (*)(const Call&)> handlers{
       {"cuLaunchKernel", on_launch<cuLaunchKernel_params>},
       {"cuLaunchCooperativeKernel", on_launch<cuLaunchCooperativeKernel_params>},
       {"cuLaunchKernelEx", on_configured_launch},
@@ -219,12 +221,20 @@ void install_hooks(CUpti_SubscriberHandle subscriber) {
       {"cuStreamSynchronize", on_synchronize},
       {"cuEventSynchronize", on_synchronize},
       {"cuMemcpyDtoH", on_synchronize},
-      {"cuModuleUnload", on_teardown<Teardown::code>},
-      {"cuLibraryUnload", on_teardown<Teardown::code>},
-      {"cuCtxDestroy", on_teardown<Teardown::context>},
-      {"cuDevicePrimaryCtxRelease", on_teardown<Teardown::context>},
-      {"cuDevicePrimaryCtxReset", on_teardown<Teardown::context>},
+      {"cuModuleUnload", on_code_change<CodeChange::unload>},
+      {"cuLibraryUnload", on_code_change<CodeChange::unload>},
+      {"cuCtxDestroy", on_code_change<CodeChange::end_of_context>},
+      {"cuDevicePrimaryCtxRelease", on_code_change<CodeChange::end_of_context>},
+      {"cuDevicePrimaryCtxReset", on_code_change<CodeChange::end_of_context>},
   };
+  // Under lazy loading, whatever needs a kernel's code or variables may load them.
+  for (const char* name :
+       {"cuModuleLoad", "cuModuleLoadData", "cuModuleLoadDataEx", "cuModuleLoadFatBinary", "cuModuleGetFunction",
+        "cuModuleGetGlobal", "cuLibraryLoadData", "cuLibraryLoadFromFile", "cuLibraryGetModule", "cuLibraryGetGlobal",
+        "cuLibraryGetManaged", "cuKernelGetFunction", "cuKernelGetAttribute", "cuKernelSetAttribute", "cuFuncLoad",
+        "cuFuncGetAttribute", "cuFuncSetAttribute", "cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags"}) {
+    handlers[name] = on_code_change<CodeChange::load>;
+  }
   // Without the "module profiled" callback, CUPTI 13.0 counts only each thread's first kernel.
   for (const CUpti_CallbackId id :
        {CUPTI_CBID_RESOURCE_MODULE_LOADED, CUPTI_CBID_RESOURCE_MODULE_PROFILED,
@@ -250,5 +260,6 @@ void run_hook(Collector& collector, CUpti_CallbackId id, const CUpti_CallbackDat
 }
 
 bool is_in_work() { return in_work; }
+bool is_in_code_change() { return nested_code_changes > 0; }
 
 }  // namespace lanescope::collector

@@ -11,5 +11,7 @@ void run_hook(Collector& collector, CUpti_CallbackId id, const CUpti_CallbackDat
 
 // Whether this thread is between the entry and the exit of a call that hands work to a stream.
 bool is_in_work();
+// Likewise, of one that may load or unload code.
+bool is_in_code_change();
 
 }  // namespace lanescope::collector

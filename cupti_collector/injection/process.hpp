@@ -36,6 +36,7 @@ struct Process {
   Tally tally;
   std::vector<Modules::Cubin> unsaved_cubins;
   std::map<CUdevice, SassMetrics> sass_metrics;
+  int code_changes = 0;  // calls in progress that may load or unload code: CUPTI can crash if it is called beside one
   Stage stage = Stage::starting;
 };
 

@@ -74,6 +74,16 @@ TEST_F(Gpu, NorAreTheyInAProgramThatIsTooLargeToPatchEagerly) {
   EXPECT_EQ(kernel_named(record("graph_waits_for_host"), "plain").launches(), 3U);
 }
 
+TEST_F(Gpu, AnotherThreadMayLoadAndUnloadCodeMeanwhile) {
+  compile(zoo_source, "-cubin");
+  fs::rename("program", "zoo.cubin");
+  for (const char* options : {"-O3", "-O3 -DLARGE"}) {
+    compile(traps_source, options);
+    const Profile profile = record_command("--skip-kernel caller_a -- ./program unloading zoo.cubin");
+    EXPECT_GT(kernel_named(profile, "plain").measured_launches(), 0U) << options;
+  }
+}
+
 TEST_F(Gpu, AProgramsOwnUseOfCuptiIsNamed) {
   compile(traps_source);
   EXPECT_EQ(kernel_named(record("subscribe"), "plain").measured_launches(), 2U);

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <string>
+#include <thread>
 
 #include "ballast.cuh"
 
@@ -155,6 +156,21 @@ int main(int, char** argv) {
       std::printf("%d\n", blocks);
       hungry<<<1, threads, threads * 40>>>(out);
     }
+  } else if (mode == "unloading") {
+    std::atomic<bool> done = false;
+    std::thread loader([&] {
+      for (int round = 0; round < 300; ++round) {
+        cudaLibrary_t library;
+        cudaKernel_t kernel;
+        cudaLibraryLoadFromFile(&library, argv[2], nullptr, nullptr, 0, nullptr, nullptr, 0);
+        cudaLibraryGetKernel(&kernel, library, "uniform");
+        if (cudaFuncGetAttributes(&attributes, kernel) != cudaSuccess) std::abort();
+        cudaLibraryUnload(library);
+      }
+      done = true;
+    });
+    for (int i = 0; !done; ++i) (i % 3 == 2 ? caller_a : plain)<<<1, 32 + i % 2 * 32>>>(out);
+    loader.join();
   } else if (mode == "endless") {
     for (int i = 0;; ++i) {
       plain<<<1, 32>>>(out);

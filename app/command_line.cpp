@@ -144,6 +144,8 @@ class Parser {
     command->add_option("--kernel", report_.kernel, kernel_help)->type_name("REGEX");
     command->add_option("--block", report_.block, block_help)->type_name("SHAPE");
     command->add_option("--format", report_.format)->check(CLI::IsMember({"text", "json", "csv"}));
+    command->add_option("--rank", report_.rank, "The order of the findings; time needs record --counters")
+        ->check(CLI::IsMember({"loss", "time"}));
     add_inlining_option(*command, report_.inlining);
     command->add_flag("--sass", report_.with_sass, "Give the counts of each instruction");
     command->callback([this] { chosen_ = report_; });
@@ -158,6 +160,14 @@ class Parser {
     command->add_option("--lines", export_.lines, "The lines to show (default: those around the worst)")
         ->type_name("SOURCE:FROM-TO");
     command->add_flag("--whole-kernel", export_.whole_kernel, "Show all of its lines and instructions");
+    command
+        ->add_option_function<std::string>(
+            "--show",
+            [this](const std::string& name) {
+              export_.topic = static_cast<Topic>(std::ranges::find(topic_names, name) - topic_names.begin());
+            },
+            "What the bars show (default: that of the first finding)")
+        ->check(CLI::IsMember(topic_names));
     command->add_option("--panes", export_.panes)->check(CLI::IsMember({"both", "source", "sass"}));
     std::vector<std::string> columns;
     for (const NumberColumn& column : all_columns()) columns.emplace_back(column.name);

@@ -25,6 +25,7 @@ struct ReportCommand {
   std::string kernel;
   std::string block;
   std::string format = "text";
+  std::string rank = "loss";
   bool with_sass = false;
   std::optional<Inlining> inlining;
 };
@@ -36,6 +37,7 @@ struct ExportCommand {
   std::string block;
   std::string lines;
   std::vector<std::string> notes;
+  std::optional<Topic> topic;
   std::string panes = "both";
   std::vector<std::string> columns;
   bool fold = false;

@@ -39,12 +39,13 @@ int run(const ExportCommand& command, char** argv) {
       with_only_block(load_or_import(command.profile), command.block), PathMappings(), command.kernel);
   const auto [scene, frame] = ui::frame_scene(opened, {command.lines,
                                                        command.notes,
-                                                       {.inlining = command.inlining.value_or(Inlining::own)},
+                                                       command.inlining.value_or(Inlining::own),
+                                                       command.topic,
                                                        {columns_named(command.columns), command.fold},
                                                        command.whole_kernel});
   const std::map<std::string, ui::Panes> panes{
       {"both", ui::Panes::both}, {"source", ui::Panes::source}, {"sass", ui::Panes::sass}};
-  ui::save_picture(*scene, ui::with_panes(frame, panes.at(command.panes)),
+  ui::save_picture(*scene, ui::with_panes(*scene, frame, panes.at(command.panes)),
                    command.dark ? ui::Theme::night() : ui::Theme::light(), command.scale, command.output);
   return 0;
 }

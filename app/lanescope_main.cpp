@@ -78,7 +78,10 @@ int run(const ReportCommand& command) {
   const Profile profile = with_only_block(load_or_import(command.profile), command.block);
   const std::map<std::string, std::string (*)(const ReportRequest&)> formats{
       {"text", text_report}, {"json", json_report}, {"csv", csv_report}};
-  print_result(formats.at(command.format)({Survey(profile, command.kernel), command.with_sass, command.inlining}));
+  const Survey survey(profile, command.kernel);
+  if (command.rank == "time" && survey.seconds() == 0)
+    throw Error("These kernels have no times to rank by. Record with --counters.");
+  print_result(formats.at(command.format)({survey, command.with_sass, command.inlining, command.rank == "time"}));
   return 0;
 }
 

@@ -23,6 +23,8 @@ add_library(lanescope-core STATIC
   causes/counted_graph.cpp
   causes/explanation.cpp
   causes/idle_flow.cpp
+  causes/launches.cpp
+  causes/memory.cpp
   causes/origins.cpp
   causes/split_kinds.cpp
   causes/words.cpp
@@ -36,6 +38,9 @@ add_library(lanescope-core STATIC
   import/ncu_report.cpp
   import/page_translator.cpp
   import/source_search.cpp
+  launch/budget.cpp
+  launch/launch_words.cpp
+  launch/occupancy.cpp
   profile/kernel_entry.cpp
   profile/local_sources.cpp
   profile/profile_file.cpp
@@ -56,7 +61,10 @@ add_library(lanescope-core STATIC
   record/system_check.cpp
   record/toolkit.cpp
   report/csv_report.cpp
+  report/json_findings.cpp
+  report/json_launch.cpp
   report/json_report.cpp
+  report/text_findings.cpp
   report/text_report.cpp
   support/files.cpp
   support/processes.cpp

@@ -25,9 +25,11 @@ add_library(lanescope-ui STATIC
   painting/activity_painter.cpp
   painting/bars.cpp
   painting/gutters.cpp
+  painting/launch_painter.cpp
   painting/listing_painter.cpp
   painting/notes_painter.cpp
   painting/theme.cpp
+  painting/what_if_chart.cpp
   preferences.cpp
   recording/pseudo_terminal.cpp
   recording/record_dialog.cpp
@@ -49,6 +51,7 @@ add_library(lanescope-ui STATIC
   widgets/find_bar.cpp
   widgets/heat_scroll_bar.cpp
   widgets/kernel_view.cpp
+  widgets/launch_view.cpp
   widgets/list_entries.cpp
   widgets/listing_view.cpp
   widgets/profile_page.cpp

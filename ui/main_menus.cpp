@@ -1,5 +1,4 @@
 // The window's tool bar and menus.
-#include <QActionGroup>
 #include <QMenuBar>
 #include <QToolBar>
 #include <QToolButton>
@@ -39,6 +38,27 @@ void MainWindow::add_actions() {
   bar->addSeparator();
   bar->addWidget(examples_button);
   bar->addAction(show_output_);
+  bar->addSeparator();
+  bar->addWidget(new QLabel(" Show: "));
+  add_topic_actions();
+  bar->addActions(topics_->actions());
+}
+
+void MainWindow::add_topic_actions() {
+  KernelView* view = &profile_page_->kernel_view();
+  for (const auto& [name, meaning] : {std::pair("Threads", "Working and idle threads"),
+                                      {"Shared", "Bank conflicts in shared memory"},
+                                      {"Global", "Scattered accesses to global memory, and local memory"},
+                                      {"Launch", "Occupancy, and issued against executed instructions"}}) {
+    const auto number = static_cast<int>(topics_->actions().size());
+    QAction* action = topics_->addAction(name);
+    action->setCheckable(true);
+    action->setToolTip(meaning);
+    action->setShortcut(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + number));
+    connect(action, &QAction::triggered, view, [=] { view->show_topic(static_cast<Topic>(number)); });
+  }
+  connect(view, &KernelView::topic_shown, this,
+          [this](Topic topic) { topics_->actions().at(static_cast<int>(topic))->setChecked(true); });
 }
 
 void MainWindow::add_menus() {
@@ -79,11 +99,13 @@ void MainWindow::add_menus() {
 
   needs_profile_ = {save, export_, again_, edit_file, locate};
   // Undo and redo know by themselves when they apply.
-  for (QAction* action : edit->actions().mid(2) + go->actions()) needs_profile_.push_back(action);
+  for (QAction* action : edit->actions().mid(2) + go->actions() + topics_->actions()) needs_profile_.push_back(action);
 }
 
 void MainWindow::add_view_menu() {
   QMenu* menu = menuBar()->addMenu("&View");
+  menu->addActions(topics_->actions());
+  menu->addSeparator();
   add_columns_menu(*menu->addMenu("&Columns"));
   QAction* fold = menu->addAction("&Fold cold code", Qt::CTRL | Qt::Key_K, this,
                                   [this](bool on) { change_appearance("fold", on); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QActionGroup>
 #include <QMainWindow>
 #include <QStackedWidget>
 
@@ -35,6 +36,7 @@ class MainWindow : public QMainWindow {
   void finish_recording(const QString& profile);
   void export_picture();
   void add_menus();
+  void add_topic_actions();
   void add_view_menu();
   void add_columns_menu(QMenu& menu);
   void apply_appearance();
@@ -54,6 +56,7 @@ class MainWindow : public QMainWindow {
   QAction* open_ = new QAction("&Open…", this);
   QAction* export_ = new QAction("&Export…", this);
   QAction* show_output_ = new QAction("Program o&utput", this);
+  QActionGroup* topics_ = new QActionGroup(this);
   Banner* error_ = new Banner("Error");
   QStackedWidget* pages_ = new QStackedWidget;
   StartPage* start_page_ = new StartPage(record_, open_);

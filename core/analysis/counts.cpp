@@ -6,6 +6,35 @@
 
 namespace lanescope {
 
+namespace {
+
+void add_excess(const Column& taken, const Column& ideal, std::span<const std::uint32_t> instructions, Excess& sum) {
+  if (taken.empty() || ideal.empty()) return;
+  for (const std::uint32_t i : instructions) {
+    if (taken[i] > ideal[i] && ideal[i] > 0) sum = {sum.ideal + ideal[i], sum.extra + taken[i] - ideal[i]};
+  }
+}
+
+}  // namespace
+
+bool Counts::was_measured(Topic topic) const {
+  if (topic == Topic::shared) return measured_[Metric::shared_wavefronts] && measured_[Metric::shared_wavefronts_ideal];
+  if (topic == Topic::global) return measured_[Metric::global_sectors] && measured_[Metric::global_sectors_ideal];
+  return measured_[Metric::warp_instructions];
+}
+
+std::uint64_t Counts::whole(Topic topic) const {
+  if (!was_measured(topic)) return 0;
+  return std::array{slots(), sums_[Metric::shared_wavefronts], sums_[Metric::global_sectors] + local_sectors(),
+                    warp_instructions()}[static_cast<std::size_t>(topic)];
+}
+
+std::uint64_t Counts::lost(Topic topic) const {
+  if (!was_measured(topic)) return 0;
+  return std::array{lost(), excess_wavefronts(), excess_sectors() + local_sectors(),
+                    std::uint64_t{0}}[static_cast<std::size_t>(topic)];
+}
+
 Branching branching_of(const KernelCounts& counts, std::span<const std::uint32_t> instructions) {
   Branching sum;
   if (!counts.total()[Metric::divergent_branches]) return sum;
@@ -53,6 +82,10 @@ void KernelCounts::add(const Columns& columns, std::span<const std::uint32_t> in
     counts.measured_[name.metric] = true;
     for (const std::uint32_t instruction : instructions) counts.sums_[name.metric] += column[instruction];
   }
+
+  add_excess(columns[Metric::shared_wavefronts], columns[Metric::shared_wavefronts_ideal], instructions,
+             counts.bank_conflicts_);
+  add_excess(columns[Metric::global_sectors], columns[Metric::global_sectors_ideal], instructions, counts.scattering_);
 
   const Column& active = columns[Metric::thread_instructions];
   const Column& working = columns[Metric::predicated_on];

@@ -6,6 +6,18 @@
 
 namespace lanescope {
 
+// The ways in which a warp loses time. Each has its own unit: thread slots, wavefronts, sectors, warp instructions.
+enum class Topic : std::uint8_t { threads, shared, global, launch };
+constexpr std::array<std::string_view, 4> topic_names{"threads", "shared", "global", "launch"};
+
+// The wavefronts or sectors of the accesses that take more than their ideal.
+struct Excess {
+  std::uint64_t ideal = 0;
+  std::uint64_t extra = 0;
+
+  [[nodiscard]] std::uint64_t taken() const { return ideal + extra; }
+};
+
 // Sums over some instructions. Of the 32 thread slots of each warp instruction, each works, is predicated off, or is
 // inactive.
 class Counts {
@@ -26,9 +38,28 @@ class Counts {
   [[nodiscard]] std::uint64_t harmless_off() const { return harmless_off_; }
   [[nodiscard]] std::uint64_t lost() const { return inactive() + predicated_off() - harmless_off_; }
 
+  [[nodiscard]] const Excess& bank_conflicts() const { return bank_conflicts_; }
+  [[nodiscard]] std::uint64_t excess_wavefronts() const { return bank_conflicts_.extra; }
+  [[nodiscard]] std::uint64_t needed_wavefronts() const {
+    return sums_[Metric::shared_wavefronts] - excess_wavefronts();
+  }
+  [[nodiscard]] const Excess& scattering() const { return scattering_; }
+  [[nodiscard]] std::uint64_t excess_sectors() const { return scattering_.extra; }
+  [[nodiscard]] std::uint64_t needed_sectors() const { return sums_[Metric::global_sectors] - excess_sectors(); }
+  [[nodiscard]] std::uint64_t local_sectors() const { return sums_[Metric::local_sectors]; }
+
+  // In the topic's unit. What a launch loses does not stand on instructions, so it is 0 here.
+  [[nodiscard]] bool was_measured(Topic topic) const;
+  [[nodiscard]] std::uint64_t whole(Topic topic) const;
+  [[nodiscard]] std::uint64_t lost(Topic topic) const;
+  [[nodiscard]] double share_of(const Counts& all, Topic topic) const { return ratio(whole(topic), all.whole(topic)); }
+
   // With the estimate for the launches that were not sampled: what rankings go by.
   [[nodiscard]] std::uint64_t weighted_lost() const { return lost() + extrapolated_lost_; }
   [[nodiscard]] std::uint64_t weighted_slots() const { return slots() + extrapolated_slots_; }
+  [[nodiscard]] double weighted(std::uint64_t amount) const {
+    return static_cast<double>(amount) * ratio(weighted_slots(), slots());
+  }
 
   [[nodiscard]] double share_of_slots(std::uint64_t part) const { return ratio(part, slots()); }
   [[nodiscard]] double threads_per_warp(std::uint64_t part) const { return warp_size * share_of_slots(part); }
@@ -46,6 +77,8 @@ class Counts {
 
   PerMetric<std::uint64_t> sums_;
   PerMetric<bool> measured_;
+  Excess bank_conflicts_;
+  Excess scattering_;
   std::uint64_t harmless_off_ = 0;
   std::uint64_t extrapolated_lost_ = 0;
   std::uint64_t extrapolated_slots_ = 0;

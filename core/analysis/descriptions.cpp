@@ -58,6 +58,21 @@ std::string describe_efficiency(const KernelCounts& counts) {
          (branching.executions > 0 ? "; branch efficiency " + percent(branching.efficiency(), 1) : "");
 }
 
+std::string describe_ways(const Excess& conflicts) {
+  const double ways = Counts::ratio(conflicts.taken(), conflicts.ideal);
+  return ways < 1.05 ? "<1.1-way" : fmt::format("{}-way", std::round(ways * 10) / 10);
+}
+
+std::string describe_use(const Excess& scattering) {
+  return scattering.ideal == scattering.extra ? "half" : percent(Counts::ratio(scattering.ideal, scattering.taken()));
+}
+
+std::string describe_time(double seconds) {
+  if (seconds >= 100) return fmt::format("{:.0f} s", seconds);
+  if (seconds >= 0.9995) return fmt::format("{:.3g} s", seconds);
+  return seconds >= 0.9995e-3 ? fmt::format("{:.3g} ms", seconds * 1e3) : fmt::format("{:.3g} µs", seconds * 1e6);
+}
+
 std::string describe_run(const Run& run) {
   if (run.date.empty()) return fmt::format("{}, imported from {}", shell_words(run.command), run.recorded_by);
   std::string date = run.date.substr(0, std::string_view("2027-01-02T17:49").size());

@@ -23,7 +23,18 @@ std::string amount_of(const Counts& row) {
 
 std::string working_threads(const Counts& row) { return describe_threads(row.threads_per_warp(row.working())); }
 
-constexpr std::array<NumberColumn, 8> known_columns{{
+std::string conflict_ways(const Counts& row) {
+  return row.excess_wavefronts() > 0 ? describe_ways(row.bank_conflicts())
+                                     : count_text(row.was_measured(Topic::shared), 0);
+}
+
+std::string bytes_used(const Counts& row) {
+  const Excess& excess = row.scattering();
+  return excess.extra > 0 ? percent(Counts::ratio(excess.ideal, excess.taken()))
+                          : count_text(row.was_measured(Topic::global), 0);
+}
+
+constexpr std::array<NumberColumn, 10> known_columns{{
     {"warp_instructions", "Executed", "Warp instructions, W: how often a warp ran this.",
      count_of<Metric::warp_instructions>},
     {"working", "Working",
@@ -35,8 +46,12 @@ constexpr std::array<NumberColumn, 8> known_columns{{
     {"divergent_branches", "Splits", "How often a jump split its warp.", count_of<Metric::divergent_branches>},
     {"shared_wavefronts", "Wavefronts", "Passes through shared memory. Each serves one word of every bank.",
      count_of<Metric::shared_wavefronts>},
+    {"conflict", "Conflict", "Of the accesses with a bank conflict: their wavefronts ÷ the fewest that would do.",
+     conflict_ways, Topic::shared},
     {"global_sectors", "Sectors", "Pieces of 32 bytes of global memory that the accesses touch.",
      count_of<Metric::global_sectors>},
+    {"bytes_used", "Used", "Of the scattered accesses: the fewest sectors that would do ÷ their sectors.", bytes_used,
+     Topic::global},
     {"local_sectors", "Local",
      "Pieces of 32 bytes of local memory: spilled registers, and arrays with a varying index.",
      count_of<Metric::local_sectors>},
@@ -45,6 +60,14 @@ constexpr std::array<NumberColumn, 8> known_columns{{
 }  // namespace
 
 std::span<const NumberColumn> all_columns() { return known_columns; }
+
+NumberColumns columns_for(Topic topic, const NumberColumns& chosen) {
+  NumberColumns columns;
+  for (const NumberColumn& column : known_columns) {
+    if (column.always_in == topic || std::ranges::count(chosen, &column) > 0) columns.push_back(&column);
+  }
+  return columns;
+}
 
 NumberColumns columns_named(const std::vector<std::string>& names) {
   NumberColumns columns;

@@ -10,10 +10,13 @@ struct NumberColumn {
   std::string_view title;
   std::string_view meaning;                // with its formula
   std::string (*text)(const Counts& row);  // empty if there is nothing to say
+  std::optional<Topic> always_in;
 };
 using NumberColumns = std::vector<const NumberColumn*>;
 
 std::span<const NumberColumn> all_columns();
+// The chosen ones, and the topic's own.
+NumberColumns columns_for(Topic topic, const NumberColumns& chosen);
 // In their usual order. Names that are not known are passed over.
 NumberColumns columns_named(const std::vector<std::string>& names);
 

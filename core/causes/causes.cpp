@@ -82,8 +82,8 @@ class Causes::Ledger {
     const Instruction instruction(code_.sass[i]);
     const auto charge = [&](Charge added) {
       out_.charges_.push_back(added);
-      cause(added.cause).slots += added.slots;
-      cause(added.cause).weighted_slots +=
+      cause(added.cause).lost += added.slots;
+      cause(added.cause).weighted_lost +=
           static_cast<double>(added.slots) * Counts::ratio(counts.weighted_lost(), counts.lost());
     };
     std::ranges::for_each(inactive, charge);
@@ -91,7 +91,7 @@ class Causes::Ledger {
       const std::optional<std::uint32_t> condition = condition_of(i, instruction);
       const std::uint32_t id = cause_at(CauseKind::predication, condition.value_or(i));
       cause(id).exact = cause(id).exact && condition;
-      cause(id).leaves_no_thread = (cause(id).leaves_no_thread || cause(id).slots == 0) && counts.working() == 0;
+      cause(id).leaves_no_thread = (cause(id).leaves_no_thread || cause(id).lost == 0) && counts.working() == 0;
       charge({id, blue});
     }
     if (code_.sass[i].find('P') == std::string::npos) return;
@@ -144,12 +144,12 @@ Causes::Causes(const KernelCounts& counts) {
 
   std::vector<std::uint32_t> order(causes_.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](std::uint32_t id) { return causes_[id].slots; });
+  std::ranges::stable_sort(order, std::greater(), [&](std::uint32_t id) { return causes_[id].lost; });
   std::vector<Cause> sorted;
   std::vector<std::uint32_t> new_ids(order.size());
   for (const std::uint32_t id : order) {
     new_ids[id] = sorted.size();
-    if (causes_[id].slots > 0) sorted.push_back(causes_[id]);
+    if (causes_[id].lost > 0) sorted.push_back(causes_[id]);
   }
   causes_ = std::move(sorted);
   for (Charge& charge : charges_) charge.cause = new_ids[charge.cause];

@@ -1,24 +1,8 @@
 #pragma once
 
-#include "core/analysis/counts.hpp"
+#include "core/causes/cause.hpp"
 
 namespace lanescope {
-
-enum class CauseKind : std::uint8_t { partial_warp, early_exit, branch, loop, unknown, predication };
-
-// All that one kind of thing, on one line and call site, costs a kernel.
-struct Cause {
-  CauseKind kind = CauseKind::unknown;
-  std::uint32_t instruction = 0;  // the jump, or for predication the one that sets the condition
-  std::uint64_t slots = 0;        // inactive ones, or for predication the predicated-off ones that are waste
-  double weighted_slots = 0;      // with the estimate for the launches that were not sampled
-  // Whether no other cause could have had a part where it has one. For predication: whether its condition was found.
-  bool exact = true;
-  bool leaves_no_thread = false;  // a condition that was never true: no thread has done the work under it
-
-  // Predicated-off slots are counted, even where their condition was not found.
-  [[nodiscard]] bool is_estimate() const { return !exact && kind != CauseKind::predication; }
-};
 
 struct Charge {
   std::uint32_t cause = 0;

@@ -34,6 +34,7 @@ class Explainer {
     tell_causes();
     tell_harmless_blue();
     tell_splits();
+    tell_of_memory();
     if (!own_[Metric::predicated_on])
       sentences_.emplace_back("Predicated-off threads were not measured, and count as working.");
     out_.details = sentences_.empty() ? "Nothing is lost here." : fmt::format("{}", fmt::join(sentences_, " "));
@@ -76,7 +77,7 @@ class Explainer {
 
       sentences_.push_back(fmt::format("{} are {}: {}.", qualified(is_estimate ? "About " : "", share),
                                        is_red(charge) ? "inactive" : "predicated off", why_idle(cause, place)));
-      if (remedied_ == nullptr && is_notable(cause, counts_)) remedied_ = &cause;
+      if (remedied_ == nullptr && cause.is_notable_in(counts_.total())) remedied_ = &cause;
     }
   }
 
@@ -94,9 +95,9 @@ class Explainer {
     std::uint64_t slots = 0;
     bool exact = true;
     for (const Cause& cause : causes_.all()) {
-      if (!is_notable(cause, counts_) || !is_here(cause)) continue;
+      if (!cause.is_notable_in(counts_.total()) || !is_here(cause)) continue;
       if (remedied_ == nullptr) remedied_ = &cause;
-      slots += cause.slots;
+      slots += cause.lost;
       exact = exact && !cause.is_estimate();
     }
     if (remedied_ == nullptr) return;
@@ -142,6 +143,17 @@ class Explainer {
                                      counted(branching.divergent, "time"), percent(branching.divergence_rate())));
   }
 
+  void tell_of_memory() {
+    if (Cause{CauseKind::bank_conflict, 0, own_.excess_wavefronts()}.is_notable_in(counts_.total())) {
+      sentences_.push_back(
+          fmt::format("There is a {} bank conflict here: see Shared.", describe_ways(own_.bank_conflicts())));
+    }
+    if (Cause{CauseKind::scattered_access, 0, own_.excess_sectors()}.is_notable_in(counts_.total())) {
+      sentences_.push_back(fmt::format("Scattered accesses here use {} of the bytes that they fetch: see Global.",
+                                       describe_use(own_.scattering())));
+    }
+  }
+
   const Profile& profile_;
   const KernelCounts& counts_;
   const Causes& causes_;
@@ -157,10 +169,6 @@ class Explainer {
 Explanation explain(const Profile& profile, const KernelCounts& counts, const Causes& causes,
                     std::span<const std::uint32_t> instructions) {
   return Explainer(profile, counts, causes, instructions).explain();
-}
-
-bool is_notable(const Cause& cause, const KernelCounts& counts) {
-  return counts.total().share_of_slots(cause.slots) >= 0.005;
 }
 
 }  // namespace lanescope

@@ -17,7 +17,4 @@ struct Explanation {
 Explanation explain(const Profile& profile, const KernelCounts& counts, const Causes& causes,
                     std::span<const std::uint32_t> instructions);
 
-// Whether it is large enough to be marked and listed.
-bool is_notable(const Cause& cause, const KernelCounts& counts);
-
 }  // namespace lanescope

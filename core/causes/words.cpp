@@ -7,7 +7,7 @@
 namespace lanescope {
 namespace {
 
-constexpr std::array<KindWords, 6> kind_words{{
+constexpr std::array<KindWords, 12> kind_words{{
     {"partial_warp", "partial warps", "The block size leaves a part of each block's last warp empty.",
      "the block size leaves their slots empty", "Make the block size a multiple of 32."},
     {"early_exit", "early exit", "Some threads end here, and their warps run on without them.",
@@ -29,11 +29,31 @@ constexpr std::array<KindWords, 6> kind_words{{
      "Threads for which this condition is false still go through the instructions under it, with no effect.",
      "the condition on {} is false for them, so they go through the instructions with no effect",
      "Gather the threads that have work into the same warps, so that the other warps can skip it."},
+    {"bank_conflict", "bank conflict", "A warp's threads want different words of one bank, and take turns.", "",
+     "Give neighbouring threads neighbouring words, or make the stride odd, as by padding a tile's rows by one."},
+    {"scattered_access", "scattered access",
+     "A warp's addresses lie apart, and memory moves whole sectors of 32 bytes.", "",
+     "Give neighbouring threads neighbouring, aligned addresses: keep an array for each field, or go through a tile in "
+     "shared memory."},
+    {"local_memory", "local memory", "Data that could be in registers lives in memory.", "",
+     "Index a thread's arrays with constants only, as by unrolling. If registers spill (nvcc -Xptxas -v), allow more "
+     "of them."},
+    {"low_occupancy", "low occupancy", "Few warps are resident, so there is little to run while one waits for memory.",
+     "",
+     "If the kernel waits for memory, use less of what limits it. One that keeps its schedulers busy gains nothing."},
+    {"small_grid", "small grid", "The grid has fewer blocks than the GPU has multiprocessors.", "",
+     "Launch more and smaller blocks, batch several launches into one, or run them side by side on streams."},
+    {"replay", "replayed instructions", "Instructions are issued more often than they are executed.", "",
+     "If constant misses explain it, keep the constants of a hot loop within a few kilobytes."},
 }};
 
 }  // namespace
 
 const KindWords& words_for(CauseKind kind) { return kind_words.at(static_cast<std::size_t>(kind)); }
+
+std::string_view unit_of(Topic topic) {
+  return std::array{"thread slot", "wavefront", "sector", "warp instruction"}.at(static_cast<std::size_t>(topic));
+}
 
 std::string_view remedy_for(const Cause& cause) {
   if (!cause.leaves_no_thread) return words_for(cause.kind).remedy;

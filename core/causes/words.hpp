@@ -1,7 +1,7 @@
 // Causes in plain words.
 #pragma once
 
-#include "core/causes/causes.hpp"
+#include "core/causes/cause.hpp"
 
 namespace lanescope {
 
@@ -13,6 +13,7 @@ struct KindWords {
   std::string_view remedy;
 };
 const KindWords& words_for(CauseKind kind);
+std::string_view unit_of(Topic topic);  // "wavefront"
 std::string_view remedy_for(const Cause& cause);
 
 // "util.cuh:8" in the user's own code, or "offset 01a0" if it has no line.

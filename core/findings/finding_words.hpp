@@ -13,9 +13,11 @@ struct FindingWords {
   std::string how_much;
   std::string remedy;
 };
-FindingWords words_for(const Finding& finding, const Profile& profile);
+FindingWords words_for(const Finding& finding, const Survey& survey);
+// "uneven loop", "32-way bank conflict"
+std::string describe_title(const Finding& finding);
 
-// What stands in for findings if there are none.
+// What stands in for findings if there are none on idle threads.
 std::string describe_no_findings(const Survey& survey);
 
 }  // namespace lanescope

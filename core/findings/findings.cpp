@@ -2,59 +2,74 @@
 
 #include "core/analysis/lines.hpp"
 #include "core/findings/survey.hpp"
+#include "core/launch/budget.hpp"
 
 namespace lanescope {
 namespace {
 
-// Any kernel loses a few slots, as at the end of its data.
-constexpr double least_share_of_kernel = 0.03;
+using Importance = Finding::Importance;
 
-std::vector<Finding> findings_in_kernel(const Survey& survey, std::size_t index) {
-  const auto& [counts, causes] = survey.of(index);
-  const Kernel& kernel = counts.kernel();
-  if (counts.total().share_of_slots(counts.total().lost()) < least_share_of_kernel) return {};
-  std::vector<Finding> findings;
-  std::map<std::pair<CauseKind, std::int32_t>, std::size_t> positions;
-  for (const Cause& cause : causes.all()) {
+// Any kernel loses a little, as at the end of its data.
+constexpr double least_share_of_kernel = 0.03;
+constexpr double least_share_of_all = 0.005;
+
+Importance importance_of(double share) {
+  if (share >= 0.2) return Importance::major;
+  if (share >= 0.05) return Importance::moderate;
+  return share >= least_share_of_all ? Importance::minor : Importance::negligible;
+}
+
+std::vector<Finding> findings_in_kernel(const Survey& survey, std::size_t index, Topic topic) {
+  const Kernel& kernel = survey.profile().kernels[index];
+  const auto own_place = [&](const Cause& cause) {
     const std::int32_t location = own_location_of(kernel.code, cause.instruction, survey.profile());
-    const auto [position, is_new] = positions.try_emplace({cause.kind, location}, findings.size());
-    if (is_new || location == no_location) {
-      findings.push_back({index, cause, counts.total(), kernel.is_sampled()});
-      continue;
-    }
-    Cause& sum = findings[position->second].cause;
-    sum.slots += cause.slots;
-    sum.weighted_slots += cause.weighted_slots;
-    sum.exact = sum.exact && cause.exact;
-    sum.leaves_no_thread = sum.leaves_no_thread && cause.leaves_no_thread;
+    return std::pair(location, location == no_location ? cause.instruction : 0);
+  };
+  std::vector<Finding> findings;
+  for (const Cause& cause : summed_by(survey.of(index).causes_in(topic), own_place)) {
+    const double share = cause.share_of(survey.total_of(index));
+    if (share >= least_share_of_kernel)
+      findings.push_back({.kernel = index,
+                          .cause = cause,
+                          .is_sampled = kernel.is_sampled(),
+                          .share_of_kernel = share,
+                          .kernel_seconds = seconds_in(kernel)});
   }
-  std::erase_if(findings, [](const Finding& finding) { return finding.share_of_kernel() < least_share_of_kernel; });
+  return findings;
+}
+
+std::vector<Finding> findings_on(const Survey& survey, Topic topic) {
+  double lost = 0;
+  double whole = 0;
+  double instructions = 0;
+  std::vector<Finding> findings;
+  for (const std::size_t kernel : survey.kernels()) {
+    const Counts& total = survey.total_of(kernel);
+    for (const Cause& cause : survey.of(kernel).causes_in(topic)) lost += cause.weighted_lost;
+    whole += total.weighted(total.whole(topic));
+    instructions += total.weighted(total.warp_instructions());
+    std::ranges::move(findings_in_kernel(survey, kernel, topic), std::back_inserter(findings));
+  }
+  for (Finding& finding : findings) {
+    finding.share_of_lost = finding.cause.weighted_lost > 0 ? std::min(1.0, finding.cause.weighted_lost / lost) : 0;
+    finding.share_of_all = finding.cause.weighted_lost / whole;
+    // A program may have so few accesses that even all of them do not matter.
+    finding.importance = importance_of(finding.cause.weighted_lost / std::max(whole, instructions));
+    // Whether empty places cost time depends on what the kernel waits for, which is not measured.
+    if (topic == Topic::launch) finding.importance = std::min(finding.importance, Importance::moderate);
+  }
+  std::ranges::stable_sort(findings, std::greater(), &Finding::share_of_all);
+  if (!findings.empty() && findings.front().share_of_all < least_share_of_all) findings.clear();
   return findings;
 }
 
 }  // namespace
 
-Finding::Importance Finding::importance() const {
-  if (share_of_slots >= 0.2) return Importance::major;
-  if (share_of_slots >= 0.05) return Importance::moderate;
-  return share_of_slots >= 0.005 ? Importance::minor : Importance::negligible;
-}
-
 std::vector<Finding> findings_in(const Survey& survey) {
-  double lost = 0;
-  double slots = 0;
   std::vector<Finding> findings;
-  for (const std::size_t kernel : survey.kernels()) {
-    lost += static_cast<double>(survey.total_of(kernel).weighted_lost());
-    slots += static_cast<double>(survey.total_of(kernel).weighted_slots());
-    std::ranges::move(findings_in_kernel(survey, kernel), std::back_inserter(findings));
-  }
-  for (Finding& finding : findings) {
-    finding.share_of_lost = std::min(1.0, finding.cause.weighted_slots / lost);
-    finding.share_of_slots = finding.cause.weighted_slots / slots;
-  }
-  std::ranges::stable_sort(findings, std::greater(), &Finding::share_of_slots);
-  if (!findings.empty() && findings.front().importance() == Finding::Importance::negligible) findings.clear();
+  for (const Topic topic : {Topic::threads, Topic::shared, Topic::global, Topic::launch})
+    std::ranges::move(findings_on(survey, topic), std::back_inserter(findings));
+  std::ranges::stable_sort(findings, std::greater(), &Finding::importance);
   return findings;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/causes/causes.hpp"
+#include "core/causes/cause.hpp"
 
 namespace lanescope {
 
@@ -13,20 +13,21 @@ struct Finding {
 
   std::size_t kernel = 0;
   Cause cause;
-  Counts kernel_total;
   bool is_sampled = false;
-  // Both count the launches that were not sampled, and are among the kernels that were ranked.
+  double share_of_kernel = 0;
+  // These count the launches that were not sampled, and are within the topic and the kernels that were surveyed.
   double share_of_lost = 0;
-  double share_of_slots = 0;
+  double share_of_all = 0;
+  Importance importance = Importance::negligible;
+  std::optional<double> kernel_seconds;  // with hardware counters
 
-  [[nodiscard]] double share_of_kernel() const { return kernel_total.share_of_slots(cause.slots); }
   // In the measured launches, if the threads that work were packed into full warps.
-  [[nodiscard]] std::uint64_t most_warp_instructions_saved() const { return cause.slots / warp_size; }
+  [[nodiscard]] std::uint64_t most_warp_instructions_saved() const { return cause.lost / warp_size; }
   [[nodiscard]] bool is_estimate() const { return is_sampled || cause.is_estimate(); }
-  [[nodiscard]] Importance importance() const;
+  // What a ranking by time goes by. It is no forecast of the time that a fix saves.
+  [[nodiscard]] double weight_in_time() const { return kernel_seconds.value_or(0) * share_of_kernel; }
 };
 
-// One ranking for all of its kernels.
 std::vector<Finding> findings_in(const Survey& survey);
 
 }  // namespace lanescope

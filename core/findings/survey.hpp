@@ -2,16 +2,23 @@
 
 #include <memory>
 
+#include "core/causes/causes.hpp"
 #include "core/findings/findings.hpp"
 
 namespace lanescope {
 
 // What is worked out for a kernel, once. It points into the kernel.
 struct KernelAnalysis {
-  explicit KernelAnalysis(const Kernel& kernel) : counts(kernel), causes(counts) {}
+  KernelAnalysis(const Kernel& kernel, const Device& device);
+
+  // The largest first.
+  [[nodiscard]] const std::vector<Cause>& causes_in(Topic topic) const {
+    return topic == Topic::threads ? idle.all() : others[static_cast<std::size_t>(topic)];
+  }
 
   KernelCounts counts;
-  Causes causes;
+  Causes idle;
+  std::array<std::vector<Cause>, topic_names.size()> others;
 };
 
 // The analysis of a profile's kernels, which reports, pictures and the window all start from. It points into the
@@ -26,14 +33,18 @@ class Survey {
   [[nodiscard]] const std::vector<std::size_t>& kernels() const { return kernels_; }
   [[nodiscard]] const KernelAnalysis& of(std::size_t kernel) const { return *analyses_[kernel]; }
   [[nodiscard]] const Counts& total_of(std::size_t kernel) const { return of(kernel).counts.total(); }
-  // The worst first. It is empty if nothing is worth fixing.
+  // The most important first, and of equal ones by topic. It is empty if nothing is worth fixing.
   [[nodiscard]] const std::vector<Finding>& findings() const { return findings_; }
+  [[nodiscard]] std::vector<Finding> findings(Topic topic) const;
+  // Of the kernels that have hardware counters.
+  [[nodiscard]] double seconds() const { return seconds_; }
 
  private:
   const Profile& profile_;
   std::vector<std::size_t> kernels_;
   std::vector<std::unique_ptr<const KernelAnalysis>> analyses_;
   std::vector<Finding> findings_;
+  double seconds_ = 0;
 };
 
 }  // namespace lanescope

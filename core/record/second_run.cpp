@@ -59,6 +59,7 @@ void add_second_run(spool::Checkpoint& first, const spool::Checkpoint& second) {
     if (std::ranges::count(first.problems, problem) == 0)
       first.problems.push_back("In the second run, for hardware counters: " + problem);
   }
+  if (second.kernels.empty() && !second.problems.empty()) return;
   if (const std::vector<std::string> symbols = kernels_that_differ(first, second); !symbols.empty()) {
     first.problems.push_back(
         fmt::format("The second run, for hardware counters, differed from the first in the launches of {}. Their "

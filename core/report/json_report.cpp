@@ -1,35 +1,22 @@
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "common/symbol_names.hpp"
 #include "core/analysis/lines.hpp"
 #include "core/analysis/notices.hpp"
 #include "core/binary/instruction.hpp"
-#include "core/findings/finding_words.hpp"
+#include "core/causes/words.hpp"
 #include "core/profile/source_text.hpp"
-#include "core/report/report.hpp"
+#include "core/report/json_parts.hpp"
 #include "core/support/parallel.hpp"
 
 namespace lanescope {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-template <typename T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
-
-std::string json_text(const Json& value) { return value.dump(-1, ' ', true, Json::error_handler_t::replace); }
-
 void add_counts(Json& out, const Counts& counts) {
-  out.get_ref<Json::object_t&>().reserve(out.size() + metrics.size());  // growing would copy all that it holds
+  out.get_ref<Json::object_t&>().reserve(out.size() + metrics.size() + 2);  // growing would copy all that it holds
   for (const MetricName& name : metrics) out[std::string(name.stored)] = or_null(counts[name.metric]);
-}
-
-Json place_json(const std::optional<Place>& place, const Profile& profile) {
-  if (!place) return {{"file", nullptr}, {"line", nullptr}};
-  return {{"file", profile.sources[place->file].path}, {"line", place->line}};
+  out["shared_wavefronts_excess"] = counts.was_measured(Topic::shared) ? Json(counts.excess_wavefronts()) : Json();
+  out["global_sectors_excess"] = counts.was_measured(Topic::global) ? Json(counts.excess_sectors()) : Json();
 }
 
 // The instruction's line, with the lines that it is inlined at.
@@ -43,14 +30,13 @@ Json chain_json(const Code& code, std::uint32_t instruction, const Profile& prof
 }
 
 void add_causes(Json& out, const KernelAnalysis& analysis, const Profile& profile) {
-  const auto& [counts, causes] = analysis;
+  const KernelCounts& counts = analysis.counts;
   Json inactive = Json::array();
   Json predicated = Json::array();
-  for (const Cause& cause : causes.all()) {
+  for (const Cause& cause : analysis.idle.all()) {
     const bool is_blue = cause.kind == CauseKind::predication;
-    Json entry = is_blue
-                     ? Json{{"predicated_off", cause.slots}, {"traced", cause.exact}}
-                     : Json{{"kind", words_for(cause.kind).name}, {"inactive", cause.slots}, {"exact", cause.exact}};
+    Json entry = is_blue ? Json{{"predicated_off", cause.lost}, {"traced", cause.exact}}
+                         : Json{{"kind", words_for(cause.kind).name}, {"inactive", cause.lost}, {"exact", cause.exact}};
     entry.update(chain_json(counts.kernel().code, cause.instruction, profile));
     (is_blue ? predicated : inactive).push_back(std::move(entry));
   }
@@ -72,27 +58,6 @@ void add_branches(Json& out, const KernelCounts& counts, const Profile& profile)
   }
   out["branch_efficiency"] = all.executions > 0 ? Json(all.efficiency()) : Json();
   out["branches"] = counts.total()[Metric::divergent_branches] ? std::move(branches) : Json();
-}
-
-Json findings_json(const ReportRequest& request) {
-  const Profile& profile = request.profile();
-  Json all = Json::array();
-  for (const Finding& finding : request.survey.findings()) {
-    const Kernel& kernel = profile.kernels[finding.kernel];
-    const FindingWords words = words_for(finding, profile);
-    Json& out = all.emplace_back(Json{{"kind", words_for(finding.cause.kind).name}, {"kernel", kernel.symbol}});
-    out.update(place_json(own_place_of(kernel.code, finding.cause.instruction, profile), profile));
-    out.update({{"offset", kernel.code.offsets[finding.cause.instruction]},
-                {"lost", finding.cause.slots},
-                {"share_of_lost", finding.share_of_lost},
-                {"share_of_kernel", finding.share_of_kernel()},
-                {"most_warp_instructions_saved", finding.most_warp_instructions_saved()},
-                {"importance", describe(finding.importance())},
-                {"estimate", finding.is_estimate()},
-                {"what", words.what},
-                {"remedy", words.remedy}});
-  }
-  return all;
 }
 
 Json lines_json(const ReportRequest& request, const KernelCounts& counts, const std::vector<SourceText>& texts) {
@@ -130,12 +95,13 @@ Json kernel_json(const ReportRequest& request, const KernelAnalysis& analysis, c
            {"measured_launches", kernel.measured_launches()},
            {"unmeasured", kernel.unmeasured},
            {"shapes", Json::array()}};
-  out.get_ref<Json::object_t&>().reserve(32);  // growing would copy all that it holds
+  out.get_ref<Json::object_t&>().reserve(40);  // growing would copy all that it holds
   for (std::size_t i = 0; i < kernel.shapes.size(); ++i) {
     const Shape& shape = kernel.shapes[i].shape;
     Json& of_shape = out["shapes"].emplace_back(Json{
         {"block", or_null(shape.block)}, {"launches", shape.launches}, {"measured_launches", shape.measured_launches}});
     add_counts(of_shape, counts.of_shape(i));
+    of_shape["occupancy"] = occupancy_json(shape, kernel.resources, request.profile().devices[kernel.device]);
   }
   add_counts(out, total);
   out["warp_execution_efficiency"] = total.ran() ? Json(total.warp_execution_efficiency()) : Json();
@@ -144,6 +110,8 @@ Json kernel_json(const ReportRequest& request, const KernelAnalysis& analysis, c
   out["estimated_lost"] = kernel.is_sampled() ? Json(total.weighted_lost()) : Json();
   add_causes(out, analysis, request.profile());
   add_branches(out, counts, request.profile());
+  out["budget"] = budget_json(counts);
+  out["counters"] = counters_json(kernel);
   out["lines"] = lines_json(request, counts, texts);
   if (request.with_sass) out["instructions"] = instructions_json(counts, request.profile());
   return out;
@@ -160,9 +128,12 @@ std::string json_report(const ReportRequest& request) {
     kernels[i] = json_text(kernel_json(request, request.survey.of(request.survey.kernels()[i]), texts));
   });
   return fmt::format(
-      "{{\"schema\":1,\"command\":{},\"partial\":{},\"notices\":{},\"findings\":{},\"kernels\":[\n{}\n]}}\n",
+      "{{\"schema\":1,\"command\":{},\"partial\":{},\"notices\":{},\"findings\":{},\"memory_findings\":{},\"launch_"
+      "findings\":{},\"kernels\":[\n{}\n]}}\n",
       json_text(profile.run.command), profile.run.partial, json_text(notices_about(profile, request.survey.kernels())),
-      json_text(findings_json(request)), fmt::join(kernels, ",\n"));
+      json_text(findings_json(request, {Topic::threads})),
+      json_text(findings_json(request, {Topic::shared, Topic::global})),
+      json_text(findings_json(request, {Topic::launch})), fmt::join(kernels, ",\n"));
 }
 
 }  // namespace lanescope

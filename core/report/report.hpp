@@ -9,8 +9,14 @@ struct ReportRequest {
   const Survey& survey;
   bool with_sass = false;
   std::optional<Inlining> inlining;  // by default `own` in text, and `written` in JSON and CSV
+  bool ranks_by_time = false;
 
   [[nodiscard]] const Profile& profile() const { return survey.profile(); }
+  [[nodiscard]] std::vector<Finding> ranked(Topic topic) const {
+    std::vector<Finding> findings = survey.findings(topic);
+    if (ranks_by_time) std::ranges::stable_sort(findings, std::greater(), &Finding::weight_in_time);
+    return findings;
+  }
 };
 
 // Notices and the first findings: what `record` ends with.

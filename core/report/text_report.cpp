@@ -1,23 +1,20 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <set>
 
 #include "common/symbol_names.hpp"
 #include "core/analysis/descriptions.hpp"
-#include "core/analysis/notices.hpp"
-#include "core/causes/explanation.hpp"
-#include "core/findings/finding_words.hpp"
+#include "core/causes/memory.hpp"
+#include "core/causes/words.hpp"
+#include "core/launch/launch_words.hpp"
 #include "core/profile/source_text.hpp"
-#include "core/report/report.hpp"
+#include "core/report/text_findings.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope {
 namespace {
 
-constexpr std::size_t findings_in_summary = 3;
-constexpr std::size_t findings_in_report = 10;
 constexpr std::size_t rows_in_short_list = 5;
 constexpr std::size_t max_aligned_width = 48;
 constexpr std::string_view text_legend = "█ working  ▒ predicated off  ░ inactive";
@@ -70,27 +67,6 @@ class Table {
   std::vector<Row> rows_;
 };
 
-std::string_view code_on(const std::optional<Place>& place, const std::vector<SourceText>& texts) {
-  constexpr std::size_t max_length = 160;
-  return place ? trimmed(texts[place->file].line(place->line).value_or("")).substr(0, max_length) : "";
-}
-
-std::string notice_lines(const ReportRequest& request) {
-  const Profile& profile = request.profile();
-  std::vector<std::string> notices = notices_about(profile, request.survey.kernels());
-  std::set<std::uint32_t> files;
-  for (const std::size_t kernel : request.survey.kernels()) {
-    for (const std::uint32_t file : files_of(profile.kernels[kernel], profile)) {
-      const SourceFile& source = profile.sources[file];
-      if (!files.insert(file).second || is_library_header(source.path)) continue;
-      if (std::optional<std::string> notice = notice_about(source)) notices.push_back(std::move(*notice));
-    }
-  }
-  std::string text;
-  for (const std::string& notice : notices) text += fmt::format("Note: {}\n", printable(notice));
-  return text;
-}
-
 // A library's kernel has thousands.
 std::vector<std::uint32_t> worst_instructions(const KernelCounts& counts) {
   std::vector<std::uint32_t> worst = all_instructions(counts.kernel());
@@ -100,38 +76,9 @@ std::vector<std::uint32_t> worst_instructions(const KernelCounts& counts) {
   return worst;
 }
 
-std::string finding_lines(const ReportRequest& request, const std::vector<SourceText>& texts, bool is_summary) {
-  const Profile& profile = request.profile();
-  std::vector<Finding> findings = request.survey.findings();
-  if (findings.empty()) return describe_no_findings(request.survey) + '\n';
-  if (is_summary)
-    std::erase_if(findings, [](auto& each) { return each.importance() == Finding::Importance::negligible; });
-  const std::size_t shown = std::min(findings.size(), is_summary ? findings_in_summary : findings_in_report);
-
-  std::string text = "Findings, by their share of all lost thread slots:\n";
-  for (const Finding& finding : std::span(findings).first(shown)) {
-    const Kernel& kernel = profile.kernels[finding.kernel];
-    const std::uint32_t i = finding.cause.instruction;
-    const std::optional<Place> place = own_place_of(kernel.code, i, profile);
-    const std::string_view code = place ? code_on(place, texts) : kernel.code.sass[i];
-    const FindingWords words = words_for(finding, profile);
-    text += printable(fmt::format("{:>5}  {}: {} in {}", percent(finding.share_of_lost),
-                                  words_for(finding.cause.kind).title, describe_chain(profile, kernel, i),
-                                  short_name(kernel.symbol))) +
-            '\n';
-    if (finding.importance() == Finding::Importance::negligible) {
-      text.insert(text.size() - 1, " (negligible in this run)");
-      continue;
-    }
-    if (!code.empty()) text += fmt::format("         {}\n", printable(code));
-    text += fmt::format("       {}\n       {}\n       {}\n", words.what, words.how_much, words.remedy);
-  }
-  if (shown < findings.size()) text += fmt::format("And {}.\n", counted(findings.size() - shown, "smaller one"));
-  return text;
-}
-
 std::string cause_lines(const Profile& profile, const KernelAnalysis& analysis) {
-  const auto& [counts, causes] = analysis;
+  const KernelCounts& counts = analysis.counts;
+  const Causes& causes = analysis.idle;
   const Counts& total = counts.total();
   if (total.lost() == 0 && !total[Metric::predicated_on]) return "  No thread is inactive.\n";
   if (total.lost() == 0 && total.predicated_off() == 0) return "  Nothing is lost.\n";
@@ -140,13 +87,49 @@ std::string cause_lines(const Profile& profile, const KernelAnalysis& analysis) 
 
   std::string text = "  Causes, by their share of its thread slots:\n";
   for (const Cause& cause : std::span(causes.all()).first(std::min(causes.all().size(), rows_in_short_list))) {
-    if (!is_notable(cause, counts) && &cause != causes.all().data()) break;
+    if (!cause.is_notable_in(total) && &cause != causes.all().data()) break;
     text += printable(fmt::format(
-                "  {:>5}  {}: {}{}", percent(total.share_of_slots(cause.slots)), words_for(cause.kind).title,
+                "  {:>5}  {}: {}{}", percent(total.share_of_slots(cause.lost)), words_for(cause.kind).title,
                 cause.kind == CauseKind::partial_warp ? describe_blocks(counts.kernel())
                                                       : describe_chain(profile, counts.kernel(), cause.instruction),
                 cause.is_estimate() ? " (estimate)" : "")) +
             '\n';
+  }
+  return text;
+}
+
+std::string memory_lines(const Profile& profile, const KernelAnalysis& analysis, Topic topic) {
+  const Counts& total = analysis.counts.total();
+  const char* name = topic == Topic::shared ? "Shared memory" : "Global and local memory";
+  if (total.was_measured(topic) && total.whole(topic) == 0) return {};
+  std::string text = fmt::format("  {}: {}\n", name, describe_traffic(total, topic));
+  const std::vector<Cause>& causes = analysis.causes_in(topic);
+  for (const Cause& cause : std::span(causes).first(std::min(causes.size(), rows_in_short_list))) {
+    text += printable(fmt::format("  {:>5}  {}: {}", percent(cause.share_of(total)),
+                                  describe_chain(profile, analysis.counts.kernel(), cause.instruction),
+                                  describe_memory_cause(cause))) +
+            '\n';
+  }
+  return text;
+}
+
+std::string budget_lines(const KernelCounts& counts) {
+  std::string text = fmt::format("  {}:\n", budget_title);
+  for (const BudgetRow& row : budget_rows(counts)) {
+    text += fmt::format("    {:<38} {:>15} {:>7}\n", std::string(2 * row.depth, ' ') + row.label,
+                        row.count.value_or("not measured"), row.count ? percent(row.share, 1) : "");
+  }
+  return text + fmt::format("    {}\n", fmt::join(budget_remarks(counts), "\n    "));
+}
+
+std::string occupancy_lines(const Profile& profile, const Kernel& kernel) {
+  std::string text;
+  for (const ShapeCounts& counts : kernel.shapes) {
+    const std::optional<Residency> residency = residency_of(counts.shape, profile.devices[kernel.device]);
+    if (!residency) continue;
+    text += fmt::format("  In blocks of {}: {}\n    {}\n", describe_size(*counts.shape.block),
+                        describe_occupancy(*residency),
+                        fmt::join(occupancy_remarks(*residency, kernel.resources), "\n    "));
   }
   return text;
 }
@@ -159,7 +142,7 @@ std::string kernel_section(const ReportRequest& request, const KernelAnalysis& a
   std::string text =
       fmt::format("\n{}\n  {}, {}, {}\n", printable(demangled(kernel.symbol)), describe_launches(kernel),
                   describe_blocks(kernel), printable(describe_device(request.profile().devices[kernel.device])));
-  if (!total.ran()) return text;
+  if (!total.ran()) return text + occupancy_lines(request.profile(), kernel);
   text += fmt::format("  {}\n", describe_efficiency(counts));
   for (std::size_t i = 0; i < kernel.shapes.size() && kernel.shapes.size() > 1; ++i) {
     const Counts own = counts.of_shape(i);
@@ -177,14 +160,13 @@ std::string kernel_section(const ReportRequest& request, const KernelAnalysis& a
       table.add(counts, line.instructions, describe(line.place, request.profile()), code_on(line.place, texts));
     }
   }
-  return text + cause_lines(request.profile(), analysis) + table.text();
+  return text + cause_lines(request.profile(), analysis) + table.text() +
+         memory_lines(request.profile(), analysis, Topic::shared) +
+         memory_lines(request.profile(), analysis, Topic::global) + budget_lines(counts) +
+         occupancy_lines(request.profile(), kernel);
 }
 
 }  // namespace
-
-std::string summary(const ReportRequest& request) {
-  return notice_lines(request) + finding_lines(request, texts_of(request.profile()), true);
-}
 
 std::string text_report(const ReportRequest& request) {
   const Profile& profile = request.profile();

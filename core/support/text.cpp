@@ -83,6 +83,12 @@ std::vector<std::string> split_shell_words(std::string_view text) {
   return words;
 }
 
+std::string capitalised(std::string_view text) {
+  std::string result(text);
+  if (!result.empty() && result[0] >= 'a' && result[0] <= 'z') result[0] -= 'a' - 'A';
+  return result;
+}
+
 std::string grouped(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
 std::string counted(std::uint64_t number, std::string_view one, std::string_view many) {

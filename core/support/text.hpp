@@ -20,6 +20,7 @@ std::string shell_words(const std::vector<std::string>& words);
 // The reverse: quotes and backslashes as in a shell, but nothing is expanded. Throws if a quote is left open.
 std::vector<std::string> split_shell_words(std::string_view text);
 
+std::string capitalised(std::string_view text);
 std::string grouped(std::uint64_t number);                                                    // 12,345
 std::string counted(std::uint64_t number, std::string_view one, std::string_view many = {});  // 1 line, 2 lines
 // Never rounds a part to 0 % or to 100 %.

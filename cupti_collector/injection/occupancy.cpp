@@ -11,6 +11,7 @@ constexpr int shared_allocation_bytes = 128;
 struct Demand {
   int block_size;
   int registers;
+  int static_shared_bytes;
   int dynamic_shared_bytes;
 };
 
@@ -32,28 +33,26 @@ cudaOccDeviceProp properties_of(const Device& device) {
 }
 
 // None for a device that is newer than the header.
-std::optional<Occupancy> occupancy_of(const Device& device, const Resources& resources, const Demand& launched) {
-  const int static_shared_bytes = resources.static_shared_bytes;
+std::optional<Occupancy> occupancy_of(const Device& device, int shared_carveout, const Demand& launched) {
   const cudaOccDeviceProp properties = properties_of(device);
-  const int max_dynamic_shared_bytes = static_cast<int>(properties.sharedMemPerBlockOptin) - static_shared_bytes;
+  const auto max_shared_bytes = static_cast<int>(properties.sharedMemPerBlockOptin);
   cudaOccResult result{};
   const auto calculate = [&](const Demand& demand) {
     cudaOccFuncAttributes attributes;
     attributes.maxThreadsPerBlock = properties.maxThreadsPerBlock;
     attributes.numRegs = demand.registers;
-    attributes.sharedSizeBytes = static_shared_bytes;
+    attributes.sharedSizeBytes = demand.static_shared_bytes;
     attributes.shmemLimitConfig = FUNC_SHMEM_LIMIT_OPTIN;
-    attributes.maxDynamicSharedSizeBytes = max_dynamic_shared_bytes;
+    attributes.maxDynamicSharedSizeBytes = max_shared_bytes - demand.static_shared_bytes;
     attributes.numBlockBarriers = 1;
     cudaOccDeviceState state;
-    state.carveoutConfig = resources.shared_carveout;
+    state.carveoutConfig = shared_carveout;
     return cudaOccMaxActiveBlocksPerMultiprocessor(&result, &properties, &attributes, &state, demand.block_size,
                                                    demand.dynamic_shared_bytes) == CUDA_OCC_SUCCESS;
   };
   // Counts down from `last`, so that the steps end where the allocation units do.
-  const auto sweep = [&](int Demand::*varied, int last, int step) {
+  const auto sweep = [&](Demand demand, int Demand::*varied, int last, int step) {
     Occupancy::Steps steps;
-    Demand demand = launched;
     for (demand.*varied = last; demand.*varied > 0 && calculate(demand); demand.*varied -= step) {
       const int blocks = result.activeBlocksPerMultiprocessor;
       if (steps.empty() || steps.back().second != blocks) steps.emplace_back(demand.*varied, blocks);
@@ -68,9 +67,12 @@ std::optional<Occupancy> occupancy_of(const Device& device, const Resources& res
                     {"shared_memory", result.blockLimitSharedMem},
                     {"warps", result.blockLimitWarps},
                     {"blocks", result.blockLimitBlocks}},
-                   sweep(&Demand::block_size, properties.maxThreadsPerBlock, warp_size),
-                   sweep(&Demand::registers, max_registers_per_thread, 1),
-                   sweep(&Demand::dynamic_shared_bytes, max_dynamic_shared_bytes, shared_allocation_bytes)};
+                   sweep(launched, &Demand::block_size, properties.maxThreadsPerBlock, warp_size),
+                   sweep(launched, &Demand::registers, max_registers_per_thread, 1),
+                   sweep(launched, &Demand::dynamic_shared_bytes, max_shared_bytes - launched.static_shared_bytes,
+                         shared_allocation_bytes),
+                   sweep({launched.block_size, launched.registers, 0, 0}, &Demand::dynamic_shared_bytes,
+                         max_shared_bytes, shared_allocation_bytes)};
 }
 
 }  // namespace
@@ -80,9 +82,10 @@ void add_occupancy(spool::Checkpoint& checkpoint) {
     for (spool::ShapeCounts& counts : kernel.shapes) {
       Shape& shape = counts.shape;
       if (shape.occupancy || !shape.block) continue;
-      shape.occupancy = occupancy_of(checkpoint.devices.at(kernel.device).device, kernel.resources,
-                                     {static_cast<int>(volume(*shape.block)), kernel.resources.registers,
-                                      static_cast<int>(shape.grids.at(0).dynamic_shared_bytes)});
+      shape.occupancy = occupancy_of(
+          checkpoint.devices.at(kernel.device).device, kernel.resources.shared_carveout,
+          {static_cast<int>(volume(*shape.block)), kernel.resources.registers, kernel.resources.static_shared_bytes,
+           static_cast<int>(shape.grids.at(0).dynamic_shared_bytes)});
     }
   }
 }

@@ -14,6 +14,7 @@
 namespace lanescope {
 
 constexpr std::uint32_t warp_size = 32;
+constexpr int max_block_threads = 1024;
 constexpr std::uint32_t instruction_bytes = 16;   // on every GPU that has SASS metrics
 constexpr unsigned char symbol_is_kernel = 0x10;  // STO_CUDA_ENTRY, in an ELF symbol's st_other
 
@@ -138,6 +139,7 @@ struct Occupancy {
   Steps by_block_size;
   Steps by_registers;
   Steps by_dynamic_shared_bytes;
+  Steps by_shared_bytes;  // static and dynamic together
 
   bool operator==(const Occupancy&) const = default;
 };

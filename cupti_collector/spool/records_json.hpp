@@ -17,7 +17,8 @@ namespace lanescope {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, name, compute_major, compute_minor, limits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Resources, registers, static_shared_bytes, local_bytes, shared_carveout)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Occupancy, blocks, limits, by_block_size, by_registers, by_dynamic_shared_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Occupancy, blocks, limits, by_block_size, by_registers,
+                                                by_dynamic_shared_bytes, by_shared_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Grid, size, dynamic_shared_bytes, launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Shape, block, launches, measured_launches, grids, occupancy, counters)
 

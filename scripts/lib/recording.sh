@@ -10,11 +10,11 @@ work_in() {
   work=/tmp/$1
   mkdir "$work"
   trap 'rm -rf "$work"' EXIT
-  cp "${@:2}" "$work"
+  cp -r "${@:2}" "$work"
   cd "$work" || exit
 }
 
-# record PROFILE PROGRAM [ARGS]. The toolkit's headers are not ours to pass on, so they are left out.
+# record PROFILE [OPTIONS] -- PROGRAM [ARGS]. The toolkit's headers are not ours to pass on, so they are left out.
 record() {
-  "$lanescope" record --sources-under . -o "$1" -- "${@:2}"
+  "$lanescope" record --sources-under . -o "$@"
 }

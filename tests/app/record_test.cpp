@@ -1,6 +1,7 @@
 // `lanescope record` as a whole, with a saved spool in place of a GPU.
 #include "core/analysis/counts.hpp"
 #include "core/profile/profile_file.hpp"
+#include "cupti_collector/spool/checkpoint_json.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace lanescope::test {
@@ -37,6 +38,27 @@ TEST_F(Record, SavesAProfileAndSummarisesIt) {
   EXPECT_THAT(outcome.err, AllOf(HasSubstr("zoo.cu:76 in mandelbrot"), HasSubstr("lanescope view program.lanescope")));
   EXPECT_EQ(load_profile("program.lanescope").kernels, zoo().kernels);
   EXPECT_TRUE(temporary_folder_is_empty());
+}
+
+TEST_F(Record, WithoutPermissionForCountersAllElseIsKeptAndTheReasonGiven) {
+  spool::Checkpoint refused{.problems = {"The driver lets only administrators profile."}, .complete = true};
+  const std::vector<std::uint8_t> bytes = nlohmann::json::to_cbor(refused);
+  fs::create_directory("refused");
+  replace_file(fs::path("refused") / spool::checkpoint_file, std::string(bytes.begin(), bytes.end()));
+  write_script("program", R"(if mkdir ran 2>/dev/null; then ./replay; else cp -r refused "$LANESCOPE_SPOOL"; fi)");
+  const Outcome outcome = shell("lanescope record --counters -- ./program");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, AllOf(testing::StartsWith("lanescope: the program will run twice"),
+                                 HasSubstr("for hardware counters: The driver lets only"), Not(HasSubstr("differed"))));
+  EXPECT_EQ(load_profile("program.lanescope").kernels, zoo().kernels);
+  EXPECT_THAT(shell("lanescope report program.lanescope --rank time").err, HasSubstr("Record with --counters"));
+}
+
+TEST_F(Record, AProgramThatFailsIsNotRunAgainForCounters) {
+  write_script("program", "./replay; echo ran; exit 3");
+  const Outcome outcome = shell("lanescope record --counters -- ./program");
+  EXPECT_EQ(outcome.out, "ran\n");
+  EXPECT_THAT(outcome.err, HasSubstr("there was no second"));
 }
 
 TEST_F(Record, ArgumentsStreamsAndStatusPassThrough) {

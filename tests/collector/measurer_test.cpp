@@ -17,6 +17,22 @@ TEST_F(Measuring, BlockShapesAreKeptApartUpToTheLimit) {
   EXPECT_EQ(shapes.back().shape.launches, 100 - max_shapes_per_kernel);
 }
 
+TEST(CounterRun, PatchesNothingIsBoundedAndLeavesKernelsThatMayWaitAlone) {
+  SimulatedProgram program({.counters = true});
+  const KernelPointer ping = program.load_polling("ping");
+  const KernelPointer other = program.load("other");
+  program.launch(ping);
+  program.gpu.held = true;
+  program.launch(other);
+  program.synchronize();
+  for (int round = 0; round < 10'000; ++round) program.launch(other);
+  EXPECT_EQ(program.exit(), 0U);
+  const std::vector<spool::Kernel>& kernels = program.tally.checkpoint().kernels;
+  EXPECT_TRUE(kernels.at(0).shapes[0].shape.counters.empty());
+  EXPECT_GT(kernels.at(1).shapes[0].shape.counters.at(counter::launches), 200U);
+  EXPECT_LT(program.gpu.clock.count(), 6);
+}
+
 TEST_F(Measuring, KernelsThatWaitForEachOtherMeetAndAreMeasured) {
   const KernelPointer ping = load_polling("ping");
   const KernelPointer pong = load("pong");

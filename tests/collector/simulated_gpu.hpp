@@ -84,7 +84,7 @@ class SimulatedGpu : public collector::Gpu {
     expect_idle("taking counters");
     EXPECT_EQ(patching_, Patching::off);
     clock += Seconds(0.01);
-    return !refuses_counters;
+    return true;
   }
 
   Counters stop_counters() override {
@@ -101,7 +101,6 @@ class SimulatedGpu : public collector::Gpu {
   bool several_streams = true;
   bool capturing = false;
   bool faulted = false;
-  bool refuses_counters = false;
   std::set<Patching> refuses;
   Seconds clock{};
   Seconds busy_until{};

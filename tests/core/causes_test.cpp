@@ -23,7 +23,7 @@ void expect_charges_to_add_up(const Kernel& kernel) {
   const KernelCounts counts(kernel);
   const Causes causes(counts);
   std::uint64_t inactive = 0;
-  for (const Cause& cause : causes.all()) inactive += cause.kind == CauseKind::predication ? 0 : cause.slots;
+  for (const Cause& cause : causes.all()) inactive += cause.kind == CauseKind::predication ? 0 : cause.lost;
   EXPECT_EQ(inactive, counts.total().inactive()) << kernel.symbol;
   for (const std::uint32_t i : all_instructions(kernel)) {
     std::uint64_t lost = 0;
@@ -129,7 +129,7 @@ TEST(Causes, MatchTheTruthInRandomPrograms) {
     };
     for (const Cause& cause : causes.all()) {
       if (!cause.exact) continue;
-      EXPECT_EQ(cause.slots, true_slots(cause)) << "round " << round;
+      EXPECT_EQ(cause.lost, true_slots(cause)) << "round " << round;
       ++exact;
     }
     std::uint64_t largest = 0;
@@ -168,12 +168,12 @@ TEST(Causes, AddUpWhateverTheCodeAndCounts) {
 }
 
 TEST(Findings, AreRankedAndSayHowMuchTheyMatter) {
-  const std::vector<Finding> findings = Survey(zoo()).findings();
+  const std::vector<Finding> findings = Survey(zoo()).findings(Topic::threads);
   ASSERT_EQ(findings.size(), 8U);
   EXPECT_EQ(zoo().kernels[findings[0].kernel].symbol, "mandelbrot");
-  EXPECT_EQ(findings[0].importance(), Finding::Importance::major);
-  EXPECT_EQ(findings[1].importance(), Finding::Importance::negligible);
-  EXPECT_THAT(Survey(zoo(), "uniform|stride|calls_b").findings(), IsEmpty());
+  EXPECT_EQ(findings[0].importance, Finding::Importance::major);
+  EXPECT_EQ(findings[1].importance, Finding::Importance::negligible);
+  EXPECT_THAT(Survey(zoo(), "uniform|stride|calls_b").findings(Topic::threads), IsEmpty());
 }
 
 TEST(Findings, InALibrarysHeaderStandOnTheLineThatCallsIt) {
@@ -185,13 +185,15 @@ TEST(Findings, InALibrarysHeaderStandOnTheLineThatCallsIt) {
 TEST(Findings, ShrinkOnceTheirAdviceIsTaken) {
   for (const char* kernel : {"sort_segments", "neighbour_forces"}) {
     std::vector<Finding> first;
+    std::vector<std::uint64_t> slots;
     for (const char* recording : {"irregular.lanescope", "irregular-fixed.lanescope"}) {
       const Profile profile = load_profile(recorded(recording));
-      first.push_back(Survey(profile, kernel).findings().at(0));
+      first.push_back(Survey(profile, kernel).findings(Topic::threads).at(0));
+      slots.push_back(KernelCounts(profile.kernels[first.back().kernel]).total().slots());
     }
     EXPECT_EQ(first[0].cause.kind, CauseKind::loop);
-    EXPECT_LT(first[1].cause.slots, first[0].cause.slots / 3) << kernel;
-    EXPECT_LT(first[1].kernel_total.slots(), first[0].kernel_total.slots() / 2) << kernel;
+    EXPECT_LT(first[1].cause.lost, first[0].cause.lost / 3) << kernel;
+    EXPECT_LT(slots[1], slots[0] / 2) << kernel;
   }
 }
 

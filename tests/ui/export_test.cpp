@@ -50,6 +50,13 @@ TEST_F(Export, TakesAScalePanesColumnsAndFolds) {
   EXPECT_GT(exported("--whole-kernel").height(), 3 * exported("").height());
 }
 
+TEST_F(Export, ShowsEachTopic) {
+  EXPECT_THAT(exported("--show shared").text("Description").toStdString(), HasSubstr("2-way bank conflict"));
+  EXPECT_THAT(exported("--kernel global_stride").text("Description").toStdString(), HasSubstr("Uses half"));
+  ASSERT_EQ(run_without_display("export zoo.lanescope -o out.svg --show launch").err, "");
+  EXPECT_THAT(read_file("out.svg"), HasSubstr("100% occupancy"));
+}
+
 TEST_F(Export, AnSvgHasRealTextInWhichNotesStayText) {
   ASSERT_EQ(
       run_without_display("export zoo.lanescope -o out.svg --note $'zoo.cu:48=<a> & [b,c]\\f' --note zoo.cu:48-49=x=y")

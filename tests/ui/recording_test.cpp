@@ -99,9 +99,11 @@ TEST_F(RecordingInWindow, TheChoiceOfLaunchesReachesTheCollector) {
   for (const char* box : {"Wait for start", "All launches"}) find<QCheckBox>(box).click();
   press_record();
   wait_for_profile();
-  EXPECT_EQ(output(), R"({"all_launches":true,"from_start":false,"kernel":"gemm|-x","launch_count":2,"launch_skip":10,)"
-                      R"("nvtx_range":"a step","skip_kernel":"--half"})"
-                      "\n");
+  EXPECT_EQ(
+      output(),
+      R"({"all_launches":true,"counters":false,"from_start":false,"kernel":"gemm|-x","launch_count":2,"launch_skip":10,)"
+      R"("nvtx_range":"a step","skip_kernel":"--half"})"
+      "\n");
 }
 
 TEST_F(RecordingInWindow, RunAgainRepeatsTheRunWithItsEnvironmentAndKeepsThePlace) {

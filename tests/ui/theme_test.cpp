@@ -22,10 +22,11 @@ double contrast(const QColor& one, const QColor& other) {
 
 TEST(Themes, BarsDifferInGreyAndTextIsLegible) {
   for (const ui::Theme& theme : {ui::Theme::light(), ui::Theme::night()}) {
-    for (const ui::SlotKind& kind : ui::slot_kinds) {
-      EXPECT_GT(contrast(theme.*kind.color, theme.background), 1.6) << kind.name;
-      for (const ui::SlotKind* other = ui::slot_kinds.data(); other != &kind; ++other) {
-        EXPECT_GT(contrast(theme.*kind.color, theme.*other->color), 1.6) << kind.name << ", " << other->name;
+    for (const Topic topic : {Topic::threads, Topic::shared, Topic::global}) {
+      std::vector<QColor> earlier{theme.background};
+      for (const ui::BarPart& part : ui::bar_style(topic).parts) {
+        for (const QColor& other : earlier) EXPECT_GT(contrast(theme.*part.color, other), 1.6) << part.name;
+        earlier.push_back(theme.*part.color);
       }
     }
     for (const QColor& ground : {theme.background, theme.panel, theme.related_row, theme.warning, theme.error}) {

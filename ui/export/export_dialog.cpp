@@ -26,6 +26,8 @@ ExportDialog::ExportDialog(std::shared_ptr<const KernelScene> scene, const Frame
   scale_->setValue(usual_scale);
   scale_->setSuffix("×");
 
+  for (QComboBox* choice : {rows_, panes_}) choice->setEnabled(scene_->options().topic != Topic::launch);
+
   auto* choices = new QHBoxLayout;
   for (const auto& [name, field] : {std::pair<QString, QWidget*>("&Rows", rows_),
                                     {"&Panes", panes_},
@@ -78,7 +80,7 @@ void ExportDialog::reject() {
 Frame ExportDialog::frame() const {
   Frame rows = visible_;
   if (rows_->currentIndex() > 0) rows = (rows_->currentIndex() == 1 ? frame_of_selection : frame_of_kernel)(*scene_);
-  return with_panes(rows, static_cast<Panes>(panes_->currentIndex()));
+  return with_panes(*scene_, rows, static_cast<Panes>(panes_->currentIndex()));
 }
 
 Theme ExportDialog::theme() const { return colours_->currentIndex() == 0 ? Theme::light() : Theme::night(); }

@@ -45,16 +45,14 @@ LineRange parse_line_range(const Profile& profile, const std::string& text) {
 std::unique_ptr<KernelScene> scene_with_lines(const std::shared_ptr<const OpenProfile>& opened, const LineRange& range,
                                               const SceneOptions& options) {
   const Profile& profile = opened->profile;
-  std::optional<std::tuple<std::uint64_t, std::uint64_t, std::size_t, std::uint32_t>>
-      worst;  // lost, slots, kernel, file
+  std::optional<std::tuple<Badness, std::size_t, std::uint32_t>> worst;  // with its kernel and file
   for (const std::size_t kernel : opened->survey.kernels()) {
     for (const std::uint32_t file : files_of(profile.kernels[kernel], profile)) {
       if (profile.sources[file].path != range.path) continue;
       const KernelCounts& counts = opened->survey.of(kernel).counts;
       for (const SourceListing listing(profile, counts, file, options.inlining); const Line& line : listing.lines()) {
         if (line.place->line < range.from || line.place->line > range.to) continue;
-        worst =
-            std::max(worst, std::optional(std::tuple(line.counts.weighted_lost(), line.counts.slots(), kernel, file)));
+        worst = std::max(worst, std::optional(std::tuple(badness(line.counts, options.topic), kernel, file)));
       }
     }
   }
@@ -62,8 +60,8 @@ std::unique_ptr<KernelScene> scene_with_lines(const std::shared_ptr<const OpenPr
     throw Error("No chosen kernel has code on lines {} to {} of {}. 'lanescope report' lists the lines that ran.",
                 range.from, range.to, range.path);
   }
-  auto scene = std::make_unique<KernelScene>(opened, std::get<2>(*worst), options);
-  scene->select_worst_in(std::get<3>(*worst), range.from, range.to);
+  auto scene = std::make_unique<KernelScene>(opened, std::get<1>(*worst), options);
+  scene->select_worst_in(std::get<2>(*worst), range.from, range.to);
   return scene;
 }
 
@@ -91,9 +89,12 @@ AskedNote parse_note(const Profile& profile, const std::string& text) {
 }
 
 std::unique_ptr<KernelScene> choose_scene(const std::shared_ptr<const OpenProfile>& opened,
-                                          const std::optional<LineRange>& lines, const SceneOptions& options) {
+                                          const std::optional<LineRange>& lines, const FrameRequest& request) {
+  SceneOptions options{.inlining = request.inlining, .topic = request.topic.value_or(Topic::threads)};
   if (lines) return scene_with_lines(opened, *lines, options);
-  const std::vector<Finding>& findings = opened->survey.findings();
+  const std::vector<Finding>& findings =
+      request.topic ? opened->survey.findings(*request.topic) : opened->survey.findings();
+  if (!findings.empty()) options.topic = findings.front().cause.topic();
   auto scene = std::make_unique<KernelScene>(
       opened, findings.empty() ? opened->survey.kernels().front() : findings.front().kernel, options);
   if (!findings.empty()) scene->select_line_of(findings.front().cause.instruction);
@@ -136,7 +137,8 @@ Frame frame_of_kernel(const KernelScene& scene) {
   return {rows_of_kernel(scene.source()), {0, scene.sass().positions()}};
 }
 
-Frame with_panes(Frame frame, Panes panes) {
+Frame with_panes(const KernelScene& scene, Frame frame, Panes panes) {
+  if (scene.options().topic == Topic::launch) return {};
   if (panes == Panes::source && frame.source.count == 0)
     throw Error("There are no source lines here. Export the SASS.");
   return {panes == Panes::sass ? RowRange() : frame.source, panes == Panes::source ? RowRange() : frame.sass};
@@ -146,10 +148,12 @@ FramedScene frame_scene(const std::shared_ptr<const OpenProfile>& opened, const 
   std::vector<AskedNote> notes;
   notes.reserve(request.notes.size());
   for (const std::string& note : request.notes) notes.push_back(parse_note(opened->profile, note));
+  if (request.topic == Topic::launch && !notes.empty())
+    throw Error("A note stands on lines, which --show launch does not show.");
   std::optional<LineRange> lines;
   if (!request.lines.empty()) lines = parse_line_range(opened->profile, request.lines);
   std::unique_ptr<KernelScene> scene =
-      choose_scene(opened, notes.empty() || lines ? lines : notes.front().first, request.options);
+      choose_scene(opened, notes.empty() || lines ? lines : notes.front().first, request);
   scene->set_look(request.look);
   const std::vector<RowRange> noted = add_notes(*scene, notes, lines);
 

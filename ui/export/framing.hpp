@@ -11,13 +11,14 @@ Frame frame_of_selection(const KernelScene& scene);
 // The source is that of the file that the scene shows.
 Frame frame_of_kernel(const KernelScene& scene);
 // Throws if that leaves nothing to show.
-Frame with_panes(Frame frame, Panes panes);
+Frame with_panes(const KernelScene& scene, Frame frame, Panes panes);
 
 // What `lanescope export` is asked for. Each may be empty.
 struct FrameRequest {
   std::string lines;               // SOURCE:FROM-TO
   std::vector<std::string> notes;  // SOURCE:LINE=TEXT
-  SceneOptions options;
+  Inlining inlining = Inlining::own;
+  std::optional<Topic> topic;  // none: that of the first finding
   Look look;
   bool whole_kernel = false;
 };

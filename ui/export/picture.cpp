@@ -24,16 +24,17 @@ Picture::Picture(const KernelScene& scene, const Frame& frame, const Theme& them
       width_(std::max({panes_width(), min_picture_width, least_width})),
       notes_(scene, frame.source, frame.sass, width_),
       title_(wrapped(heading_font(title_scale), scene.title(), picture_margin,
-                     width_ - legend_size().width() - picture_margin)),
+                     width_ - legend_size(scene_.options().topic).width() - picture_margin)),
       subtitle_(wrapped(text_font(), scene.subtitle(), title_.bottom() + 5, width_)) {
-  int panes_height = 0;
+  if (scene.options().topic == Topic::launch) launch_.emplace(scene, width_);
+  int panes_height = launch_ ? launch_->height() : 0;
   for (const Pane& pane : panes_) {
     panes_height =
         std::max(panes_height, pane.painter.header_height() + pane.rows.count * pane.painter.row_height() + 4);
   }
   listings_ = {0, subtitle_.bottom() + picture_margin, width_, panes_height};
   activity_ = {0, listings_.bottom() + 1 + notes_.height(), width_,
-               with_activity ? activity_height(scene.activity(), width_) : 0};
+               with_activity && !launch_ ? activity_height(scene.activity(), width_) : 0};
   notices_ = wrapped(text_font(), scene.notices().join('\n'), activity_.bottom() + picture_margin, width_);
   height_ = scene.notices().empty() ? activity_.bottom() + 1 : notices_.bottom() + picture_margin;
 }
@@ -65,6 +66,7 @@ void Picture::paint(QPainter& painter) const {
     if (left > 0) painter.fillRect(left, listings_.top(), 1, listings_.height(), theme_.rule);
     left += width;
   }
+  if (launch_) launch_->paint(painter, listings_.topLeft(), theme_);
   notes_.paint(painter, {0, listings_.bottom() + 1}, theme_);
   if (!activity_.isEmpty()) paint_activity(painter, activity_, scene_.activity(), theme_);
   if (scene_.notices().empty()) return;
@@ -78,9 +80,9 @@ void Picture::paint_caption(QPainter& painter) const {
   painter.setFont(heading_font(title_scale));
   painter.setPen(theme_.text);
   painter.drawText(title_, Qt::TextWordWrap, scene_.title());
-  const QRect legend(title_.right() + picture_margin, title_.top(), legend_size().width(),
+  const QRect legend(title_.right() + picture_margin, title_.top(), legend_size(scene_.options().topic).width(),
                      painter.fontMetrics().height());
-  paint_legend(painter, legend, theme_);
+  paint_legend(painter, legend, scene_.options().topic, theme_);
   painter.setFont(text_font());
   painter.setPen(theme_.faint_text);
   painter.drawText(subtitle_, Qt::TextWordWrap, scene_.subtitle());

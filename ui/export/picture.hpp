@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/painting/launch_painter.hpp"
 #include "ui/painting/listing_painter.hpp"
 #include "ui/painting/notes_painter.hpp"
 
@@ -36,6 +37,7 @@ class Picture {
   std::vector<Pane> panes_;
   int width_;
   NotesPainter notes_;
+  std::optional<LaunchPainter> launch_;
   QRect title_;
   QRect subtitle_;
   QRect listings_;

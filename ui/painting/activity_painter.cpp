@@ -1,5 +1,6 @@
 #include "ui/painting/activity_painter.hpp"
 
+#include "core/causes/words.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope::ui {
@@ -7,6 +8,8 @@ namespace {
 
 constexpr int panel_margin = 12;
 constexpr double headline_scale = 1.2;
+
+bool has_bar(const Activity& activity) { return activity.counts && activity.counts->whole(activity.topic) > 0; }
 
 struct ActivityLayout {
   ActivityLayout(const QRect& area, const Activity& activity) {
@@ -16,7 +19,7 @@ struct ActivityLayout {
     warp = {inner.left(), title.bottom() + 8, static_cast<int>(warp_size) * (line * 2 / 3), line};
     numbers = {inner.left(), warp.bottom() + 6, warp.width(), line};
 
-    const int words_left = activity.counts && activity.counts->ran() ? warp.right() + 2 * panel_margin : inner.left();
+    const int words_left = has_bar(activity) ? warp.right() + 2 * panel_margin : inner.left();
     // In a narrow panel the words are cut off, rather than wrapped into a column that is taller than the screen.
     headline = {words_left, warp.top(), std::max(inner.right() - words_left, 14 * line), line};
     details = QFontMetrics(text_font())
@@ -38,7 +41,9 @@ struct ActivityLayout {
          {std::pair("Written at", &activity.written_at), {"Inlined at", &activity.inlined_at}}) {
       if (!all->empty() && rest.width() > 6 * line) rest.setLeft(place_links(label, *all, rest, label));
     }
-    bottom = std::max(numbers.top() + std::ssize(slot_kinds) * line, std::ptrdiff_t{words_bottom}) + panel_margin - 2;
+    bottom =
+        std::max(numbers.top() + std::ssize(bar_style(Topic::threads).parts) * line, std::ptrdiff_t{words_bottom}) +
+        panel_margin - 2;
   }
 
   // As many as fit on the row, after room for `widest_label`. Returns where they end.
@@ -68,29 +73,28 @@ struct ActivityLayout {
 };
 
 // The counts are sums, so this is a bar with 32 marks on it, not a mask: it does not say which threads work.
-void paint_average_warp(QPainter& painter, const QRect& area, const Counts& counts, const Theme& theme) {
-  paint_bar(painter, area, counts, theme);
+void paint_thread_marks(QPainter& painter, const QRect& area, const Theme& theme) {
   const int cell = area.width() / static_cast<int>(warp_size);
   for (int x = cell; x < area.width(); x += cell)
     painter.fillRect(area.left() + x, area.top(), 1, area.height(), theme.panel);
 }
 
-void paint_numbers(QPainter& painter, QRect row, const Counts& counts, const Theme& theme) {
-  for (const SlotKind& kind : slot_kinds) {
-    const std::uint64_t slots = (counts.*kind.slots)();
+void paint_numbers(QPainter& painter, QRect row, const Counts& counts, Topic topic, const Theme& theme) {
+  for (const BarPart& kind : bar_style(topic).parts) {
+    const std::uint64_t amount = (counts.*kind.amount)();
     const auto number = [&](double right, const std::string& text, const QColor& color) {
       paint_text(painter, {row.topLeft(), QSize(qRound(row.width() * right), row.height())}, qt(text), text_font(),
                  color, Qt::AlignRight);
     };
     paint_key(painter, row, kind, theme);
-    if (kind.slots == &Counts::predicated_off && !counts[Metric::predicated_on]) {
+    if (!counts[kind.needs]) {
       number(1, "not measured", theme.faint_text);
       row.translate(0, row.height());
       continue;
     }
-    number(0.41, describe_threads(counts.threads_per_warp(slots)), theme.text);
-    number(0.57, percent(counts.share_of_slots(slots), 1), theme.text);
-    number(1, counted(slots, "slot"), theme.faint_text);
+    if (topic == Topic::threads) number(0.41, describe_threads(counts.threads_per_warp(amount)), theme.text);
+    number(0.57, percent(Counts::ratio(amount, counts.whole(topic)), 1), theme.text);
+    number(1, counted(amount, topic == Topic::threads ? "slot" : unit_of(topic)), theme.faint_text);
     row.translate(0, row.height());
   }
 }
@@ -112,9 +116,10 @@ void paint_activity(QPainter& painter, const QRect& area, const Activity& activi
 
   paint_text(painter, layout.title, activity.title, heading_font(), theme.text);
   paint_text(painter, layout.context, activity.context, text_font(), theme.faint_text);
-  if (activity.counts && activity.counts->ran()) {
-    paint_average_warp(painter, layout.warp, *activity.counts, theme);
-    paint_numbers(painter, layout.numbers, *activity.counts, theme);
+  if (has_bar(activity)) {
+    paint_bar(painter, layout.warp, *activity.counts, activity.topic, theme);
+    if (activity.topic == Topic::threads) paint_thread_marks(painter, layout.warp, theme);
+    paint_numbers(painter, layout.numbers, *activity.counts, activity.topic, theme);
   }
   paint_text(painter, layout.headline, qt(activity.explanation.headline), heading_font(headline_scale), theme.text);
   painter.setFont(text_font());

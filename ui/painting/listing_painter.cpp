@@ -25,7 +25,8 @@ ListingPainter::ListingPainter(const Listing& listing, const Theme& theme)
   int left = share_.left + share_.width;
   for (const NumberColumn* column : listing.columns) {
     // No row's number is longer than the kernel's.
-    const auto letters = static_cast<int>(std::max<std::size_t>(5, column->text(listing.total).size()));
+    const auto letters = static_cast<int>(
+        std::max<std::size_t>(column->always_in == Topic::shared ? 8 : 5, column->text(listing.total).size()));
     numbers_.push_back(
         {left, std::max(QFontMetrics(text_font()).horizontalAdvance(qt(column->title)), letters * (letter_width_ + 1)) +
                    gap * 3 / 2});
@@ -75,13 +76,10 @@ QString ListingPainter::tooltip(int row, int x) const {
   for (std::size_t i = 0; i < numbers_.size(); ++i) {
     if (x >= numbers_[i].left && x < numbers_[i].left + numbers_[i].width) return qt(listing_.columns[i]->meaning);
   }
-  if (x < bar_.left) return "Share of the kernel: this row's warp instructions ÷ all of the kernel's.";
-  if (x < mark_.left) {
-    return "The 32 thread slots of a warp, from W warp executions, T active threads and P with a true predicate.\n"
-           "Grey, working: P ÷ 32W.\nBlue, predicated off: (T − P) ÷ 32W.\nRed, inactive: (32W − T) ÷ 32W.";
-  }
+  const BarStyle& style = bar_style(listing_.topic);
+  if (x < mark_.left) return x < bar_.left ? style.share : style.formula;
   if (row < 0) return {};
-  if (x < arrows_.left) return listing_.is_cause(row) ? "This makes threads idle. Click it to see where." : "";
+  if (x < arrows_.left) return listing_.is_cause(row) ? style.mark : "";
   return x < text_left_ ? "Jumps that were taken. The red ones split their warp." : listing_.about_text(row);
 }
 
@@ -94,7 +92,7 @@ void ListingPainter::paint_header(QPainter& painter, const QRect& area) const {
     paint_text(painter, numbers_[i].in(area), qt(listing_.columns[i]->title), text_font(), theme_.faint_text,
                Qt::AlignRight);
   }
-  paint_text(painter, bar_.in(area), "Threads", text_font(), theme_.faint_text);
+  paint_text(painter, bar_.in(area), bar_style(listing_.topic).title, text_font(), theme_.faint_text);
   paint_text(painter, area.adjusted(text_left_, 0, 0, 0), listing_.text_title, heading_font(), theme_.text);
 }
 
@@ -126,21 +124,22 @@ void ListingPainter::paint_row(QPainter& painter, const QRect& area, int row, in
 
 void ListingPainter::paint_counts(QPainter& painter, const QRect& area, int row, const Counts& counts) const {
   // A cold row's bar is paler, so that it cannot look alarming.
-  const bool cold = counts.share_of(listing_.hottest) < 0.05;
+  const bool cold = Counts::ratio(counts.whole(listing_.topic), listing_.largest) < 0.05;
   const QColor& color = cold ? theme_.faint_text : theme_.text;
-  QFont share_font = font_;
-  share_font.setBold(!cold && !listing_.repeats_others(row));
-  const double share = counts.share_of(listing_.total);
-  paint_text(painter, share_.in(area),
-             qt(listing_.repeats_others(row) ? '(' + percent(share) + ')' : percent(share, 1)), share_font, color,
-             Qt::AlignRight);
   for (std::size_t i = 0; i < numbers_.size(); ++i) {
     paint_text(painter, numbers_[i].in(area), qt(listing_.columns[i]->text(counts)), font_, color, Qt::AlignRight);
   }
+  if (counts.whole(listing_.topic) == 0) return;
+  QFont share_font = font_;
+  share_font.setBold(!cold && !listing_.repeats_others(row));
+  const double share = counts.share_of(listing_.total, listing_.topic);
+  paint_text(painter, share_.in(area),
+             qt(listing_.repeats_others(row) ? '(' + percent(share) + ')' : percent(share, 1)), share_font, color,
+             Qt::AlignRight);
   const QRect bar = bar_.in(area).adjusted(0, 3, 0, -3);
   painter.fillRect(bar, theme_.background);
   painter.setOpacity(cold ? 0.55 : 1);
-  paint_bar(painter, bar, counts, theme_);
+  paint_bar(painter, bar, counts, listing_.topic, theme_);
   painter.setOpacity(1);
 }
 

@@ -26,6 +26,8 @@ Theme Theme::light() {
           .working = 0xc3c8cf,
           .predicated_off = 0x1f5fc4,
           .inactive = 0xe8504a,
+          .excess = 0xe07b00,
+          .local = 0x6f42c1,
           .warning = 0xfff3cd,
           .error = 0xfde3e1};
 }
@@ -47,6 +49,8 @@ Theme Theme::night() {
           .working = 0x5d6570,
           .predicated_off = 0x8abcff,
           .inactive = 0xec554e,
+          .excess = 0xffb454,
+          .local = 0xa47be8,
           .warning = 0x4a3f1a,
           .error = 0x532826};
 }

@@ -22,6 +22,8 @@ struct Theme {
   QColor working;
   QColor predicated_off;
   QColor inactive;
+  QColor excess;
+  QColor local;
   QColor warning;
   QColor error;
 };

@@ -5,20 +5,18 @@
 #include "common/symbol_names.hpp"
 #include "core/analysis/kernel_filter.hpp"
 #include "core/analysis/notices.hpp"
+#include "core/causes/memory.hpp"
+#include "core/causes/words.hpp"
+#include "core/launch/budget.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope::ui {
 namespace {
 
-// Where nothing is lost, the hottest code is the most worth looking at.
-std::pair<std::uint64_t, std::uint64_t> badness(const Counts& counts) {
-  return {counts.weighted_lost(), counts.slots()};
-}
-
-std::vector<std::uint32_t> notable_instructions(const Causes& causes, const KernelCounts& counts) {
+std::vector<std::uint32_t> notable_instructions(const KernelAnalysis& analysis, Topic topic) {
   std::vector<std::uint32_t> instructions;
-  for (const Cause& cause : causes.all()) {
-    if (is_notable(cause, counts)) instructions.push_back(cause.instruction);
+  for (const Cause& cause : analysis.causes_in(topic)) {
+    if (cause.is_notable_in(analysis.counts.total())) instructions.push_back(cause.instruction);
   }
   return instructions;
 }
@@ -30,17 +28,17 @@ KernelScene::KernelScene(std::shared_ptr<const OpenProfile> opened, std::size_t 
       kernel_(kernel),
       options_(options),
       of_shape_(options.shape ? with_only_shape(profile().kernels[kernel], *options.shape) : Kernel()),
-      analysis_(options.shape ? analysis_of_shape_.emplace(of_shape_) : opened_->survey.of(kernel)),
-      marked_(notable_instructions(causes_, counts_)),
+      analysis_(options.shape ? analysis_of_shape_.emplace(of_shape_, device()) : opened_->survey.of(kernel)),
+      marked_(notable_instructions(analysis_, row_topic_)),
       files_(files_of(counts_.kernel(), profile())),
-      sass_(counts_, marked_) {
+      sass_(counts_, row_topic_, marked_) {
   if (!files_.empty()) show_file(files_.front());
   set_notes(profile().notes);
   if (!marked_.empty()) {
     select_line_of(marked_.front());
   } else if (counts_.total().ran()) {
     select_line_of(std::ranges::max(all_instructions(counts_.kernel()), {},
-                                    [&](std::uint32_t i) { return badness(counts_.of(i)); }));
+                                    [&](std::uint32_t i) { return badness(counts_.of(i), row_topic_); }));
   } else {
     activity_ = {title(), {}, std::nullopt, {"Not measured"}};
   }
@@ -49,9 +47,11 @@ KernelScene::KernelScene(std::shared_ptr<const OpenProfile> opened, std::size_t 
 QString KernelScene::title() const { return qt(short_name(kernel().symbol)); }
 
 QString KernelScene::subtitle() const {
-  QStringList parts{qt(describe_device(profile().devices[kernel().device])), qt(describe_launches(kernel())),
-                    qt(describe_blocks(kernel()))};
-  if (counts_.total().ran()) parts += qt(describe_efficiency(counts_));
+  QStringList parts{qt(describe_device(device())), qt(describe_launches(kernel())), qt(describe_blocks(kernel()))};
+  if (counts_.total().ran() && options_.topic == Topic::threads) parts += qt(describe_efficiency(counts_));
+  if (counts_.total().ran() && row_topic_ != Topic::threads) parts += qt(describe_traffic(counts_.total(), row_topic_));
+  if (const std::optional<double> time = per_launch(kernel(), counter::nanoseconds))
+    parts.insert(3, qt(describe_time(*time * 1e-9)));
   return parts.join("  ·  ");
 }
 
@@ -209,7 +209,7 @@ void KernelScene::select_worst_in(std::uint32_t file, std::uint32_t from, std::u
     if (line.place->line < from || line.place->line > to) continue;
     const auto rank = [&](const Line& each) {
       return std::tuple(source_->is_cause(source_->row_from(each.place->line)), !each.repeats_others,
-                        badness(each.counts));
+                        badness(each.counts, row_topic_));
     };
     if (worst == nullptr || rank(line) > rank(*worst)) worst = &line;
   }
@@ -220,7 +220,7 @@ void KernelScene::select_worst_in(std::uint32_t file, std::uint32_t from, std::u
 
 void KernelScene::show_file(std::uint32_t file) {
   if (source_ != nullptr && source_->file() == file) return;
-  source_ = std::make_unique<SourceListing>(profile(), counts_, file, options_.inlining, marked_);
+  source_ = std::make_unique<SourceListing>(profile(), counts_, file, options_.inlining, row_topic_, marked_);
   source_->set_look(look_);
   place_callouts();
 }
@@ -240,10 +240,14 @@ void KernelScene::describe_selection(const QString& title, std::span<const std::
   activity_ = {title, {}, std::nullopt, {"This kernel has no code here"}};
   if (instructions.empty()) return;
   const std::optional<Counts>& counts = activity_.counts = counts_.of(instructions);
-  activity_.explanation = explain(profile(), counts_, causes_, instructions);
-  if (!counts->ran()) return;
-  activity_.context = qt(counted(counts->warp_instructions(), "warp instruction") + ", " +
-                         percent(counts->share_of(counts_.total()), 1) + " of the kernel");
+  activity_.topic = row_topic_;
+  const bool is_memory = row_topic_ != Topic::threads;
+  activity_.explanation = is_memory ? explain_memory(counts_, row_topic_, instructions)
+                                    : explain(profile(), counts_, analysis_.idle, instructions);
+  if (counts->whole(row_topic_) == 0) return;
+  const Topic unit = is_memory ? row_topic_ : Topic::launch;
+  activity_.context = qt(counted(counts->whole(unit), unit_of(unit)) + ", " +
+                         percent(counts->share_of(counts_.total(), row_topic_), 1) + " of the kernel");
 }
 
 void KernelScene::reveal_selection() {

@@ -16,11 +16,19 @@ struct Activity {
   Explanation explanation;
   std::vector<Link> written_at;  // an instruction's line
   std::vector<Link> inlined_at;
+  Topic topic = Topic::threads;
 };
+
+// Where nothing is lost, the hottest code is the most worth looking at.
+using Badness = std::pair<std::uint64_t, std::uint64_t>;
+inline Badness badness(const Counts& counts, Topic topic) {
+  return {topic == Topic::threads ? counts.weighted_lost() : counts.lost(topic), counts.whole(topic)};
+}
 
 struct SceneOptions {
   std::optional<std::size_t> shape;  // none: all, summed
   Inlining inlining = Inlining::own;
+  Topic topic = Topic::threads;
 };
 
 // One kernel as it is shown: its two listings and what is selected in them. The window and the export both draw this.
@@ -35,6 +43,8 @@ class KernelScene {
   [[nodiscard]] const Profile& profile() const { return opened_->profile; }
   [[nodiscard]] std::size_t kernel_index() const { return kernel_; }
   [[nodiscard]] const Kernel& kernel() const { return counts_.kernel(); }
+  [[nodiscard]] const KernelCounts& counts() const { return counts_; }
+  [[nodiscard]] const Device& device() const { return profile().devices[profile().kernels[kernel_].device]; }
   [[nodiscard]] QString title() const;
   [[nodiscard]] QString subtitle() const;
   [[nodiscard]] QStringList notices() const;
@@ -87,7 +97,7 @@ class KernelScene {
   std::optional<KernelAnalysis> analysis_of_shape_;
   const KernelAnalysis& analysis_;
   const KernelCounts& counts_ = analysis_.counts;
-  const Causes& causes_ = analysis_.causes;
+  Topic row_topic_ = options_.topic == Topic::launch ? Topic::threads : options_.topic;
   std::vector<std::uint32_t> marked_;  // the instructions of the notable causes
   std::vector<std::uint32_t> files_;
   std::unique_ptr<SourceListing> source_;

@@ -15,10 +15,19 @@ QString Listing::one_row(std::string_view text) {
   return row;
 }
 
+void Listing::weigh_row(int row, const Counts& counts) {
+  if (counts.slots() > hottest.slots()) hottest = counts;
+  largest = std::max(largest, counts.whole(topic));
+  if (counts.lost(topic) > 0) lost_by_row.emplace_back(row, counts.lost(topic));
+}
+
 std::optional<int> Listing::focus() const {
   if (current || related.empty()) return current;
   if (stepped_to) return stepped_to;
-  return std::ranges::max(related, {}, [this](int row) { return counts(row).value_or(Counts()).slots(); });
+  return std::ranges::max(related, {}, [this](int row) {
+    const Counts own = counts(row).value_or(Counts());
+    return std::pair(topic == Topic::threads ? 0 : own.lost(topic), own.whole(topic));
+  });
 }
 
 RowRange Listing::selection() const {
@@ -39,7 +48,7 @@ void Listing::add_callout(RowRange rows, int number) {
 }
 
 void Listing::set_look(const Look& look) {
-  columns = look.columns;
+  columns = columns_for(topic, look.columns);
   folds = look.folds_cold_code ? cold_stretches(*this) : Folds();
 }
 

@@ -67,8 +67,10 @@ class Listing {
   QString label_title;
   QString text_title;
   int label_length = 0;
-  Counts total;    // of the kernel
-  Counts hottest;  // of the row that ran most
+  Topic topic;                // what its bars show
+  Counts total;               // of the kernel
+  Counts hottest;             // of the row that ran most
+  std::uint64_t largest = 0;  // of any row, in the topic's unit
 
   std::vector<std::pair<int, std::uint64_t>> lost_by_row;  // of those that lose any, in order
   std::vector<Callout> callouts;
@@ -83,9 +85,11 @@ class Listing {
   std::vector<int> related;
 
  protected:
-  Listing(const KernelCounts& counts, Highlighter highlighter)
-      : total(counts.total()), highlighter_(std::move(highlighter)) {}
+  Listing(const KernelCounts& counts, Topic shown, Highlighter highlighter)
+      : topic(shown), total(counts.total()), highlighter_(std::move(highlighter)) {}
 
+  // For the rows that have code of their own, in order.
+  void weigh_row(int row, const Counts& counts);
   static QString one_row(std::string_view text);
 
   std::set<int> causes_;  // the rows that make threads idle

@@ -9,8 +9,8 @@
 
 namespace lanescope::ui {
 
-SassListing::SassListing(const KernelCounts& counts, std::span<const std::uint32_t> causes)
-    : Listing(counts,
+SassListing::SassListing(const KernelCounts& counts, Topic shown, std::span<const std::uint32_t> causes)
+    : Listing(counts, shown,
               Highlighter::for_sass([this](int row) { return rows_[row].heading != nullptr ? "" : text(row); })),
       counts_(counts) {
   const Code& code = counts.kernel().code;
@@ -20,8 +20,7 @@ SassListing::SassListing(const KernelCounts& counts, std::span<const std::uint32
       if (i > 0) rows_.push_back({i, &*function});
     }
     const Counts own = counts.of(i);
-    if (own.slots() > hottest.slots()) hottest = own;
-    if (own.lost() > 0) lost_by_row.emplace_back(rows_.size(), own.lost());
+    weigh_row(static_cast<int>(rows_.size()), own);
     if (own.ran() || code.sass[i] != "NOP") rows_.push_back({i});  // the others are padding
   }
   for (const std::uint32_t cause : causes) causes_.insert(row_of(cause).value_or(-1));

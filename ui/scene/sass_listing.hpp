@@ -7,7 +7,7 @@ namespace lanescope::ui {
 // A kernel's instructions, under the names of its functions.
 class SassListing final : public Listing {
  public:
-  SassListing(const KernelCounts& counts, std::span<const std::uint32_t> causes);
+  SassListing(const KernelCounts& counts, Topic shown, std::span<const std::uint32_t> causes);
 
   [[nodiscard]] int size() const override { return static_cast<int>(rows_.size()); }
   [[nodiscard]] QString label(int row) const override;

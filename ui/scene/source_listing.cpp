@@ -7,8 +7,9 @@
 namespace lanescope::ui {
 
 SourceListing::SourceListing(const Profile& profile, const KernelCounts& counts, std::uint32_t file, Inlining inlining,
-                             std::span<const std::uint32_t> causes)
-    : Listing(counts, Highlighter::for_source(qt(profile.sources[file].path), [this](int row) { return text(row); })),
+                             Topic shown, std::span<const std::uint32_t> causes)
+    : Listing(counts, shown,
+              Highlighter::for_source(qt(profile.sources[file].path), [this](int row) { return text(row); })),
       file_(file),
       text_(profile.sources[file]),
       lines_(lines_in_file(counts, file, inlining)),
@@ -19,9 +20,7 @@ SourceListing::SourceListing(const Profile& profile, const KernelCounts& counts,
   std::iota(numbers_.begin(), numbers_.end(), 1);
   for (const Line& line : lines_) {
     if (line.place->line > text_.size()) numbers_.push_back(line.place->line);
-    if (!line.repeats_others && line.counts.lost() > 0)
-      lost_by_row.emplace_back(row_from(line.place->line), line.counts.lost());
-    if (!line.repeats_others && line.counts.slots() > hottest.slots()) hottest = line.counts;
+    if (!line.repeats_others) weigh_row(row_from(line.place->line), line.counts);
   }
   for (const std::uint32_t cause : causes) {
     if (const std::optional<int> row = row_of(cause)) causes_.insert(*row);

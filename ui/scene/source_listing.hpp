@@ -10,7 +10,7 @@ namespace lanescope::ui {
 class SourceListing final : public Listing {
  public:
   SourceListing(const Profile& profile, const KernelCounts& counts, std::uint32_t file, Inlining inlining,
-                std::span<const std::uint32_t> causes = {});
+                Topic shown = Topic::threads, std::span<const std::uint32_t> causes = {});
 
   [[nodiscard]] int size() const override { return static_cast<int>(numbers_.size()); }
   [[nodiscard]] QString label(int row) const override { return QString::number(numbers_[row]); }

@@ -2,11 +2,12 @@
 
 #include <QScrollBar>
 
+#include "ui/painting/theme.hpp"
 #include "ui/scene/listing.hpp"
 
 namespace lanescope::ui {
 
-// Marks where in a listing the slots are lost.
+// Marks where in a listing the losses are.
 class HeatScrollBar : public QScrollBar {
  public:
   void set_listing(const Listing* listing);
@@ -16,6 +17,7 @@ class HeatScrollBar : public QScrollBar {
 
  private:
   std::vector<double> heat_;  // by equal parts of the listing, up to 1
+  QColor Theme::*color_ = &Theme::inactive;
 };
 
 }  // namespace lanescope::ui

@@ -3,7 +3,6 @@
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QGuiApplication>
-#include <QSplitter>
 
 #include "common/symbol_names.hpp"
 #include "ui/scene/navigation.hpp"
@@ -35,15 +34,13 @@ KernelView::KernelView()
   shapes_->setObjectName("Block shape");
   shapes_->setAccessibleName("Block shape");
   shapes_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  tabs_->setAutoHide(true);
   tabs_->setExpanding(false);
   tabs_->setDocumentMode(true);
 
-  auto* panes = new QSplitter;
-  panes->addWidget(source_);
-  panes->addWidget(sass_);
-  panes->setChildrenCollapsible(false);
-  panes->setSizes({5600, 4400});
+  panes_->addWidget(source_);
+  panes_->addWidget(sass_);
+  panes_->setChildrenCollapsible(false);
+  panes_->setSizes({5600, 4400});
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
@@ -51,7 +48,8 @@ KernelView::KernelView()
   layout->addWidget(notices_);
   layout->addWidget(find_bar_);
   layout->addWidget(tabs_);
-  layout->addWidget(panes, 1);
+  layout->addWidget(panes_, 1);
+  layout->addWidget(launch_, 1);
   layout->addWidget(note_area_);
   layout->addWidget(activity_);
 
@@ -80,16 +78,16 @@ KernelView::KernelView()
 
 QWidget* KernelView::make_caption() {
   title_->setFont(heading_font(1.35));
-  auto* legend = new Canvas(paint_legend);
-  legend->setFixedSize(legend_size());
-  legend->setAccessibleName("Legend");
-  legend->setToolTip(plain_tooltip(legend_meaning));
+  legend_ = new Canvas([this](QPainter& painter, const QRect& area, const Theme& theme) {
+    paint_legend(painter, area, options().topic, theme);
+  });
+  legend_->setAccessibleName("Legend");
   auto* caption = new QWidget;
   auto* grid = new QGridLayout(caption);
   grid->setContentsMargins(12, 8, 12, 8);
   grid->setVerticalSpacing(2);
   grid->addWidget(title_, 0, 0);
-  for (QWidget* control : std::array<QWidget*, 4>{locate_, shapes_, at_callers_, legend})
+  for (QWidget* control : std::array<QWidget*, 4>{locate_, shapes_, at_callers_, legend_})
     grid->addWidget(control, 0, grid->columnCount());
   grid->addWidget(subtitle_, 1, 0, 1, -1);
   grid->setColumnStretch(0, 1);
@@ -118,6 +116,37 @@ void KernelView::show_scene(std::shared_ptr<KernelScene> scene) {
   }));
   show_source();
   activity_->show_activity(scene_->activity());
+  arrange_for_topic();
+}
+
+SceneOptions KernelView::options() const {
+  return {.inlining = at_callers_->isChecked() ? Inlining::callers : Inlining::own,
+          .topic = scene_ == nullptr ? Topic::threads : scene_->options().topic};
+}
+
+void KernelView::show_topic(Topic topic) {
+  SceneOptions wanted = scene_->options();
+  wanted.topic = topic;
+  auto scene = std::make_shared<KernelScene>(scene_->opened(), scene_->kernel_index(), wanted);
+  const std::optional<Note> place = scene_->selected_place();
+  const std::optional<Counts>& selected = scene_->activity().counts;
+  const bool shows_less = selected && selected->whole(topic) == 0 && scene->counts().total().whole(topic) > 0;
+  if (place && !shows_less) scene->select_at(*place);
+  show_scene(std::move(scene));
+  Q_EMIT selected_by_user();
+}
+
+void KernelView::arrange_for_topic() {
+  const Topic topic = scene_->options().topic;
+  const bool has_rows = topic != Topic::launch;
+  launch_->show_scene(has_rows ? nullptr : scene_.get());
+  for (QWidget* part : std::array<QWidget*, 2>{panes_, activity_}) part->setVisible(has_rows);
+  tabs_->setVisible(has_rows && tabs_->count() > 1);
+  if (!has_rows) at_callers_->hide();
+  legend_->setFixedSize(legend_size(topic));
+  legend_->setToolTip(plain_tooltip(bar_style(topic).legend));
+  legend_->update();
+  Q_EMIT topic_shown(topic);
 }
 
 void KernelView::set_look(const Look& look) {
@@ -209,12 +238,14 @@ void KernelView::hover(const ListingView* pane, std::optional<int> row) {
 
 void KernelView::apply_options() {
   const int entry = shapes_->currentIndex();
-  const SceneOptions options{entry == 0 ? std::nullopt : std::optional<std::size_t>(entry - 1), inlining()};
-  show_scene(std::make_unique<KernelScene>(scene_->opened(), scene_->kernel_index(), options));
+  SceneOptions wanted = options();
+  if (entry > 0) wanted.shape = entry - 1;
+  show_scene(std::make_unique<KernelScene>(scene_->opened(), scene_->kernel_index(), wanted));
   Q_EMIT selected_by_user();
 }
 
 void KernelView::after_user_selection() {
+  if (scene_->options().topic == Topic::launch) return show_topic(Topic::threads);  // as after Find
   if (scene_->source() != nullptr && scene_->source()->file() != shown_file_) show_source();
   source_->show_selection();
   sass_->show_selection();

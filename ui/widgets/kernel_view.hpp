@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QSplitter>
 #include <QTabBar>
 
 #include "ui/export/picture.hpp"
@@ -11,6 +12,7 @@
 #include "ui/widgets/banner.hpp"
 #include "ui/widgets/canvas.hpp"
 #include "ui/widgets/find_bar.hpp"
+#include "ui/widgets/launch_view.hpp"
 #include "ui/widgets/listing_view.hpp"
 
 namespace lanescope::ui {
@@ -25,7 +27,10 @@ class KernelView : public QWidget {
   void show_scene(std::shared_ptr<KernelScene> scene);
   [[nodiscard]] std::shared_ptr<const KernelScene> scene() const { return scene_; }
   [[nodiscard]] Frame visible_frame() const { return {source_->visible_positions(), sass_->visible_positions()}; }
-  [[nodiscard]] Inlining inlining() const { return at_callers_->isChecked() ? Inlining::callers : Inlining::own; }
+  // Those that the next scene should have, to look like this one.
+  [[nodiscard]] SceneOptions options() const;
+  // It stays on the selection if that has anything to show, and otherwise goes to the worst line.
+  void show_topic(Topic topic);
 
   // Also after the code's font has changed. It stays for the scenes that follow.
   void set_look(const Look& look);
@@ -39,6 +44,7 @@ class KernelView : public QWidget {
 
  Q_SIGNALS:
   void selected_by_user();
+  void topic_shown(lanescope::Topic topic);
   void source_wanted();
 
  protected:
@@ -48,6 +54,7 @@ class KernelView : public QWidget {
   QWidget* make_caption();
   void after_user_selection();
   void list_shapes();
+  void arrange_for_topic();
   void show_source();
   void apply_options();
   void show_notes();
@@ -65,6 +72,9 @@ class KernelView : public QWidget {
   QCheckBox* at_callers_ = new QCheckBox("&Inlined code at its calls");
   Banner* notices_ = new Banner("Notices");
   QPushButton* locate_ = new QPushButton("&Locate file…");
+  Canvas* legend_ = nullptr;
+  QSplitter* panes_ = new QSplitter;
+  LaunchView* launch_ = new LaunchView;
   QTabBar* tabs_ = new QTabBar;
   ListingView* source_ = new ListingView("Source");
   ListingView* sass_ = new ListingView("SASS");

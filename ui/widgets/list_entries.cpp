@@ -3,6 +3,7 @@
 #include "common/symbol_names.hpp"
 #include "core/analysis/descriptions.hpp"
 #include "core/findings/finding_words.hpp"
+#include "core/launch/budget.hpp"
 #include "core/support/text.hpp"
 #include "ui/painting/bars.hpp"
 #include "ui/strings.hpp"
@@ -10,30 +11,40 @@
 namespace lanescope::ui {
 namespace {
 
-BarEntry entry_for(const Finding& finding, const Profile& profile, int rank) {
+QColor Theme::*color_of(const Cause& cause) {
+  if (cause.kind == CauseKind::predication) return &Theme::predicated_off;
+  if (cause.kind == CauseKind::local_memory) return &Theme::local;
+  return std::array{&Theme::inactive, &Theme::excess, &Theme::excess,
+                    &Theme::faint_text}[static_cast<std::size_t>(cause.topic())];
+}
+
+BarEntry entry_for(const Finding& finding, const Survey& survey, int rank) {
+  const Profile& profile = survey.profile();
   const Kernel& kernel = profile.kernels[finding.kernel];
   const QString name = qt(short_name(kernel.symbol));
-  QString title = qt(words_for(finding.cause.kind).title);
-  title[0] = title[0].toUpper();
+  const QString title = qt(capitalised(describe_title(finding)));
+  const bool is_on_a_line = finding.cause.topic() != Topic::launch && !kernel.code.locations.empty();
   const auto tooltip = [&, name] {
-    const FindingWords words = words_for(finding, profile);
+    const FindingWords words = words_for(finding, survey);
     return QStringList{qt(describe_chain(profile, kernel, finding.cause.instruction)) + " in " + name, qt(words.what),
-                       qt(words.how_much), qt(words.remedy)}
+                       qt(words.how_much), qt(words.remedy),
+                       "The bar is its share of all that findings of its unit lose."}
         .join('\n');
   };
   const auto paint = [&](QPainter& painter, const QRect& area, const Theme& theme) {
-    const bool is_blue = finding.cause.kind == CauseKind::predication;
-    paint_share(painter, area, finding.share_of_lost, is_blue ? theme.predicated_off : theme.inactive, theme);
+    paint_share(painter, area, finding.share_of_lost, theme.*color_of(finding.cause), theme);
   };
-  return {title,
-          kernel.code.locations.empty()
-              ? name
-              : qt(describe_place(profile, kernel, finding.cause.instruction)) + " in " + name,
-          qt(qualified(finding.is_estimate() ? "≈" : "", finding.share_of_lost)) + ", " +
-              qt(describe(finding.importance())),
-          tooltip,
-          paint,
-          {rank, -finding.share_of_kernel(), title, name}};
+  return {
+      title,
+      is_on_a_line ? qt(describe_place(profile, kernel, finding.cause.instruction)) + " in " + name : name,
+      qt(qualified(finding.is_estimate() ? "≈" : "", finding.share_of_lost)) + ", " + qt(describe(finding.importance)),
+      tooltip,
+      paint,
+      {rank, -finding.share_of_kernel, static_cast<int>(finding.cause.kind), name, -finding.weight_in_time()}};
+}
+
+QStringList with_time(QStringList orders, const Survey& survey) {
+  return survey.seconds() > 0 ? orders << "by time" : orders;
 }
 
 }  // namespace
@@ -41,8 +52,9 @@ BarEntry entry_for(const Finding& finding, const Profile& profile, int rank) {
 void list_findings(const Survey& survey, BarList& list) {
   std::vector<BarEntry> entries;
   for (const Finding& finding : survey.findings())
-    entries.push_back(entry_for(finding, survey.profile(), static_cast<int>(entries.size())));
-  list.set_entries(std::move(entries), {"by share of all loss", "by share of kernel", "by kind", "by kernel"},
+    entries.push_back(entry_for(finding, survey, static_cast<int>(entries.size())));
+  list.set_entries(std::move(entries),
+                   with_time({"by importance", "by share of kernel", "by kind", "by kernel"}, survey),
                    survey.findings().empty() ? qt(describe_no_findings(survey)) : "");
 }
 
@@ -54,18 +66,22 @@ void list_kernels(const Survey& survey, BarList& list) {
     const Kernel& kernel = survey.profile().kernels[index];
     const Counts& total = survey.total_of(index);
     BarEntry& entry = entries.emplace_back(BarEntry{qt(short_name(kernel.symbol)), qt(describe_launches(kernel))});
+    if (const std::optional<double> seconds = seconds_in(kernel)) entry.detail += ", " + qt(describe_time(*seconds));
     entry.tooltip = [&] { return qt(demangled(kernel.symbol)); };
-    entry.sort_keys = {static_cast<int>(entries.size()), total.ran() ? total.warp_execution_efficiency() : 2.0,
-                       -static_cast<double>(total.weighted_slots()), -static_cast<double>(kernel.launches()),
-                       entry.title};
+    entry.sort_keys = {static_cast<int>(entries.size()),
+                       total.ran() ? total.warp_execution_efficiency() : 2.0,
+                       -static_cast<double>(total.weighted_slots()),
+                       -static_cast<double>(kernel.launches()),
+                       entry.title,
+                       -seconds_in(kernel).value_or(0)};
     if (!total.ran()) continue;
     entry.share = qt(percent(Counts::ratio(total.weighted_lost(), all_lost)));
     entry.paint_bar = [&](QPainter& painter, const QRect& area, const Theme& theme) {
-      paint_bar(painter, area, total, theme);
+      paint_bar(painter, area, total, Topic::threads, theme);
     };
   }
   list.set_entries(std::move(entries),
-                   {"by share of all loss", "by efficiency", "by instructions", "by launches", "by name"});
+                   with_time({"by lost slots", "by efficiency", "by instructions", "by launches", "by name"}, survey));
 }
 
 }  // namespace lanescope::ui

@@ -61,7 +61,7 @@ std::optional<Note> ProfilePage::note_for_finding() {
                            : std::ranges::find(findings, kernel_view_->scene()->kernel_index(), &Finding::kernel);
   if (finding == findings.end()) return std::nullopt;
   show_finding(static_cast<int>(finding - findings.begin()));
-  const FindingWords words = words_for(*finding, opened_->profile);
+  const FindingWords words = words_for(*finding, opened_->survey);
   std::optional<Note> note = kernel_view_->scene()->selected_place();
   if (note) note->text = words.what + ' ' + words.how_much + ' ' + words.remedy;
   return note;
@@ -70,8 +70,8 @@ std::optional<Note> ProfilePage::note_for_finding() {
 void ProfilePage::show_kernel(int row) {
   kernels_->mark(row);
   findings_->mark(-1);
-  kernel_view_->show_scene(std::make_unique<KernelScene>(opened_, opened_->survey.kernels()[row],
-                                                         SceneOptions{.inlining = kernel_view_->inlining()}));
+  kernel_view_->show_scene(
+      std::make_unique<KernelScene>(opened_, opened_->survey.kernels()[row], kernel_view_->options()));
   remember_place();
 }
 
@@ -80,8 +80,9 @@ void ProfilePage::show_finding(int row) {
   findings_->mark(row);
   kernels_->mark(static_cast<int>(std::ranges::find(opened_->survey.kernels(), finding.kernel) -
                                   opened_->survey.kernels().begin()));
-  auto scene =
-      std::make_unique<KernelScene>(opened_, finding.kernel, SceneOptions{.inlining = kernel_view_->inlining()});
+  SceneOptions options = kernel_view_->options();
+  options.topic = finding.cause.topic();
+  auto scene = std::make_unique<KernelScene>(opened_, finding.kernel, options);
   scene->select_line_of(finding.cause.instruction);
   kernel_view_->show_scene(std::move(scene));
   remember_place();
@@ -96,7 +97,7 @@ void ProfilePage::show_place(const Note& place) {
   findings_->mark(-1);
   kernels_->mark(
       static_cast<int>(std::ranges::find(opened_->survey.kernels(), place.kernel) - opened_->survey.kernels().begin()));
-  auto scene = std::make_unique<KernelScene>(opened_, place.kernel, SceneOptions{.inlining = kernel_view_->inlining()});
+  auto scene = std::make_unique<KernelScene>(opened_, place.kernel, kernel_view_->options());
   scene->select_at(place);
   kernel_view_->show_scene(std::move(scene));
 }

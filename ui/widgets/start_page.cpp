@@ -45,7 +45,7 @@ StartPage::StartPage(QAction* record, QAction* open) {
   buttons->addWidget(button_for(open, "Open a profile…"));
 
   auto* column = new QWidget;
-  column->setFixedWidth(38 * fontMetrics().height());
+  column->setFixedWidth(54 * fontMetrics().height());
   auto* layout = new QVBoxLayout(column);
   layout->setSpacing(8);
   layout->addStretch(2);
@@ -58,10 +58,12 @@ StartPage::StartPage(QAction* record, QAction* open) {
   layout->addWidget(system_notice_);
   layout->addSpacing(20);
   layout->addWidget(heading_label("Examples, recorded on a real GPU", 1.15));
+  auto* grid = new QGridLayout;
+  layout->addLayout(grid);
   for (const Example& example : examples()) {
     QPushButton* button = button_for(example);
     connect(button, &QPushButton::clicked, this, [this, example] { Q_EMIT example_chosen(example.path); });
-    layout->addWidget(button);
+    grid->addWidget(button, grid->count() / 2, grid->count() % 2);
   }
   layout->addStretch(3);
   (new QHBoxLayout(this))->addWidget(column);

@@ -28,6 +28,7 @@ if(LANESCOPE_GUI)
   add_subdirectory(ui)
 endif()
 add_subdirectory(app)
+add_subdirectory(packaging)
 
 if(LANESCOPE_TESTS)
   enable_testing()

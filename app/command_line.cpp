@@ -33,6 +33,16 @@ CLI::Validator whole_number_from(std::uint64_t least) {
   return {check, ""};
 }
 
+// CLI::Range would let "nan" through, which no kernel is below.
+CLI::Validator percentage() {
+  const auto check = [](const std::string& text) {
+    double number = -1;
+    const bool is_whole_text = *std::from_chars(text.data(), text.data() + text.size(), number).ptr == '\0';
+    return is_whole_text && number >= 0 && number <= 100 ? "" : fmt::format("'{}' is not a number from 0 to 100", text);
+  };
+  return {check, ""};
+}
+
 void add_selection_options(CLI::App& command, spool::Selection& selection) {
   command.add_option("--kernel", selection.kernel, kernel_help)->type_name("REGEX");
   command.add_option("--skip-kernel", selection.skip_kernel, "Not kernels whose name holds this one")
@@ -77,7 +87,13 @@ class Parser {
     add_report();
     add_export();
     add_import();
+    add_diff();
+    add_merge();
+    add_check();
     add_doctor();
+    app_.add_subcommand("serve", "The other end of record --host")->group("")->callback([this] {
+      chosen_ = ServeCommand();
+    });
     app_.footer(examples);
   }
 
@@ -106,14 +122,27 @@ class Parser {
   void add_record() {
     CLI::App* command =
         app_.add_subcommand("record", "Run a program and save its profile: record [OPTIONS] -- PROGRAM [ARGS]");
-    command->add_option("-o,--output", record_.request.output, "The profile (default: PROGRAM.lanescope)")
+    command
+        ->add_option("-o,--output", record_.request.output,
+                     "The profile, with %p, %h or %q{VAR} (default: PROGRAM.lanescope)")
         ->type_name("FILE");
     command->add_option("--sources-under", record_.request.sources_under, "Store only the sources in this folder")
-        ->check(CLI::ExistingDirectory.description(""))
         ->type_name("DIR");
     add_selection_options(*command, record_.request.selection);
     command->add_flag("--counters", record_.request.counters,
                       "Add hardware counters, for which the program runs a second time");
+    CLI::Option* host = command->add_option("--host", record_.destination.host, "Record on this machine, through ssh")
+                            ->type_name("[USER@]HOST");
+    command->add_option("--remote-dir", record_.remote_folder, "The working folder there")
+        ->type_name("DIR")
+        ->needs(host);
+    command->add_option("--remote-env", record_.remote_variables, "Variables to set there")
+        ->type_name("'NAME=VALUE ...'")
+        ->envname("LANESCOPE_REMOTE_ENV");
+    command
+        ->add_option("--remote-lanescope", record_.destination.lanescope, "Where lanescope lies there, if not on PATH")
+        ->type_name("FILE")
+        ->needs(host);
     command->add_flag("--events", record_.events, "Report progress to the window")->group("");
     command->allow_extras();
     command->callback([this, command] {
@@ -131,10 +160,13 @@ class Parser {
   void add_view() {
     CLI::App* command = app_.add_subcommand("view", "Open the window: view [FILE | -- PROGRAM [ARGS]]");
     command->add_option("FILE", view_file_, "A profile or a file of Nsight Compute to show, or a program to record");
+    command->add_option("--baseline", view_baseline_, "An earlier profile to compare it with")
+        ->type_name("FILE")
+        ->needs("FILE");
     command->callback([this] {
       if (!view_file_.empty() && !program_.empty())
         throw Error("Name either a file or, after --, a program; not both.");
-      if (!view_file_.empty()) chosen_ = ViewCommand{{view_file_}};
+      if (!view_file_.empty()) chosen_ = ViewCommand{{view_file_}, false, view_baseline_};
     });
   }
 
@@ -186,6 +218,10 @@ class Parser {
     command->add_option("--scale", export_.scale, "The size of a PNG (default: 2)")->check(CLI::Range(1, 4));
     command->add_flag("--dark", export_.dark, "Light on dark");
     add_inlining_option(*command, export_.inlining);
+    CLI::Option* baseline =
+        command->add_option("--baseline", export_.baseline, "Show it beside this earlier profile")->type_name("FILE");
+    for (const char* other : {"--lines", "--note", "--panes", "--whole-kernel", "--inlined", "--columns", "--fold"})
+      baseline->excludes(other);
     command->callback([this] { chosen_ = export_; });
   }
 
@@ -204,6 +240,43 @@ class Parser {
     command->callback([this] { chosen_ = import_; });
   }
 
+  void add_diff() {
+    CLI::App* command = app_.add_subcommand("diff", "Print what got better or worse from one profile to another");
+    command->add_option("OLD", diff_.profiles[0], "The earlier profile")->required();
+    command->add_option("NEW", diff_.profiles[1], "The later one")->required();
+    command->add_option("--kernel", diff_.kernel, kernel_help)->type_name("REGEX");
+    command->add_option("--format", diff_.format)->check(CLI::IsMember({"text", "json"}));
+    command->callback([this] { chosen_ = diff_; });
+  }
+
+  void add_merge() {
+    CLI::App* command = app_.add_subcommand("merge", "Sum profiles, such as those of a job's ranks");
+    command->add_option("FILE", merge_.profiles, "The profiles")->required();
+    command->add_option("-o,--output", merge_.output, "Their sum")->required()->type_name("FILE");
+    command->callback([this] { chosen_ = merge_; });
+  }
+
+  void add_check() {
+    CLI::App* command = app_.add_subcommand("check", "Fail, with status 1, on a low efficiency or a regression");
+    command->add_option("FILE", check_.profile, "The profile")->required();
+    command->add_option("--kernel", check_.kernel, kernel_help)->type_name("REGEX");
+    command->add_option("--min-warp-efficiency", check_.min_efficiency, "The least that each kernel must have")
+        ->check(percentage())
+        ->type_name("PERCENT");
+    CLI::Option* baseline =
+        command->add_option("--baseline", check_.baseline, "A profile that no kernel may be worse than")
+            ->type_name("FILE");
+    command->add_option("--tolerance", check_.tolerance, "How much worse is allowed (default: 1)")
+        ->check(percentage())
+        ->type_name("PERCENT")
+        ->needs(baseline);
+    command->callback([this] {
+      if (!check_.min_efficiency && check_.baseline.empty())
+        throw Error("There is nothing to check. Give --min-warp-efficiency or --baseline.");
+      chosen_ = check_;
+    });
+  }
+
   void add_doctor() {
     CLI::App* command = app_.add_subcommand("doctor", "Check whether this machine can record");
     command->add_flag("--events", doctor_.events, "Report to the window")->group("");
@@ -215,9 +288,13 @@ class Parser {
   Command program_;
   RecordCommand record_;
   std::string view_file_;
+  fs::path view_baseline_;
   ReportCommand report_;
   ExportCommand export_;
   ImportCommand import_;
+  DiffCommand diff_;
+  MergeCommand merge_;
+  CheckCommand check_;
   DoctorCommand doctor_;
   AnyCommand chosen_;
 };

@@ -6,18 +6,24 @@
 
 #include "core/analysis/lines.hpp"
 #include "core/import/importer.hpp"
-#include "core/record/recorder.hpp"
+#include "core/remote/client.hpp"
 
 namespace lanescope {
 
 struct RecordCommand {
   RecordRequest request;
+  remote::Destination destination;  // without a host, it runs here
+  std::string remote_folder;
+  std::string remote_variables;  // as shell words
   bool events = false;
 };
+
+struct ServeCommand {};
 
 struct ViewCommand {
   Command target;  // nothing, a profile, or a program and its arguments
   bool is_program = false;
+  fs::path baseline;
 };
 
 struct ReportCommand {
@@ -33,6 +39,7 @@ struct ReportCommand {
 struct ExportCommand {
   fs::path profile;
   fs::path output;
+  fs::path baseline;
   std::string kernel;
   std::string block;
   std::string lines;
@@ -52,11 +59,31 @@ struct ImportCommand {
   fs::path output;
 };
 
+struct DiffCommand {
+  std::array<fs::path, 2> profiles;
+  std::string kernel;
+  std::string format = "text";
+};
+
+struct MergeCommand {
+  std::vector<fs::path> profiles;
+  fs::path output;
+};
+
+struct CheckCommand {
+  fs::path profile;
+  fs::path baseline;
+  std::string kernel;
+  std::optional<double> min_efficiency;  // in percent, as is the tolerance
+  double tolerance = 1;
+};
+
 struct DoctorCommand {
   bool events = false;
 };
 
-using AnyCommand = std::variant<RecordCommand, ViewCommand, ReportCommand, ExportCommand, ImportCommand, DoctorCommand>;
+using AnyCommand = std::variant<RecordCommand, ViewCommand, ReportCommand, ExportCommand, ImportCommand, DiffCommand,
+                                MergeCommand, CheckCommand, DoctorCommand, ServeCommand>;
 
 // Parses the arguments and calls `run`. Turns help, bad usage and errors into messages and an exit status.
 int run_command_line(int argc, char** argv, const std::function<int(const AnyCommand&)>& run);

@@ -4,6 +4,7 @@
 
 #include "app/command_line.hpp"
 #include "core/analysis/kernel_filter.hpp"
+#include "ui/comparing/comparison_picture.hpp"
 #include "ui/export/framing.hpp"
 #include "ui/export/picture_files.hpp"
 #include "ui/main_window.hpp"
@@ -20,10 +21,13 @@ int run(const ViewCommand& command, char** argv) {
     throw Error("There is no display. Copy the profile to a desktop, or use 'lanescope report' or 'lanescope export'.");
   }
   const QApplication application(only_the_name, argv);
+  QGuiApplication::setDesktopFileName("org.lanescope.Lanescope");
   ui::MainWindow window;
   window.show();
   if (command.is_program) {
     window.record(command.target);
+  } else if (!command.baseline.empty()) {
+    window.open_beside(ui::qt(command.target.front()), ui::qt(command.baseline.string()));
   } else if (!command.target.empty()) {
     window.open(ui::qt(command.target.front()));
   }
@@ -35,8 +39,18 @@ int run(const ExportCommand& command, char** argv) {
   qunsetenv("QT_QPA_PLATFORMTHEME");                          // a desktop's theme would look for the display
   QLoggingCategory::setFilterRules("default.warning=false");  // Qt would complain that there is no desktop session
   const QGuiApplication application(only_the_name, argv);
-  const auto opened = std::make_shared<const ui::OpenProfile>(
-      with_only_block(load_or_import(command.profile), command.block), PathMappings(), command.kernel);
+  const auto open = [&](const fs::path& path) {
+    return std::make_shared<const ui::OpenProfile>(with_only_block(load_or_import(path), command.block), PathMappings(),
+                                                   command.kernel);
+  };
+  const auto opened = open(command.profile);
+  const ui::Theme theme = command.dark ? ui::Theme::night() : ui::Theme::light();
+  if (!command.baseline.empty()) {
+    const ui::ComparisonScene scene(std::make_shared<const ui::OpenComparison>(open(command.baseline), opened), 0,
+                                    command.topic);
+    ui::save_drawings({ui::before_and_after(scene, theme)}, command.scale, command.output);
+    return 0;
+  }
   const auto [scene, frame] = ui::frame_scene(opened, {command.lines,
                                                        command.notes,
                                                        command.inlining.value_or(Inlining::own),
@@ -45,8 +59,8 @@ int run(const ExportCommand& command, char** argv) {
                                                        command.whole_kernel});
   const std::map<std::string, ui::Panes> panes{
       {"both", ui::Panes::both}, {"source", ui::Panes::source}, {"sass", ui::Panes::sass}};
-  ui::save_picture(*scene, ui::with_panes(*scene, frame, panes.at(command.panes)),
-                   command.dark ? ui::Theme::night() : ui::Theme::light(), command.scale, command.output);
+  ui::save_picture(*scene, ui::with_panes(*scene, frame, panes.at(command.panes)), theme, command.scale,
+                   command.output);
   return 0;
 }
 

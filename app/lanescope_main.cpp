@@ -7,9 +7,13 @@
 
 #include "app/command_line.hpp"
 #include "core/analysis/kernel_filter.hpp"
+#include "core/compare/gate.hpp"
+#include "core/merge/merge.hpp"
 #include "core/profile/profile_file.hpp"
 #include "core/record/events.hpp"
 #include "core/record/system_check.hpp"
+#include "core/remote/server.hpp"
+#include "core/report/diff_report.hpp"
 #include "core/report/report.hpp"
 #include "core/support/text.hpp"
 
@@ -20,11 +24,6 @@ void print_result(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw Error("Cannot write the result: {}. Send it somewhere else.", std::strerror(errno));
   }
-}
-
-void send_event(const RecordEvent& event) {
-  const std::string bytes = encode_event(event);
-  std::fwrite(bytes.data(), 1, bytes.size(), stderr);
 }
 
 // Ever more rarely, as the lines stand among the program's own output.
@@ -47,32 +46,32 @@ void print_saved(const Profile& profile, const fs::path& path) {
                             shell_words({path})));
 }
 
+Recording record_here_or_there(const RecordCommand& command) {
+  const ReportProgress report = command.events ? send_progress : print_progress;
+  if (command.destination.host.empty()) return record(command.request, report);
+  remote::Destination destination = command.destination;
+  destination.may_use_terminal = !command.events;
+  const std::vector<std::string> variables = split_shell_words(command.remote_variables);
+  for (const std::string& variable : variables) {
+    if (variable.find('=') == std::string::npos)
+      throw Error("'{}' does not set a variable. Write NAME=VALUE.", variable);
+  }
+  return remote::record_at(destination, {command.request, command.remote_folder, variables}, report);
+}
+
 int run(const RecordCommand& command) {
-  const auto fail = [&](const std::exception& error, int status) {
-    if (command.events) {
-      send_event({RecordEvent::Kind::failed, error.what()});
-    } else {
-      print_message(error.what());
-    }
-    return status == 0 ? exit_bad_input : status;
-  };
   try {
-    const auto send_progress = [](const std::string& text, bool /*urgent*/) {
-      send_event({RecordEvent::Kind::progress, text});
-    };
-    const auto [profile, path] = record(command.request, command.events ? +send_progress : print_progress);
-    if (command.events) {
-      send_event({RecordEvent::Kind::saved, fs::absolute(path)});
-    } else {
-      print_saved(profile, path);
-    }
-    return profile.run.exit_status;
-  } catch (const NothingRecorded& error) {
-    return fail(error, error.program_status);
+    const Recording recording = record_here_or_there(command);
+    command.events ? send_event({RecordEvent::Kind::saved, fs::absolute(recording.path)})
+                   : print_saved(recording.profile, recording.path);
+    return recording.profile.run.exit_status;
   } catch (const std::exception& error) {
-    return fail(error, exit_bad_input);
+    command.events ? send_event({RecordEvent::Kind::failed, error.what()}) : print_message(error.what());
+    return status_after(error);
   }
 }
+
+int run(const ServeCommand& /*command*/) { return remote::serve(); }
 
 int run(const ReportCommand& command) {
   const Profile profile = with_only_block(load_or_import(command.profile), command.block);
@@ -85,16 +84,52 @@ int run(const ReportCommand& command) {
   return 0;
 }
 
-int run(const ImportCommand& command) {
-  const fs::path output =
-      command.output.empty() ? command.request.file.filename().replace_extension(profile_extension) : command.output;
+// The place is checked before the work, which may take long.
+int save_as(const fs::path& output, const std::function<Profile()>& make) {
   check_profile_replaceable(output);
   if (has_notes(output))
     throw Error("{} has notes, which would be lost. Choose another name with -o.", output.string());
-  const Profile profile = import_profile(command.request);
+  const Profile profile = make();
   save_profile(profile, output);
   print_saved(profile, output);
   return 0;
+}
+
+int run(const ImportCommand& command) {
+  const fs::path output =
+      command.output.empty() ? command.request.file.filename().replace_extension(profile_extension) : command.output;
+  return save_as(output, [&] { return import_profile(command.request); });
+}
+
+int run(const MergeCommand& command) {
+  for (std::error_code ignored; const fs::path& part : command.profiles) {
+    if (fs::equivalent(part, command.output, ignored))
+      throw Error("{} is among the profiles to merge, so it would count twice or be lost. Choose another name with -o.",
+                  part.string());
+  }
+  return save_as(command.output, [&] { return merge_files(command.profiles); });
+}
+
+int run(const DiffCommand& command) {
+  const Profile old = load_or_import(command.profiles[before]);
+  const Profile recent = load_or_import(command.profiles[after]);
+  print_result((command.format == "json" ? json_diff
+                                         : text_diff)({Survey(old, command.kernel), Survey(recent, command.kernel)}));
+  return 0;
+}
+
+int run(const CheckCommand& command) {
+  constexpr int exit_failed_check = 1;
+  const Profile profile = load_or_import(command.profile);
+  const Survey survey(profile, command.kernel);
+  const Profile old = command.baseline.empty() ? Profile() : load_or_import(command.baseline);
+  std::optional<Survey> baseline;
+  Gate gate{.tolerance = command.tolerance / 100};
+  if (!command.baseline.empty()) gate.baseline = &baseline.emplace(old, command.kernel);
+  if (command.min_efficiency) gate.min_efficiency = *command.min_efficiency / 100;
+  const GateResult result = check_against(gate, survey, command.profile);
+  print_result(result.text);
+  return result.passed ? 0 : exit_failed_check;
 }
 
 int run(const DoctorCommand& command) {
@@ -126,10 +161,11 @@ int run(const DoctorCommand& command) {
 int main(int argc, char** argv) {
   using namespace lanescope;
   return run_command_line(argc, argv, [&](const AnyCommand& any) {
-    if (const auto* command = std::get_if<RecordCommand>(&any)) return run(*command);
-    if (const auto* command = std::get_if<ReportCommand>(&any)) return run(*command);
-    if (const auto* command = std::get_if<ImportCommand>(&any)) return run(*command);
-    if (const auto* command = std::get_if<DoctorCommand>(&any)) return run(*command);
-    hand_over_to_window(argv);
+    return std::visit(
+        [&](const auto& command) -> int {
+          if constexpr (requires { run(command); }) return run(command);
+          hand_over_to_window(argv);
+        },
+        any);
   });
 }

@@ -1,5 +1,6 @@
 find_package(fmt 9 REQUIRED)
 find_package(simdjson REQUIRED)
+find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
@@ -28,6 +29,11 @@ add_library(lanescope-core STATIC
   causes/origins.cpp
   causes/split_kinds.cpp
   causes/words.cpp
+  compare/comparison.cpp
+  compare/comparison_words.cpp
+  compare/gate.cpp
+  compare/line_pairs.cpp
+  compare/measures.cpp
   findings/finding_words.cpp
   findings/findings.cpp
   findings/survey.cpp
@@ -41,7 +47,9 @@ add_library(lanescope-core STATIC
   launch/budget.cpp
   launch/launch_words.cpp
   launch/occupancy.cpp
+  merge/merge.cpp
   profile/kernel_entry.cpp
+  profile/limits.cpp
   profile/local_sources.cpp
   profile/profile_file.cpp
   profile/source_text.cpp
@@ -50,6 +58,7 @@ add_library(lanescope-core STATIC
   record/driver.cpp
   record/empty_run.cpp
   record/events.cpp
+  record/output_name.cpp
   record/profile_builder.cpp
   record/program_check.cpp
   record/progress.cpp
@@ -60,7 +69,12 @@ add_library(lanescope-core STATIC
   record/supervisor.cpp
   record/system_check.cpp
   record/toolkit.cpp
+  remote/client.cpp
+  remote/protocol.cpp
+  remote/server.cpp
+  remote/ssh.cpp
   report/csv_report.cpp
+  report/diff_report.cpp
   report/json_findings.cpp
   report/json_launch.cpp
   report/json_report.cpp
@@ -70,6 +84,7 @@ add_library(lanescope-core STATIC
   support/processes.cpp
   support/text.cpp)
 target_compile_definitions(lanescope-core PUBLIC LANESCOPE_VERSION="${PROJECT_VERSION}")
+target_include_directories(lanescope-core SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
 target_link_libraries(lanescope-core
   PUBLIC lanescope-common lanescope-spool fmt::fmt Threads::Threads
   PRIVATE PkgConfig::libelf PkgConfig::libzip simdjson::simdjson ${CMAKE_DL_LIBS})

@@ -6,7 +6,7 @@ add_library(fake-driver SHARED support/fake_driver.cpp)
 set_target_properties(fake-driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-driver)
 
-add_library(test-support STATIC support/same_counts.cpp support/recordings.cpp support/workspace.cpp)
+add_library(test-support STATIC support/same_counts.cpp support/recordings.cpp support/ssh_server.cpp support/workspace.cpp)
 target_compile_definitions(test-support PRIVATE LANESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test-support PUBLIC lanescope-core GTest::gmock)
 add_dependencies(test-support fake-driver lanescope-product)
@@ -21,8 +21,12 @@ function(add_test_program name)
 endfunction()
 
 add_test_program(lanescope-tests
+  app/check_test.cpp
   app/import_test.cpp
+  app/install_test.cpp
+  app/ranks_test.cpp
   app/record_test.cpp
+  app/remote_test.cpp
   app/usage_test.cpp
   collector/cubin_scan_test.cpp
   collector/measurer_test.cpp
@@ -30,19 +34,28 @@ add_test_program(lanescope-tests
   core/analysis_test.cpp
   core/binary_test.cpp
   core/causes_test.cpp
+  core/compare_test.cpp
+  core/launch_test.cpp
+  core/memory_test.cpp
   core/profile_test.cpp
   core/record_test.cpp
   core/report_test.cpp
   core/support_test.cpp
   core/warp_simulator.cpp
+  gpu/counters_test.cpp
   gpu/launching_test.cpp
   gpu/python_test.cpp
   gpu/recording_test.cpp)
 target_link_libraries(lanescope-tests PRIVATE lanescope-measuring GTest::gmock_main)
+if(TARGET lanescope-occupancy)
+  target_sources(lanescope-tests PRIVATE collector/occupancy_test.cpp)
+  target_link_libraries(lanescope-tests PRIVATE lanescope-occupancy)
+endif()
 
 if(LANESCOPE_GUI)
   find_package(Qt6 REQUIRED COMPONENTS Test)
   add_test_program(lanescope-window-tests
+    ui/comparing_test.cpp
     ui/export_test.cpp
     ui/navigating_test.cpp
     ui/notes_test.cpp

@@ -13,12 +13,20 @@ else()
 endif()
 
 add_library(lanescope-ui STATIC
+  comparing/comparison_page.cpp
+  comparing/comparison_picture.cpp
+  comparing/comparison_scene.cpp
+  comparing/paired_listing.cpp
+  comparing/summary_painter.cpp
   editor.cpp
+  export/drawing.cpp
   export/export_dialog.cpp
   export/framing.cpp
   export/picture.cpp
   export/picture_files.cpp
+  main_comparing.cpp
   main_menus.cpp
+  main_recording.cpp
   main_window.cpp
   notes/note_actions.cpp
   notes/notebook.cpp
@@ -62,8 +70,12 @@ target_link_libraries(lanescope-ui PUBLIC lanescope-core Qt6::Widgets PRIVATE Qt
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 qt_add_resources(lanescope-ui resources PREFIX /lanescope BASE ${resources} FILES
+  ${resources}/desktop/org.lanescope.Lanescope.svg
+  ${resources}/examples/blur.lanescope
   ${resources}/examples/mandelbrot.lanescope
+  ${resources}/examples/polynomial.lanescope
   ${resources}/examples/reduction.lanescope
   ${resources}/examples/spmv.lanescope
+  ${resources}/examples/transpose.lanescope
   ${resources}/syntax/cuda.xml
   ${resources}/syntax/sass.xml)

@@ -5,6 +5,9 @@
 
 namespace lanescope::ui {
 
+constexpr const char* profile_formats =
+    "Profiles and files of Nsight Compute (*.lanescope *.ncu-rep *.csv);;Programs and other files (*)";
+
 using TakePath = std::function<void(const QString&)>;
 
 inline QFileDialog* file_dialog(QWidget* parent, const QString& title, const QString& filter, const TakePath& take) {

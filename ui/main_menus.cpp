@@ -15,6 +15,10 @@ void MainWindow::add_actions() {
   open_->setShortcut(QKeySequence::Open);
   export_->setShortcut(Qt::CTRL | Qt::Key_E);
   export_->setToolTip("Save the view as a picture");
+  set_baseline(nullptr);
+  compare_->setCheckable(true);
+  compare_->setShortcut(Qt::CTRL | Qt::Key_D);
+  connect(compare_, &QAction::triggered, this, &MainWindow::toggle_comparison);
   show_output_->setCheckable(true);
   show_output_->setVisible(false);
   connect(record_, &QAction::triggered, record_dialog_, &RecordDialog::open);
@@ -34,7 +38,7 @@ void MainWindow::add_actions() {
   }
   QToolBar* bar = addToolBar("Actions");
   bar->setMovable(false);
-  bar->addActions({record_, again_, open_, export_});
+  bar->addActions({record_, again_, compare_, open_, export_});
   bar->addSeparator();
   bar->addWidget(examples_button);
   bar->addAction(show_output_);
@@ -55,10 +59,12 @@ void MainWindow::add_topic_actions() {
     action->setCheckable(true);
     action->setToolTip(meaning);
     action->setShortcut(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + number));
-    connect(action, &QAction::triggered, view, [=] { view->show_topic(static_cast<Topic>(number)); });
+    connect(action, &QAction::triggered, this, [this, view, topic = static_cast<Topic>(number)] {
+      pages_->currentWidget() == comparison_page_ ? comparison_page_->show_topic(topic) : view->show_topic(topic);
+    });
   }
-  connect(view, &KernelView::topic_shown, this,
-          [this](Topic topic) { topics_->actions().at(static_cast<int>(topic))->setChecked(true); });
+  connect(view, &KernelView::topic_shown, this, &MainWindow::check_topic);
+  connect(comparison_page_, &ComparisonPage::topic_shown, this, &MainWindow::check_topic);
 }
 
 void MainWindow::add_menus() {
@@ -73,6 +79,7 @@ void MainWindow::add_menus() {
     }
     if (recent->isEmpty()) recent->addAction("None yet")->setEnabled(false);
   });
+  QAction* baseline = file->addAction("Compare &with…", this, &MainWindow::choose_baseline);
   QAction* save = file->addAction("Save &as…", Qt::CTRL | Qt::Key_S, this, [this] { notes_.save_as(); });
   file->addAction(export_);
   file->addSeparator();
@@ -97,7 +104,7 @@ void MainWindow::add_menus() {
   go->addAction("&Next hot row", Qt::Key_F8, view, [=] { view->go_to_hot_row(1); });
   go->addAction("&Previous hot row", Qt::SHIFT | Qt::Key_F8, view, [=] { view->go_to_hot_row(-1); });
 
-  needs_profile_ = {save, export_, again_, edit_file, locate};
+  needs_profile_ = {baseline, save, edit_file, locate};
   // Undo and redo know by themselves when they apply.
   for (QAction* action : edit->actions().mid(2) + go->actions() + topics_->actions()) needs_profile_.push_back(action);
 }

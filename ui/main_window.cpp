@@ -6,6 +6,7 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QStatusBar>
+#include <utility>
 
 #include "core/import/importer.hpp"
 #include "core/record/program_check.hpp"
@@ -25,6 +26,7 @@ QString dropped_file(const QDropEvent& event) { return event.mimeData()->urls().
 
 MainWindow::MainWindow() {
   setWindowTitle("Lanescope[*]");
+  setWindowIcon(QIcon(":/lanescope/desktop/org.lanescope.Lanescope.svg"));
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
   resize(QSize(1440, 860).boundedTo(screen()->availableSize() - QSize(16, 48)));  // room for the frame
@@ -32,7 +34,8 @@ MainWindow::MainWindow() {
   profile_page_->restoreState(preferences_.value("panes").toByteArray());
   apply_appearance();
 
-  for (QWidget* page : std::array<QWidget*, 3>{start_page_, recording_page_, profile_page_}) pages_->addWidget(page);
+  for (QWidget* page : std::array<QWidget*, 4>{start_page_, recording_page_, profile_page_, comparison_page_})
+    pages_->addWidget(page);
   setCentralWidget(new QWidget);
   auto* layout = new QVBoxLayout(centralWidget());
   layout->setContentsMargins({});
@@ -49,32 +52,15 @@ MainWindow::MainWindow() {
   connect(start_page_, &StartPage::example_chosen, this, [this](const QString& path) { load(path, false); });
   connect(record_dialog_, &RecordDialog::record_requested, this, &MainWindow::start_recording);
   connect(recording_page_, &RecordingPage::finished, this, &MainWindow::finish_recording);
+  record_dialog_->suggest_host(preferences_.value("host").toStringList());
   check_system();
-}
-
-void MainWindow::check_system() {
-  connect(&doctor_, &Subcommand::progress, start_page_, &StartPage::show_system_notice);
-  connect(&doctor_, &Subcommand::finished, this, [this](const QString& /*saved*/, const QString& failure) {
-    if (failure.isEmpty()) return;
-    why_recording_is_off_ = "Recording is off. " + failure;
-    start_page_->show_system_notice(why_recording_is_off_);
-    record_->setToolTip(plain_tooltip(why_recording_is_off_));
-    record_->setEnabled(false);
-  });
-  doctor_.start({"doctor", "--events"});
 }
 
 void MainWindow::open(const QString& path) {
   if (!looks_like_program(path.toStdString())) return load(path, false);
-  if (!why_recording_is_off_.isEmpty()) return show_error(why_recording_is_off_);
   if (recording_page_->is_running()) return show_error("A recording is running. Stop it before you start another.");
   record_dialog_->set_program(QFileInfo(path).absoluteFilePath());
   record_dialog_->open();
-}
-
-void MainWindow::record(const Command& command) {
-  record_dialog_->set_command(command, QDir::currentPath());
-  start_recording({.command = command});
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -105,9 +91,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::choose_file() {
-  const QString filter =
-      "Profiles and files of Nsight Compute (*.lanescope *.ncu-rep *.csv);;Programs and other files (*)";
-  file_dialog(this, "Open", filter, [this](const QString& path) { open(path); })->open();
+  file_dialog(this, "Open", profile_formats, [this](const QString& path) { open(path); })->open();
 }
 
 void MainWindow::load(const QString& path, bool was_just_recorded) {
@@ -119,6 +103,7 @@ void MainWindow::load(const QString& path, bool was_just_recorded) {
         if (number == last_load_) notes_.after_saving([=, this] { show_profile(opened, path, was_just_recorded); });
       },
       [this, number](const QString& error) {
+        wanted_baseline_.clear();
         if (number == last_load_) show_error(error);
       });
 }
@@ -127,16 +112,19 @@ void MainWindow::show_profile(const std::shared_ptr<const OpenProfile>& opened, 
                               bool was_just_recorded) {
   if (was_just_recorded) preferences_.remember(opened->profile.run, recording_);
   if (!path.startsWith(":/")) preferences_.add_recent_file(QFileInfo(path).absoluteFilePath());
+  const bool is_repeat = was_just_recorded && is_running_again_;
+  set_baseline(is_repeat ? profile_page_->kernel_view().scene()->opened() : nullptr);
   // They are about the profile that goes.
   qDeleteAll(findChildren<ExportDialog*>());
   qDeleteAll(findChildren<QInputDialog*>());
   profile_page_->kernel_view().forget_notes();
-  profile_page_->show_profile(opened, was_just_recorded && is_running_again_);
+  profile_page_->show_profile(opened, is_repeat);
   const bool is_own_file = !path.startsWith(":/") && !is_imported(path.toStdString());
   notes_.open(opened, is_own_file ? QFileInfo(path).absoluteFilePath() : QString());
   show_page(profile_page_);
   setWindowTitle(QFileInfo(path).fileName() + "[*] – Lanescope");
   statusBar()->showMessage(qt(describe_run(opened->profile.run)));
+  if (!wanted_baseline_.isEmpty()) compare_with(std::exchange(wanted_baseline_, {}));
 }
 
 void MainWindow::edit_source() {
@@ -174,44 +162,8 @@ void MainWindow::locate_source() {
   dialog->open();
 }
 
-void MainWindow::run_again() {
-  const Run& run = profile_page_->profile().run;
-  if (!why_recording_is_off_.isEmpty()) return show_error(why_recording_is_off_);
-  if (recording_page_->is_running()) return show_error("A recording is running. Stop it before you start another.");
-  if (run.date.empty() || run.command.empty())
-    return show_error("An import does not say how its program ran. Use Record.");
-  // Only a command that the user has started here before runs unseen.
-  const std::optional<RecordSettings> known = preferences_.settings_of(run);
-  if (known) {
-    start_recording(*known);
-    is_running_again_ = true;
-    return;
-  }
-  record_dialog_->set_command(run.command, qt(run.folder));
-  record_dialog_->open();
-}
-
-void MainWindow::start_recording(const RecordSettings& settings) {
-  recording_ = settings;
-  is_running_again_ = false;
-  record_->setEnabled(false);
-  show_output_->setVisible(true);
-  show_page(recording_page_);
-  recording_page_->start(settings);
-}
-
-void MainWindow::finish_recording(const QString& profile) {
-  record_->setEnabled(why_recording_is_off_.isEmpty());
-  if (closing_) {
-    close();
-  } else if (profile.isEmpty()) {
-    show_page(recording_page_);
-  } else {
-    load(profile, true);
-  }
-}
-
 void MainWindow::export_picture() {
+  if (pages_->currentWidget() == comparison_page_) return export_comparison();
   const KernelView& view = profile_page_->kernel_view();
   auto* dialog = new ExportDialog(view.scene(), view.visible_frame(), this);
   connect(dialog, &ExportDialog::exported, this, [this](const QString& message) { statusBar()->showMessage(message); });
@@ -222,6 +174,10 @@ void MainWindow::show_page(QWidget* page) {
   error_->show_message({});
   pages_->setCurrentWidget(page);
   for (QAction* action : needs_profile_) action->setEnabled(page == profile_page_);
+  for (QAction* action : topics_->actions().mid(0, 3) + QList{export_, again_, compare_})
+    action->setEnabled(page == profile_page_ || page == comparison_page_);
+  compare_->setChecked(page == comparison_page_);
+  if (page == profile_page_) check_topic(profile_page_->kernel_view().options().topic);
   show_output_->setChecked(page == recording_page_);
 }
 

@@ -4,6 +4,7 @@
 #include <QMainWindow>
 #include <QStackedWidget>
 
+#include "ui/comparing/comparison_page.hpp"
 #include "ui/notes/note_actions.hpp"
 #include "ui/preferences.hpp"
 #include "ui/recording/recording_page.hpp"
@@ -12,7 +13,7 @@
 
 namespace lanescope::ui {
 
-// Holds the three pages and the actions that lead from one to another. Nothing here waits: profiles are loaded
+// Holds the pages and the actions that lead from one to another. Nothing here waits: profiles are loaded
 // on worker threads, programs run in `lanescope record`, and dialogs have no event loop of their own.
 class MainWindow : public QMainWindow {
  public:
@@ -20,6 +21,7 @@ class MainWindow : public QMainWindow {
 
   // Shows a profile, or offers to record a program.
   void open(const QString& path);
+  void open_beside(const QString& path, const QString& baseline);
   void record(const Command& command);
 
  protected:
@@ -35,6 +37,13 @@ class MainWindow : public QMainWindow {
   void start_recording(const RecordSettings& settings);
   void finish_recording(const QString& profile);
   void export_picture();
+  void set_baseline(std::shared_ptr<const OpenProfile> baseline);
+  void toggle_comparison();
+  void choose_baseline();
+  void compare_with(const QString& path);
+  void show_comparison(const std::function<std::shared_ptr<const OpenProfile>()>& get_baseline);
+  void export_comparison();
+  void check_topic(Topic topic) { topics_->actions().at(static_cast<int>(topic))->setChecked(true); }
   void add_menus();
   void add_topic_actions();
   void add_view_menu();
@@ -55,6 +64,7 @@ class MainWindow : public QMainWindow {
   QAction* record_ = new QAction("&Record…", this);
   QAction* open_ = new QAction("&Open…", this);
   QAction* export_ = new QAction("&Export…", this);
+  QAction* compare_ = new QAction(this);
   QAction* show_output_ = new QAction("Program o&utput", this);
   QActionGroup* topics_ = new QActionGroup(this);
   Banner* error_ = new Banner("Error");
@@ -62,12 +72,14 @@ class MainWindow : public QMainWindow {
   StartPage* start_page_ = new StartPage(record_, open_);
   RecordingPage* recording_page_ = new RecordingPage;
   ProfilePage* profile_page_ = new ProfilePage;
+  ComparisonPage* comparison_page_ = new ComparisonPage;
   RecordDialog* record_dialog_ = new RecordDialog(this);
   NoteActions notes_{this, *profile_page_};
   std::vector<QAction*> needs_profile_;
   Subcommand doctor_;
-  QString why_recording_is_off_;
-  int last_load_ = 0;  // a load that a later one has overtaken is dropped
+  std::shared_ptr<const OpenProfile> baseline_;
+  QString wanted_baseline_;  // for the profile that is loading
+  int last_load_ = 0;        // a load that a later one has overtaken is dropped
   bool closing_ = false;
   bool notes_are_settled_ = false;  // for closing
 };

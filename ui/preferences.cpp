@@ -52,8 +52,11 @@ void Preferences::add_path_mapping(const PathMappings::value_type& mapping) {
 
 void Preferences::remember(const Run& run, const RecordSettings& settings) {
   QVariantMap runs = value("runs").toMap();
-  runs[key_of(run)] =
-      QVariantMap{{"variables", settings.variables}, {"output", settings.output}, {"options", settings.options}};
+  runs[key_of(run)] = QVariantMap{{"variables", settings.variables},
+                                  {"output", settings.output},
+                                  {"options", settings.options},
+                                  {"host", settings.host},
+                                  {"lanescope", settings.remote_lanescope}};
   while (runs.size() > max_remembered_runs) runs.remove(runs.firstKey());
   setValue("runs", runs);
 }
@@ -61,8 +64,13 @@ void Preferences::remember(const Run& run, const RecordSettings& settings) {
 std::optional<RecordSettings> Preferences::settings_of(const Run& run) const {
   const QVariantMap known = value("runs").toMap().value(key_of(run)).toMap();
   if (known.empty()) return std::nullopt;
-  return RecordSettings{run.command, qt(run.folder), known["variables"].toStringList(), known["output"].toString(),
-                        known["options"].toStringList()};
+  return RecordSettings{run.command,
+                        qt(run.folder),
+                        known["variables"].toStringList(),
+                        known["output"].toString(),
+                        known["options"].toStringList(),
+                        known["host"].toString(),
+                        known["lanescope"].toString()};
 }
 
 Look Preferences::look() const {

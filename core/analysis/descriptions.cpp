@@ -58,6 +58,10 @@ std::string describe_efficiency(const KernelCounts& counts) {
          (branching.executions > 0 ? "; branch efficiency " + percent(branching.efficiency(), 1) : "");
 }
 
+std::string describe_average(double count) {
+  return count < 9.95 ? fmt::format("{:.2g}", count) : grouped(std::llround(count));
+}
+
 std::string describe_ways(const Excess& conflicts) {
   const double ways = Counts::ratio(conflicts.taken(), conflicts.ideal);
   return ways < 1.05 ? "<1.1-way" : fmt::format("{}-way", std::round(ways * 10) / 10);
@@ -73,7 +77,27 @@ std::string describe_time(double seconds) {
   return seconds >= 0.9995e-3 ? fmt::format("{:.3g} ms", seconds * 1e3) : fmt::format("{:.3g} µs", seconds * 1e6);
 }
 
+std::string describe_spread(const KernelCounts& counts) {
+  const Spread& spread = counts.kernel().spread;
+  if (spread.processes < 2) return {};
+  const auto range = [](const Spread::Range& extremes, auto number) {
+    const auto& [least, most] = extremes;
+    if (number(least.value) == number(most.value)) return number(least.value) + " in each";
+    return fmt::format("{} ({}) to {} ({})", number(least.value), least.process, number(most.value), most.process);
+  };
+  const double mean =
+      counts.total().weighted(counts.total().warp_instructions()) / static_cast<double>(spread.processes);
+  return fmt::format(
+      "Across {} processes: warp instructions {}, at most {:.2f} times the mean; warp execution efficiency {}",
+      grouped(spread.processes),
+      range(spread.warp_instructions, [](double count) { return grouped(std::llround(count)); }),
+      spread.warp_instructions[1].value / mean,
+      range(spread.warp_execution_efficiency, [](double share) { return percent(share, 1); }));
+}
+
 std::string describe_run(const Run& run) {
+  if (run.merged > 0)
+    return fmt::format("{}, merged from {}", shell_words(run.command), counted(run.merged, "profile"));
   if (run.date.empty()) return fmt::format("{}, imported from {}", shell_words(run.command), run.recorded_by);
   std::string date = run.date.substr(0, std::string_view("2027-01-02T17:49").size());
   std::ranges::replace(date, 'T', ' ');

@@ -20,12 +20,16 @@ std::string describe_blocks(const Kernel& kernel);
 std::string describe_efficiency(const Counts& counts);
 // The same, and "; branch efficiency 3.1%" if it has jumps.
 std::string describe_efficiency(const KernelCounts& counts);
+// "0.5", or "1,234"
+std::string describe_average(double count);
 // "2-way", or "1.3-way" as an average.
 std::string describe_ways(const Excess& conflicts);
 // "half", or "13%": of the bytes that are fetched.
 std::string describe_use(const Excess& scattering);
 // "84.5 µs"
 std::string describe_time(double seconds);
+// "Across 4 processes: 1,200 (rank 3) to 2,000 (rank 0) warp instructions, …". Empty if there was only one.
+std::string describe_spread(const KernelCounts& counts);
 // "./spmv big.mtx, recorded 2027-01-02 17:49 UTC"
 std::string describe_run(const Run& run);
 // "NVIDIA H200 (sm_90)"

@@ -34,8 +34,9 @@ bool is_estimate(const Profile& profile, std::span<const std::size_t> kernels) {
 Kernel with_only_shape(Kernel kernel, std::size_t shape) {
   if (kernel.shapes.size() == 1) return kernel;
   kernel.shapes = {kernel.shapes[shape]};
-  kernel.unmeasured.clear();  // neither is known by shape
+  kernel.unmeasured.clear();  // none of these is known by shape
   kernel.extrapolated = {};
+  kernel.spread = {};
   return kernel;
 }
 

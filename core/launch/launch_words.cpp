@@ -13,12 +13,10 @@ namespace {
 constexpr int schedulers_per_sm = 4;  // on every GPU that has SASS metrics
 constexpr std::size_t max_grids_told = 3;
 
-std::string average(double count) { return count < 10 ? fmt::format("{:.2g}", count) : grouped(std::llround(count)); }
-
 std::string memory_remark(const KernelCounts& counts) {
   const Counts& total = counts.total();
   const auto each = [&](Topic topic, std::uint64_t amount) {
-    return total.was_measured(topic) ? average(Counts::ratio(amount, counts.kernel().measured_launches()))
+    return total.was_measured(topic) ? describe_average(Counts::ratio(amount, counts.kernel().measured_launches()))
                                      : "not measured";
   };
   return fmt::format(
@@ -29,7 +27,7 @@ std::string memory_remark(const KernelCounts& counts) {
 std::string conflicts_remark(const Kernel& kernel) {
   const auto each = [&](const char* name) {
     const std::optional<double> count = per_launch(kernel, name);
-    return count ? average(*count) : "not measured";
+    return count ? describe_average(*count) : "not measured";
   };
   return fmt::format(
       "L1's own count of bank conflicts, which includes clashes with other traffic: shared {}, global {}.",

@@ -66,6 +66,7 @@ struct Kernel {
   Code code;
   // An estimate of the three thread counts of the launches that were wanted but not measured. Empty if there are none.
   Columns extrapolated;
+  Spread spread;
 
   [[nodiscard]] bool is_sampled() const { return !extrapolated[Metric::warp_instructions].empty(); }
   [[nodiscard]] std::uint64_t launches() const { return sum_of(&Shape::launches); }
@@ -88,6 +89,7 @@ struct Run {
   int exit_status = 0;
   bool partial = false;               // it was cut short, so the last launches may be missing
   std::vector<std::string> problems;  // each with cause and remedy
+  std::uint64_t merged = 0;           // how many profiles it is the sum of, if it is one
 
   bool operator==(const Run&) const = default;
 };

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "core/profile/kernel_entry.hpp"
+#include "core/profile/limits.hpp"
 #include "core/profile/zip_archive.hpp"
 #include "core/support/error.hpp"
 #include "core/support/parallel.hpp"
@@ -10,10 +11,12 @@
 
 namespace lanescope {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Run, command, folder, date, recorded_by, exit_status, partial, problems)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Run, command, folder, date, recorded_by, exit_status, partial, problems,
+                                                merged)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, kernel, file, from, to, text)
 // What the index holds of a kernel. Its code and counts are in an entry of their own.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Kernel, symbol, cubin, device, resources, debug_build, unmeasured)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Kernel, symbol, cubin, device, resources, debug_build, unmeasured,
+                                                spread)
 
 namespace {
 
@@ -45,36 +48,6 @@ json index_of(const Profile& profile) {
   return index;
 }
 
-void require(bool condition, const char* what_is_wrong) {
-  if (!condition) throw std::runtime_error(what_is_wrong);
-}
-
-void check_consistent(const Kernel& kernel, const Profile& profile) {
-  const Code& code = kernel.code;
-  const auto is_location_before = [](std::int32_t location, std::size_t end) {
-    return location >= no_location && location < static_cast<std::int64_t>(end);
-  };
-  require(kernel.device < profile.devices.size(), "a kernel's device is missing");
-  require(code.sass.size() == code.size() && code.location.size() == code.size(), "columns differ in length");
-  for (const std::int32_t location : code.location) {
-    require(is_location_before(location, code.locations.size()), "an instruction's location is missing");
-  }
-  for (std::size_t i = 0; i < code.locations.size(); ++i) {
-    require(code.locations[i].file < profile.sources.size(), "a location's file is missing");
-    require(is_location_before(code.locations[i].inlined_at, i), "a call site is missing");
-  }
-  for (const Function& function : code.functions) {
-    require(function.first_instruction < code.size(), "a function lies outside the code");
-  }
-  const auto check_lengths = [&](const Columns& columns) {
-    for (const Column& column : columns.values) {
-      require(column.empty() || column.size() == code.size(), "columns differ in length");
-    }
-  };
-  for (const ShapeCounts& counts : kernel.shapes) check_lengths(counts.columns);
-  check_lengths(kernel.extrapolated);
-}
-
 std::vector<Note> notes_in(const ZipReader& archive) {
   return archive.has(notes_entry) ? json::parse(archive.read(notes_entry)).get<std::vector<Note>>()
                                   : std::vector<Note>();
@@ -97,14 +70,9 @@ Profile read_entries(const json& index, const ZipReader& archive) {
     Kernel& kernel = profile.kernels[i];
     for (const json& shape : index.at("kernels").at(i).at("shapes")) kernel.shapes.push_back({shape});
     decode_kernel_entry(read_entry(kernel_entry(i)), kernel);
-    check_consistent(kernel, profile);
   });
   profile.notes = notes_in(archive);
-  for (const Note& note : profile.notes) {
-    require(note.kernel < profile.kernels.size() && note.from <= note.to, "a note's kernel or lines are missing");
-    require(note.file ? *note.file < profile.sources.size() : note.to < profile.kernels[note.kernel].code.size(),
-            "a note's place is missing");
-  }
+  check_profile(profile);
   return profile;
 }
 
@@ -142,7 +110,7 @@ Profile decode_profile(std::string_view bytes, const std::string& name) {
     const ZipReader archive(bytes);
     check_size(archive.unpacked_size(), name);
     const json index = json::parse(archive.read(index_entry));
-    require(index.at("format") == "lanescope", "it is another program's file");
+    if (index.at("format") != "lanescope") throw std::runtime_error("it is another program's file");
     if (const int version = index.at("version"); version > format_version) {
       throw Error("{} was written by a newer Lanescope (format {}; this one reads up to {}). Update Lanescope.", name,
                   version, format_version);

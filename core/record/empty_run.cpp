@@ -73,8 +73,10 @@ std::string why_nothing_was_measured(const Spool& spool, const Ending& ending, c
         program.string());
   }
   if (shows_no_cuda(command)) return no_cuda_in(program);
-  return fmt::format("{} never used CUDA. Check its arguments, and that a script passes its environment on.",
-                     program.string());
+  return fmt::format(
+      "{} never used CUDA. Check its arguments, and that a script passes its environment on. For other nodes, put "
+      "lanescope record inside the launcher.",
+      program.string());
 }
 
 }  // namespace lanescope

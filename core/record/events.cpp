@@ -14,6 +14,15 @@ std::string encode_event(const RecordEvent& event) {
   return fmt::format("{}{}{}{}", event_mark, static_cast<int>(event.kind), event.text, '\0');
 }
 
+void send_event(const RecordEvent& event) {
+  const std::string bytes = encode_event(event);
+  std::fwrite(bytes.data(), 1, bytes.size(), stderr);
+}
+
+void send_progress(const std::string& text, bool urgent) {
+  send_event({urgent ? RecordEvent::Kind::urgent : RecordEvent::Kind::progress, text});
+}
+
 EventReader::Piece EventReader::feed(std::string_view bytes) {
   undecided_ += bytes;
   std::string_view rest = undecided_;

@@ -10,15 +10,19 @@
 namespace lanescope {
 
 struct RecordEvent {
-  enum class Kind : std::uint8_t { progress, saved, failed };
+  enum class Kind : std::uint8_t { progress, saved, failed, urgent, will_save, profile_part };
 
   Kind kind = Kind::progress;
-  std::string text;  // words for the user; for `saved`, the profile's path
+  std::string text;  // words for the user; or a profile's path; or some of its bytes, in hexadecimal
 
   bool operator==(const RecordEvent&) const = default;
 };
 
 std::string encode_event(const RecordEvent& event);
+
+// To standard error, in one write.
+void send_event(const RecordEvent& event);
+void send_progress(const std::string& text, bool urgent);
 
 // Separates events from output, however the stream is cut into pieces.
 class EventReader {

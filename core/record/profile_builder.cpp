@@ -95,7 +95,8 @@ Kernel build_kernel(const spool::Kernel& counted, const std::vector<Metric>& col
                 .resources = counted.resources,
                 .debug_build = binary.cubin && binary.cubin->is_debug_build(),
                 .unmeasured = counted.unmeasured,
-                .code = code.take()};
+                .code = code.take(),
+                .spread = counted.spread};
   for (const spool::ShapeCounts& shape : counted.shapes) {
     Columns& columns = kernel.shapes.emplace_back(ShapeCounts{shape.shape}).columns;
     if (shape.functions.empty()) continue;

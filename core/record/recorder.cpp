@@ -3,12 +3,10 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
-#include <random>
-
 #include "common/kernel_pattern.hpp"
-#include "core/profile/profile_file.hpp"
 #include "core/record/driver.hpp"
 #include "core/record/empty_run.hpp"
+#include "core/record/output_name.hpp"
 #include "core/record/profile_builder.hpp"
 #include "core/record/program_check.hpp"
 #include "core/record/second_run.hpp"
@@ -19,8 +17,9 @@ namespace lanescope {
 namespace {
 
 // Each check comes before those that the user can do less about.
-void check_request(const RecordRequest& request, const fs::path& output) {
-  check_profile_replaceable(output);
+void check_request(const RecordRequest& request) {
+  if (!request.sources_under.empty() && !fs::is_directory(request.sources_under))
+    throw Error("--sources-under: there is no folder {}. Check its name.", request.sources_under.string());
   for (const std::string& pattern : {request.selection.kernel, request.selection.skip_kernel}) {
     const KernelPattern checked(pattern);
   }
@@ -100,6 +99,12 @@ Measurement measure(const RecordRequest& request, const ReportProgress& report) 
   if (std::ranges::none_of(spool.sum.kernels, has_counts)) {
     throw NothingRecorded(why_nothing_was_measured(spool, ending, request.command, request.selection), ending.status);
   }
+  if (spool.sum.rank && !own_rank() && std::ssize(spool.ranks) < spool.sum.rank->of) {
+    spool.sum.problems.push_back(
+        fmt::format("Only {} of {} ranks used CUDA on this machine. To record other nodes, put lanescope record inside "
+                    "the launcher, and merge.",
+                    spool.ranks.size(), spool.sum.rank->of));
+  }
   if (request.counters && (ending.status != 0 || ending.stopped)) {
     spool.sum.problems.emplace_back(
         "Hardware counters are missing: the first run failed or was stopped, so there was no second.");
@@ -117,46 +122,14 @@ Measurement measure(const RecordRequest& request, const ReportProgress& report) 
   return {std::move(profile), run.partial || ending.status != 0 || !binaries.problems.empty()};
 }
 
-fs::path partial_name(fs::path path) {
-  if (path.extension() == profile_extension) path.replace_extension();
-  return path += fmt::format(".partial{}", profile_extension);
-}
-
-// Counts can be recorded again, but not what the user has written on them.
-fs::path name_without_notes(const fs::path& wanted) {
-  fs::path path = wanted;
-  for (int number = 2; has_notes(path); ++number) {
-    path.replace_filename(fmt::format("{}-{}{}", wanted.stem().string(), number, wanted.extension().string()));
-  }
-  return path;
-}
-
-// The run may have taken hours, so any place is better than none.
-fs::path save_somewhere(Profile& profile, const fs::path& wanted) {
-  try {
-    save_profile(profile, wanted);
-    return wanted;
-  } catch (const Error& error) {
-    fs::path refuge =
-        fs::temp_directory_path() / fmt::format("rescued-{:08x}{}", std::random_device()(), profile_extension);
-    profile.run.problems.push_back(fmt::format("{} The profile went to {} instead.", error.what(), refuge.string()));
-    save_profile(profile, refuge);
-    return refuge;
-  }
-}
-
 }  // namespace
 
-fs::path default_profile_name(const fs::path& program) { return program.filename() += profile_extension; }
-
 Recording record(const RecordRequest& request, const ReportProgress& report) {
-  const fs::path program = find_program(request.command.at(0));
-  const fs::path output = request.output.empty() ? default_profile_name(program) : request.output;
-  check_request(request, output);
+  const fs::path output = output_name(request.output, find_program(request.command.at(0)));
+  check_request(request);
   auto [profile, is_flawed] = measure(request, report);  // the spool is gone after it, which makes room on a full disk
-  fs::path path = is_flawed && fs::exists(output) ? partial_name(output) : output;
-  path = save_somewhere(profile, name_without_notes(path));
-  return {std::move(profile), std::move(path)};
+  fs::path path = save_recording(profile, output, is_flawed);
+  return {std::move(profile), std::move(path), is_flawed};
 }
 
 }  // namespace lanescope

@@ -19,6 +19,7 @@ struct RecordRequest {
 struct Recording {
   Profile profile;
   fs::path path;  // not the requested one, if that would have cost an earlier profile or this one
+  bool is_flawed = false;
 };
 
 // The program ran, but there is no profile.
@@ -28,7 +29,11 @@ class NothingRecorded : public Error {
   int program_status;
 };
 
-fs::path default_profile_name(const fs::path& program);
+// That of the program if it failed, and otherwise 2.
+inline int status_after(const std::exception& error) {
+  const auto* empty = dynamic_cast<const NothingRecorded*>(&error);
+  return empty != nullptr && empty->program_status != 0 ? empty->program_status : exit_bad_input;
+}
 
 // Runs the program under the collector and saves its profile.
 Recording record(const RecordRequest& request, const ReportProgress& report);

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include <fstream>
-#include <set>
+#include <numeric>
 
 #include "cupti_collector/spool/checkpoint_json.hpp"
 
@@ -43,10 +43,29 @@ std::vector<spool::Kernel> sum_equal_kernels(std::vector<spool::Kernel> parts) {
     }
     spool::Kernel& kernel = kernels[position->second];
     for (const spool::ShapeCounts& shape : part.shapes) kernel.add(shape);
+    kernel.spread.add(part.spread);
     for (const auto& [reason, launches] : part.unmeasured) kernel.unmeasured[reason] += launches;
     for (const auto& [function, columns] : part.extrapolated) add_columns(kernel.extrapolated[function], columns);
   }
   return kernels;
+}
+
+Spread spread_of(const spool::Kernel& kernel, const Rank& rank) {
+  const auto sum_in = [](const spool::CountsByFunction& functions, Metric metric) {
+    double sum = 0;
+    for (const auto& [symbol, columns] : functions)
+      sum = std::accumulate(columns[metric].begin(), columns[metric].end(), sum);
+    return sum;
+  };
+  double warps = 0;
+  double threads = 0;
+  for (const spool::ShapeCounts& shape : kernel.shapes) {
+    warps += sum_in(shape.functions, Metric::warp_instructions);
+    threads += sum_in(shape.functions, Metric::thread_instructions);
+  }
+  if (warps == 0) return {};
+  return Spread::of_one(fmt::format("rank {}", rank.number),
+                        warps + sum_in(kernel.extrapolated, Metric::warp_instructions), threads / warps / warp_size);
 }
 
 spool::Checkpoint read_checkpoint(const fs::path& process) {
@@ -71,6 +90,10 @@ Spool read_spool(const fs::path& folder) {
   for (const fs::path& process : entries_of(folder)) {
     spool::Checkpoint part = read_checkpoint(process);
     ++all.processes;
+    if (part.rank) {
+      all.ranks.insert(part.rank->number);
+      all.sum.rank = part.rank;
+    }
     all.sum.complete = all.sum.complete && part.complete;
     problems.insert(part.problems.begin(), part.problems.end());
     for (auto& [uuid, device] : part.devices) {
@@ -80,6 +103,7 @@ Spool read_spool(const fs::path& folder) {
       if (kernel.cubin && fs::exists(process / spool::cubin_file(*kernel.cubin))) {
         all.cubins[*kernel.cubin] = process / spool::cubin_file(*kernel.cubin);
       }
+      if (part.rank) kernel.spread = spread_of(kernel, *part.rank);
       all.sum.kernels.push_back(std::move(kernel));
     }
   }

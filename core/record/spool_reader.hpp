@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "core/support/files.hpp"
 #include "cupti_collector/spool/checkpoint.hpp"
 
@@ -8,6 +10,7 @@ namespace lanescope {
 // What all processes of a run have left in the spool, summed.
 struct Spool {
   std::size_t processes = 0;
+  std::set<int> ranks;
   spool::Checkpoint sum;
   std::map<CubinId, fs::path> cubins;  // the copies of each one's sources lie beside it
 };

@@ -72,12 +72,22 @@ fs::path find_cupti(int driver_version) {
       folders.push_back(toolkit / folder);
     }
   }
-  // A CUPTI of a later major version than the driver does not work.
-  for (int major = driver_version / 1000; major >= oldest_cuda / 1000; --major) {
+  const auto with_major = [&](int major) -> std::optional<fs::path> {
     for (const fs::path& folder : folders) {
       const fs::path library = folder / fmt::format("libcupti.so.{}", major);
       if (access(library.c_str(), R_OK) == 0) return fs::absolute(library);
     }
+    return std::nullopt;
+  };
+  const int newest = driver_version / 1000;
+  for (int major = newest; major >= oldest_cuda / 1000; --major) {
+    if (auto library = with_major(major)) return *library;
+  }
+  if (const auto newer = with_major(newest + 1)) {
+    throw Error(
+        "{} is too new for the driver, which supports CUDA {}. Update the driver, or name a libcupti.so.{} in "
+        "LANESCOPE_CUPTI.",
+        newer->string(), newest, newest);
   }
   throw Error(
       "No CUPTI for CUDA {} or earlier was found. It comes with the CUDA toolkit: set CUDA_HOME to that, or name "

@@ -8,6 +8,7 @@
 #include "core/profile/source_text.hpp"
 #include "core/report/json_parts.hpp"
 #include "core/support/parallel.hpp"
+#include "cupti_collector/spool/records_json.hpp"
 
 namespace lanescope {
 namespace {
@@ -110,6 +111,7 @@ Json kernel_json(const ReportRequest& request, const KernelAnalysis& analysis, c
   out["estimated_lost"] = kernel.is_sampled() ? Json(total.weighted_lost()) : Json();
   add_causes(out, analysis, request.profile());
   add_branches(out, counts, request.profile());
+  out["spread"] = kernel.spread.processes > 1 ? Json(nlohmann::json(kernel.spread)) : Json();
   out["budget"] = budget_json(counts);
   out["counters"] = counters_json(kernel);
   out["lines"] = lines_json(request, counts, texts);

@@ -144,6 +144,8 @@ std::string kernel_section(const ReportRequest& request, const KernelAnalysis& a
                   describe_blocks(kernel), printable(describe_device(request.profile().devices[kernel.device])));
   if (!total.ran()) return text + occupancy_lines(request.profile(), kernel);
   text += fmt::format("  {}\n", describe_efficiency(counts));
+  if (const std::string spread = describe_spread(counts); !spread.empty())
+    text += fmt::format("  {}\n", printable(spread));
   for (std::size_t i = 0; i < kernel.shapes.size() && kernel.shapes.size() > 1; ++i) {
     const Counts own = counts.of_shape(i);
     text += fmt::format("    {}{}\n", describe_shape(kernel.shapes[i].shape),

@@ -17,6 +17,8 @@ Error cannot_write(const fs::path& path, const char* cause) {
   return Error("Cannot write {}: {}. Choose another place, or put this one right.", path.string(), cause);
 }
 
+}  // namespace
+
 bool write_all(int file, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = write(file, bytes.data(), bytes.size());
@@ -25,8 +27,6 @@ bool write_all(int file, std::string_view bytes) {
   }
   return true;
 }
-
-}  // namespace
 
 std::string read_file(const fs::path& path) {
   std::error_code error;

@@ -12,6 +12,8 @@ std::string read_file(const fs::path& path);
 // Empty if the file cannot be read.
 std::string read_start_of(const fs::path& path, std::size_t bytes);
 
+bool write_all(int file, std::string_view bytes);
+
 // Throws if `replace_file` is bound to fail, so that long work need not be done first.
 void check_replaceable(const fs::path& path);
 // Whatever happens, `path` holds either its old content or all of the new.

@@ -135,6 +135,8 @@ Policy& process_policy() {
 
 // The driver calls this while it starts, in the library that CUDA_INJECTION64_PATH names.
 extern "C" int InitializeInjection() {  // NOLINT(readability-identifier-naming)
-  if (const char* spool = std::getenv(lanescope::spool::folder_variable)) lanescope::collector::start(spool);
+  // A launcher may carry the variable to a node that has no such folder.
+  const char* spool = std::getenv(lanescope::spool::folder_variable);
+  if (spool != nullptr && access(spool, W_OK) == 0) lanescope::collector::start(spool);
   return 1;
 }

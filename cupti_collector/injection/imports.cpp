@@ -72,6 +72,14 @@ void load_imports() {
 
   api.cuptiGetVersion(&api.cupti_version);
   if (api.cupti_version < cupti_12_4) throw std::runtime_error(std::string("CUPTI is older than 12.4.") + cupti_remedy);
+  int driver = 0;
+  api.cuDriverGetVersion(&driver);
+  // From 13.0 on, CUPTI's version is the toolkit's, as 130100 for 13.1.
+  if (const auto major = static_cast<int>(api.cupti_version / 10000); major > driver / 1000) {
+    throw std::runtime_error("CUPTI is that of CUDA " + std::to_string(major) + ", but the driver supports only CUDA " +
+                             std::to_string(driver / 1000) +
+                             ". Update the driver, or set LANESCOPE_CUPTI to an older libcupti.so.");
+  }
 }
 
 void load_range_profiler() {

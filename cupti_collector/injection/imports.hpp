@@ -17,7 +17,7 @@
 // clang-format off
 #define LANESCOPE_DRIVER_FUNCTIONS(X) \
   X(cuCtxGetDevice) X(cuCtxPopCurrent) X(cuCtxPushCurrent) X(cuDeviceGetAttribute) X(cuDeviceGetName) \
-  X(cuDeviceGetUuid) X(cuEventCreate) X(cuEventQuery) X(cuEventRecord) X(cuFuncGetAttribute) X(cuFuncGetModule) \
+  X(cuDeviceGetUuid) X(cuDriverGetVersion) X(cuEventCreate) X(cuEventQuery) X(cuEventRecord) X(cuFuncGetAttribute) X(cuFuncGetModule) \
   X(cuFuncGetName) X(cuFuncIsLoaded) X(cuFuncLoad) X(cuGraphChildGraphNodeGetGraph) X(cuGraphGetNodes) \
   X(cuGraphKernelNodeGetParams) X(cuGraphNodeGetType) X(cuKernelGetFunction) X(cuStreamGetId) X(cuStreamIsCapturing) \
   X(cuMemGetInfo) X(cuStreamQuery) X(cuThreadExchangeStreamCaptureMode)

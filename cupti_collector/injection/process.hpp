@@ -11,7 +11,9 @@ namespace lanescope::collector {
 struct Process {
   enum class Stage : std::uint8_t { starting, working, exiting };
 
-  Process(const std::filesystem::path& spool, Policy& chosen) : writer(spool), modules(writer), policy(chosen) {}
+  Process(const std::filesystem::path& spool, Policy& chosen) : writer(spool), modules(writer), policy(chosen) {
+    tally.checkpoint().rank = own_rank();
+  }
 
   // `record` starts to disassemble as soon as they are there. One that does not fit on the disk is tried again.
   void save_cubins() {

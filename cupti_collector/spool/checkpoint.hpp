@@ -5,6 +5,7 @@
 
 #include <filesystem>
 
+#include "common/ranks.hpp"
 #include "cupti_collector/spool/records.hpp"
 
 namespace lanescope::spool {
@@ -47,25 +48,12 @@ struct Kernel {
   // An estimate of the thread counts of the launches that were wanted but not measured, from their neighbours.
   CountsByFunction extrapolated;
 
-  // Adds launches of this kernel. Shapes past the limit share one entry.
-  void add(const ShapeCounts& part) {
-    ShapeCounts& sum = shapes[place_for(part.shape.block)];
-    sum.shape.launches += part.shape.launches;
-    sum.shape.measured_launches += part.shape.measured_launches;
-    for (const Grid& grid : part.shape.grids) sum.shape.add(grid);
-    if (sum.shape.block && !sum.shape.occupancy) sum.shape.occupancy = part.shape.occupancy;
-    add_counters(sum.shape.counters, part.shape.counters);
-    for (const auto& [function, columns] : part.functions) add_columns(sum.functions[function], columns);
-  }
+  Spread spread;  // filled in by the reader
 
- private:
-  std::size_t place_for(const std::optional<Dim3>& block) {
-    for (std::size_t i = 0; i < shapes.size(); ++i) {
-      if (shapes[i].shape.block == block) return i;
-    }
-    if (block && shapes.size() >= max_shapes_per_kernel) return place_for(std::nullopt);
-    shapes.push_back({.shape = {.block = block}});
-    return shapes.size() - 1;
+  void add(const ShapeCounts& part) {
+    ShapeCounts& sum = entry_for_block(shapes, part.shape.block);
+    sum.shape.add_launches(part.shape);
+    for (const auto& [function, columns] : part.functions) add_columns(sum.functions[function], columns);
   }
 };
 
@@ -80,6 +68,7 @@ struct Checkpoint {
   std::vector<Kernel> kernels;
   std::vector<std::string> problems;  // each with cause and remedy
   bool complete = false;              // no launch can be missing, and no counts were lost
+  std::optional<Rank> rank;
 };
 
 }  // namespace lanescope::spool

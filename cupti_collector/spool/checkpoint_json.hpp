@@ -11,7 +11,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ShapeCounts, shape, functions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Kernel, device, cubin, symbol, resources, shapes, unmeasured,
                                                 extrapolated)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeasuredDevice, device, metrics)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Checkpoint, devices, kernels, problems, complete)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Checkpoint, devices, kernels, problems, complete, rank)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Selection, kernel, skip_kernel, from_start, nvtx_range, launch_skip, launch_count,
                                    all_launches, counters)

@@ -178,7 +178,56 @@ struct Shape {
     }
   }
 
+  void add_launches(const Shape& part) {
+    launches += part.launches;
+    measured_launches += part.measured_launches;
+    for (const Grid& grid : part.grids) add(grid);
+    if (block && !occupancy) occupancy = part.occupancy;
+    add_counters(counters, part.counters);
+  }
+
   bool operator==(const Shape&) const = default;
+};
+
+// The entry that takes the launches with this block, which is added if it is new. Shapes past the limit share one.
+template <typename WithShape>
+WithShape& entry_for_block(std::vector<WithShape>& entries, const std::optional<Dim3>& block) {
+  for (WithShape& entry : entries) {
+    if (entry.shape.block == block) return entry;
+  }
+  if (block && entries.size() >= max_shapes_per_kernel) return entry_for_block(entries, std::nullopt);
+  return entries.emplace_back(WithShape{.shape = {.block = block}});
+}
+
+// How a kernel differed between the processes whose counts were summed. Its size does not depend on their number.
+struct Spread {
+  struct Extreme {
+    std::string process;  // "rank 3", or a profile's name
+    double value = 0;
+
+    bool operator==(const Extreme&) const = default;
+  };
+  using Range = std::array<Extreme, 2>;  // the least and the most
+
+  std::uint64_t processes = 0;
+  Range warp_instructions;  // with the estimate for the launches that were not sampled
+  Range warp_execution_efficiency;
+
+  static Spread of_one(const std::string& process, double warps, double efficiency) {
+    return {1, {{{process, warps}, {process, warps}}}, {{{process, efficiency}, {process, efficiency}}}};
+  }
+
+  void add(const Spread& part) {
+    if (part.processes == 0) return;
+    for (Range Spread::*range : {&Spread::warp_instructions, &Spread::warp_execution_efficiency}) {
+      auto& [least, most] = this->*range;
+      if (processes == 0 || (part.*range)[0].value < least.value) least = (part.*range)[0];
+      if (processes == 0 || (part.*range)[1].value > most.value) most = (part.*range)[1];
+    }
+    processes += part.processes;
+  }
+
+  bool operator==(const Spread&) const = default;
 };
 
 // How many launches were not measured, by reason in words.

@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "common/ranks.hpp"
 #include "cupti_collector/spool/records.hpp"
 
 template <typename T>
@@ -15,12 +16,15 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 
 namespace lanescope {
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rank, number, of)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Device, name, compute_major, compute_minor, limits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Resources, registers, static_shared_bytes, local_bytes, shared_carveout)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Occupancy, blocks, limits, by_block_size, by_registers,
                                                 by_dynamic_shared_bytes, by_shared_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Grid, size, dynamic_shared_bytes, launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Shape, block, launches, measured_launches, grids, occupancy, counters)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Spread::Extreme, process, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Spread, processes, warp_instructions, warp_execution_efficiency)
 
 // Columns go by name, and an empty one is left out.
 inline void to_json(nlohmann::json& out, const Columns& columns) {

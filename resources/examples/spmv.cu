@@ -13,7 +13,7 @@ struct Matrix {
 };
 
 // A warp is busy until its longest row is done.
-__global__ void thread_per_row(Matrix a, const float* x, float* y) {
+__global__ void multiply(Matrix a, const float* x, float* y) {
   int row = blockIdx.x * blockDim.x + threadIdx.x;
   if (row >= a.rows) return;
 
@@ -42,7 +42,7 @@ int main() {
            to_device(std::vector<float>(column.size(), 1))};
   float* x = to_device(std::vector<float>(rows, 1));
   float* y = to_device(std::vector<float>(rows));
-  thread_per_row<<<(rows + 255) / 256, 256>>>(a, x, y);
+  multiply<<<(rows + 255) / 256, 256>>>(a, x, y);
 
   double sum = sum_on_host(y, rows);
   std::printf("%.0f of %zu entries summed\n", sum, column.size());

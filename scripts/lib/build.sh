@@ -21,7 +21,7 @@ install_dependencies() {
     return
   fi
   local codename packages=(g++ cmake ninja-build pkgconf qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev
-    nlohmann-json3-dev libcli11-dev libfmt-dev libsimdjson-dev libzip-dev libelf-dev fonts-dejavu-core "$@")
+    nlohmann-json3-dev libcli11-dev libfmt-dev libdtl-dev libsimdjson-dev libzip-dev libelf-dev fonts-dejavu-core "$@")
   codename=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
   case $codename in
     bookworm | noble)
@@ -32,7 +32,7 @@ install_dependencies() {
   esac
 }
 
-test_packages=(libgtest-dev libgmock-dev libbenchmark-dev)
+test_packages=(libgtest-dev libgmock-dev libbenchmark-dev openssh-client openssh-server openmpi-bin)
 
 # `build product` builds what a user needs, `build tests` the tests and benchmarks too.
 build() {

@@ -37,7 +37,7 @@ TEST(ProfileFile, KeepsEverything) {
   profile.sources[0].bytes = std::string("caf\xe9\0\r\n", 7);
   profile.sources[1] = {"/gone.cu", std::nullopt, true};
   profile.kernels[0].shapes[0].columns[Metric::global_sectors].clear();
-  profile.kernels[1].shapes[0].columns[Metric::local_sectors][0] = UINT64_MAX;
+  profile.kernels[1].shapes[0].columns[Metric::local_sectors][0] = (std::uint64_t{1} << 56) + 1;
   profile.kernels[2].unmeasured["a reason"] = 3;
   EXPECT_EQ(decode_profile(encode_profile(profile), "p"), profile);
 }

@@ -26,6 +26,22 @@ class GpuPython : public Gpu {
   if (shell("python3 -c 'import importlib.util as u; exit(not u.find_spec(\"" name "\"))'").status != 0) \
   GTEST_SKIP() << "This test needs Python's " name "."
 
+TEST_F(GpuPython, TorchrunWorksInsideAndOutside) {
+  SKIP_WITHOUT_MODULE("torch");
+  const std::string torchrun =
+      "python3 -m torch.distributed.run --standalone --local-addr 127.0.0.1 --nproc-per-node 2 --no-python ";
+  const Profile inside = record_command("-- " + torchrun + python("ranks.py", ""));
+  const Outcome outside = shell(torchrun + "lanescope record -- " + python("ranks.py", "") +
+                                " && lanescope merge python3.rank[01].lanescope -o all");
+  ASSERT_EQ(outside.status, 0) << outside.err;
+  for (const Profile& profile : {inside, load_profile("all")}) {
+    ASSERT_EQ(profile.kernels.size(), 1U);
+    const auto& [least, most] = profile.kernels[0].spread.warp_instructions;
+    EXPECT_EQ(least.process + ", " + most.process, "rank 0, rank 1");
+    EXPECT_EQ(most.value, 2 * least.value);
+  }
+}
+
 TEST_F(GpuPython, TrainingGivesTheSameLossAndEveryKernelIsMeasured) {
   SKIP_WITHOUT_MODULE("torch");
   const Profile profile = record_command("-- " + python("training.py", "graph 3"));

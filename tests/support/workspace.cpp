@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "core/support/text.hpp"
+#include "tests/support/ssh_server.hpp"
 
 namespace lanescope::test {
 
@@ -57,6 +58,12 @@ void Workspace::fake_the_gpu() {
   write_script("replay", shell_words({"cp", "-r", "--no-preserve=mode", recorded("spool/process")}) +
                              R"( "$LANESCOPE_SPOOL/$$")");
   set_variable("FAKE_LAUNCH", shell_words({fs::absolute("replay")}));
+}
+
+bool Workspace::offer_ssh_host() {
+  const std::optional<fs::path> folder = set_up_ssh_server("home");
+  if (folder) set_variable("PATH", fmt::format("{}:{}", folder->string(), std::getenv("PATH")));
+  return folder.has_value();
 }
 
 bool Workspace::has_gpu() const { return shell("command -v nvcc && lanescope doctor").status == 0; }

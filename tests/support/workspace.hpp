@@ -37,6 +37,9 @@ class Workspace : public testing::Test {
   // ./replay puts a saved spool where the collector would have written it.
   void fake_the_gpu();
 
+  // Call it last. The host "gpu" is then this machine, with ./home as its home. False if there is no sshd.
+  bool offer_ssh_host();
+
   [[nodiscard]] bool has_gpu() const;
   // Builds ./program with nvcc.
   void compile(const fs::path& source, const std::string& options = "-O3 -lineinfo") const;

@@ -125,6 +125,29 @@ TEST_F(RecordingInWindow, RunAgainRepeatsTheRunWithItsEnvironmentAndKeepsThePlac
   EXPECT_THAT(marked_in("Source"), ElementsAre("35"));
 }
 
+TEST_F(RecordingInWindow, AMachineWithoutAGpuRecordsOnAHostAndStopsThere) {
+  fake_the_gpu();
+  if (!offer_ssh_host()) GTEST_SKIP() << "This test needs ssh and sshd.";
+  set_variable("FAKE_DRIVER_HAS_NO_GPU", "1");
+  write_script("home/program", R"(../replay; echo "$1 $A"; exec sleep 60)");
+  start();
+  wait_until([&] { return !text_of("System notice").empty(); });
+  click_action("Record…");
+  type_into("Executable", "./program");
+  type_into("Arguments", "'a  b'");
+  type_into("Environment", "A=it's");
+  press_record();
+  EXPECT_THAT(text_of("Problem"), HasSubstr("This machine cannot record"));
+  type_into("Host", "gpu");
+  for (int run = 0; run < 2; ++run) {
+    run == 0 ? press_record() : click_action("Run again");
+    wait_until([&] { return output() == "a  b it's\n"; });
+    QTest::mouseClick(&find("Stop"), Qt::LeftButton);
+    wait_for_profile();
+    EXPECT_THAT(text_of("Notices"), HasSubstr("partial"));
+  }
+}
+
 TEST_F(RecordingInWindow, SomeoneElsesCommandIsShownBeforeItRuns) {
   fake_the_gpu();
   Profile profile = zoo();

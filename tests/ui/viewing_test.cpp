@@ -143,6 +143,31 @@ TEST_F(Viewing, BarsShowTheCounts) {
   EXPECT_EQ(share_of(row, theme.inactive), 0);
 }
 
+TEST_F(Viewing, AMemoryFindingSwitchesTheBarsToItsUnit) {
+  const ui::Theme theme = ui::Theme::light();
+  start_with(recorded("zoo.lanescope"));
+  click_entry("Findings", "2-way bank conflict");
+  EXPECT_TRUE(action("Shared").isChecked());
+  EXPECT_THAT(activity(), AllOf(HasSubstr("zoo.cu:65"), HasSubstr("Stores take 2 wavefronts where 1 would do")));
+  EXPECT_NEAR(share_of(selected_source_row(), theme.excess) / share_of(selected_source_row(), theme.working), 1, 0.05);
+  press(Qt::CTRL | Qt::Key_3);
+  EXPECT_THAT(activity(), AllOf(HasSubstr("zoo.cu:65"), HasSubstr("Coalesced")));
+  click_action("Threads");
+  EXPECT_THAT(activity(), HasSubstr("There is a 2-way bank conflict here"));
+}
+
+TEST_F(Viewing, LaunchShowsBudgetAndOccupancyAndIsExported) {
+  start_with(in_project("resources/examples/blur.lanescope"));
+  EXPECT_THAT(find("Launch").accessibleDescription().toStdString(),
+              AllOf(HasSubstr("Issued again"), HasSubstr("limited by shared memory"), HasSubstr("achieved occupancy")));
+  EXPECT_FALSE(find("SASS").isVisible());
+  EXPECT_GT(share_of(export_as("launch.png"), ui::Theme::light().working), 0.03);
+  find<QComboBox>("Order of kernels").setCurrentText("by time");
+  EXPECT_EQ(find<QComboBox>("Order of kernels").currentText(), "by time");
+  click_action("Threads");
+  EXPECT_TRUE(find("SASS").isVisible());
+}
+
 TEST_F(Viewing, BothLanguagesAreHighlighted) {
   start_with(recorded("zoo.lanescope"));
   const auto coloured_words = [&](const char* pane, int row) {
@@ -220,11 +245,11 @@ TEST_F(Viewing, WithoutAGpuTheStartPageSaysWhyAndOffersTheExamples) {
   set_variable("FAKE_DRIVER_HAS_NO_GPU", "1");
   for (const ui::Example& example : ui::examples()) {
     start();
-    wait_until([&] { return !action("Record…").isEnabled(); });
-    EXPECT_THAT(text_of("System notice"), HasSubstr("Recording is off. The NVIDIA driver finds no GPU"));
+    wait_until([&] { return !text_of("System notice").empty(); });
+    EXPECT_THAT(text_of("System notice"), HasSubstr("through SSH. The NVIDIA driver finds no GPU"));
     QTest::mouseClick(&find(example.title), Qt::LeftButton);
     wait_for_profile();
-    EXPECT_THAT(activity(), HasSubstr("of 32 threads work"));
+    EXPECT_GT(find<QListView>("Findings").model()->rowCount(), 0);
     EXPECT_EQ(text_of("Notices"), "");
 
     const SourceFile source = ui::open_profile(example.path)->profile.sources.at(0);

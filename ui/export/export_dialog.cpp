@@ -100,8 +100,8 @@ void ExportDialog::show_preview() {
 }
 
 void ExportDialog::choose_file() {
-  QFileDialog* dialog = save_dialog(this, "Export", "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)",
-                                    [this](const QString& path) { attempt([&] { save(path); }); });
+  QFileDialog* dialog =
+      save_dialog(this, "Export", picture_formats, [this](const QString& path) { attempt([&] { save(path); }); });
   dialog->selectFile(scene_->title().section('<', 0, 0).replace(QRegularExpression(R"(\W+)"), "_"));
   dialog->open();
 }

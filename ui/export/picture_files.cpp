@@ -1,11 +1,5 @@
 #include "ui/export/picture_files.hpp"
 
-#include <QBuffer>
-#include <QGuiApplication>
-#include <QPdfWriter>
-#include <QScreen>
-#include <QSvgGenerator>
-
 #include "core/support/error.hpp"
 
 namespace lanescope::ui {
@@ -17,48 +11,16 @@ constexpr int rows_a_page = 60;
 
 int rows_in(const Frame& frame) { return std::max(frame.source.count, frame.sass.count); }
 
-void check_fits_one_picture(const Frame& frame) {
-  if (rows_in(frame) <= max_rows_in_picture) return;
-  throw Error("A picture holds at most {} rows. Choose fewer, or export a PDF.", max_rows_in_picture);
+Drawing drawing_of(const KernelScene& scene, Picture picture) {
+  const QSize size = picture.size();
+  return {size, [picture = std::move(picture)](QPainter& painter) { picture.paint(painter); }, scene.title(),
+          scene.subtitle() + '\n' + scene.activity().title + ": " + qt(scene.activity().explanation.headline)};
 }
 
-// The painters measure text for the screen, so every device has to take points for as many pixels.
-int screen_resolution() { return qRound(QGuiApplication::primaryScreen()->logicalDotsPerInchY()); }
-
-void write_png(const QImage& image, QBuffer& out) {
-  constexpr int quality = 70;  // for a PNG this sets the effort: half the time of the default, for a tenth more bytes
-  if (!image.save(&out, "PNG", quality)) throw Error("The picture is too large to make. Choose fewer rows.");
-}
-
-void write_svg(const Picture& picture, QBuffer& out) {
-  QSvgGenerator svg;
-  svg.setOutputDevice(&out);
-  svg.setResolution(screen_resolution());
-  svg.setSize(picture.size());
-  svg.setViewBox(QRect({}, picture.size()));
-  svg.setTitle("Lanescope");
-  svg.setDescription("Thread activity of a CUDA kernel");
-  QPainter painter(&svg);
-  picture.paint(painter);
-}
-
-// Each page is as large as its picture, so a single one goes into a paper with no cropping.
-void write_pdf(const KernelScene& scene, const Frame& frame, const Theme& theme, QBuffer& out) {
-  if (rows_in(frame) > max_rows_in_pdf) throw Error("A PDF holds at most {} rows. Choose fewer.", max_rows_in_pdf);
-  const int width = Picture(scene, frame, theme).size().width();
-  const std::vector<Frame> pages = pages_of(frame);
-  QPdfWriter pdf(&out);
-  pdf.setResolution(screen_resolution());
-  pdf.setTitle(scene.title());
-  pdf.setCreator("Lanescope");
-  QPainter painter;
-  for (const Frame& page : pages) {
-    const Picture picture(scene, page, theme, width, &page == &pages.back());
-    const QPageSize size(QSizeF(picture.size()) / screen_resolution(), QPageSize::Inch, {}, QPageSize::ExactMatch);
-    pdf.setPageLayout({size, QPageLayout::Portrait, {}});
-    painter.isActive() ? pdf.newPage() : painter.begin(&pdf);
-    picture.paint(painter);
-  }
+Drawing one_drawing(const KernelScene& scene, const Frame& frame, const Theme& theme) {
+  if (rows_in(frame) > max_rows_in_picture)
+    throw Error("A picture holds at most {} rows. Choose fewer, or export a PDF.", max_rows_in_picture);
+  return drawing_of(scene, {scene, frame, theme});
 }
 
 }  // namespace
@@ -75,33 +37,19 @@ std::vector<Frame> pages_of(const Frame& frame) {
 }
 
 QImage draw_image(const KernelScene& scene, const Frame& frame, const Theme& theme, int scale) {
-  check_fits_one_picture(frame);
-  const Picture picture(scene, frame, theme);
-  QImage image(picture.size() * scale, QImage::Format_RGB32);
-  image.setDevicePixelRatio(scale);
-  image.setText("Title", scene.title());
-  image.setText("Description",
-                scene.subtitle() + '\n' + scene.activity().title + ": " + qt(scene.activity().explanation.headline));
-  QPainter painter(&image);
-  picture.paint(painter);
-  return image;
+  return draw_image(one_drawing(scene, frame, theme), scale);
 }
 
 void save_picture(const KernelScene& scene, const Frame& frame, const Theme& theme, int scale, const fs::path& path) {
-  const QString extension = qt(path.extension().string()).toLower();
-  QBuffer out;
-  out.open(QIODevice::WriteOnly);
-  if (extension == ".png") {
-    write_png(draw_image(scene, frame, theme, scale), out);
-  } else if (extension == ".svg") {
-    check_fits_one_picture(frame);
-    write_svg({scene, frame, theme}, out);
-  } else if (extension == ".pdf") {
-    write_pdf(scene, frame, theme, out);
-  } else {
-    throw Error("Cannot export {}: the format is not known. End the name in .png, .svg or .pdf.", path.string());
-  }
-  replace_file(path, {out.data().constData(), static_cast<std::size_t>(out.size())});
+  if (!has_pages(path)) return save_drawings({one_drawing(scene, frame, theme)}, scale, path);
+  if (rows_in(frame) > max_rows_in_pdf) throw Error("A PDF holds at most {} rows. Choose fewer.", max_rows_in_pdf);
+  const int width = Picture(scene, frame, theme).size().width();
+  const std::vector<Frame> frames = pages_of(frame);
+  std::vector<Drawing> pages;
+  pages.reserve(frames.size());
+  for (const Frame& page : frames)
+    pages.push_back(drawing_of(scene, {scene, page, theme, width, &page == &frames.back()}));
+  save_drawings(pages, scale, path);
 }
 
 }  // namespace lanescope::ui

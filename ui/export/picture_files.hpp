@@ -1,14 +1,10 @@
-// Pictures as PNG, SVG and PDF. Each of these throws with cause and remedy.
+// A scene's picture as an image or a file. Each of these throws with cause and remedy.
 #pragma once
 
-#include <QImage>
-
-#include "core/support/files.hpp"
+#include "ui/export/drawing.hpp"
 #include "ui/export/picture.hpp"
 
 namespace lanescope::ui {
-
-constexpr int usual_scale = 2;
 
 // A frame's rows, a page at a time.
 std::vector<Frame> pages_of(const Frame& frame);

@@ -87,18 +87,19 @@ int paint_key(QPainter& painter, const QRect& area, const BarPart& kind, const T
   return key_width(kind.name);
 }
 
-QSize legend_size(Topic topic) {
+QSize legend_size(Topic topic, bool with_cause) {
   if (topic == Topic::launch) return {0, 0};
-  int width = key_width(cause_key);
+  int width = with_cause ? key_width(cause_key) : -key_gap;
   for (const BarPart& kind : bar_style(topic).parts) width += key_width(kind.name) + key_gap;
   return {width, QFontMetrics(text_font()).height()};
 }
 
-void paint_legend(QPainter& painter, const QRect& area, Topic topic, const Theme& theme) {
+void paint_legend(QPainter& painter, const QRect& area, Topic topic, const Theme& theme, bool with_cause) {
   if (topic == Topic::launch) return;
   QRect rest = area;
   for (const BarPart& kind : bar_style(topic).parts)
     rest.setLeft(rest.left() + paint_key(painter, rest, kind, theme) + key_gap);
+  if (!with_cause) return;
   paint_cause_mark(painter, {rest.topLeft(), QSize(swatch_side, rest.height())}, theme);
   paint_text(painter, rest.adjusted(swatch_side + swatch_gap, 0, 0, 0), cause_key, text_font(), theme.text);
 }

@@ -37,8 +37,8 @@ void paint_cause_mark(QPainter& painter, const QRect& area, const Theme& theme);
 
 // A swatch and the kind's name, at the left of `area`. Returns the width that they take.
 int paint_key(QPainter& painter, const QRect& area, const BarPart& kind, const Theme& theme);
-QSize legend_size(Topic topic);
-void paint_legend(QPainter& painter, const QRect& area, Topic topic, const Theme& theme);
+QSize legend_size(Topic topic, bool with_cause = true);
+void paint_legend(QPainter& painter, const QRect& area, Topic topic, const Theme& theme, bool with_cause = true);
 
 // One line of plain text, centred vertically, with an ellipsis if it does not fit.
 void paint_text(QPainter& painter, const QRect& area, const QString& text, const QFont& font, const QColor& color,

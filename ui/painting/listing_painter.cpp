@@ -23,13 +23,10 @@ ListingPainter::ListingPainter(const Listing& listing, const Theme& theme)
   label_ = {gap + callouts_.width, std::max(title_width, std::max(4, listing.label_length) * (letter_width_ + 1)) + 2};
   share_ = {label_.left + label_.width + gap / 2, 7 * letter_width_};
   int left = share_.left + share_.width;
-  for (const NumberColumn* column : listing.columns) {
-    // No row's number is longer than the kernel's.
-    const auto letters = static_cast<int>(
-        std::max<std::size_t>(column->always_in == Topic::shared ? 8 : 5, column->text(listing.total).size()));
-    numbers_.push_back(
-        {left, std::max(QFontMetrics(text_font()).horizontalAdvance(qt(column->title)), letters * (letter_width_ + 1)) +
-                   gap * 3 / 2});
+  for (const RowColumn& column : listing.columns) {
+    numbers_.push_back({left, std::max(QFontMetrics(text_font()).horizontalAdvance(column.title),
+                                       column.letters * (letter_width_ + 1)) +
+                                  gap * 3 / 2});
     left += numbers_.back().width;
   }
   bar_ = {left + gap * 3 / 2, static_cast<int>(warp_size) * std::max(3, letter_width_ * 2 / 5)};
@@ -74,7 +71,7 @@ QString ListingPainter::tooltip(int row, int x) const {
   if (listing_.folds.around(row) != nullptr) return "Click to unfold.";
   if (x < share_.left) return {};
   for (std::size_t i = 0; i < numbers_.size(); ++i) {
-    if (x >= numbers_[i].left && x < numbers_[i].left + numbers_[i].width) return qt(listing_.columns[i]->meaning);
+    if (x >= numbers_[i].left && x < numbers_[i].left + numbers_[i].width) return listing_.columns[i].meaning;
   }
   const BarStyle& style = bar_style(listing_.topic);
   if (x < mark_.left) return x < bar_.left ? style.share : style.formula;
@@ -89,7 +86,7 @@ void ListingPainter::paint_header(QPainter& painter, const QRect& area) const {
   paint_text(painter, label_.in(area), listing_.label_title, text_font(), theme_.faint_text, Qt::AlignRight);
   paint_text(painter, share_.in(area), "Share", text_font(), theme_.faint_text, Qt::AlignRight);
   for (std::size_t i = 0; i < numbers_.size(); ++i) {
-    paint_text(painter, numbers_[i].in(area), qt(listing_.columns[i]->title), text_font(), theme_.faint_text,
+    paint_text(painter, numbers_[i].in(area), listing_.columns[i].title, text_font(), theme_.faint_text,
                Qt::AlignRight);
   }
   paint_text(painter, bar_.in(area), bar_style(listing_.topic).title, text_font(), theme_.faint_text);
@@ -127,7 +124,7 @@ void ListingPainter::paint_counts(QPainter& painter, const QRect& area, int row,
   const bool cold = Counts::ratio(counts.whole(listing_.topic), listing_.largest) < 0.05;
   const QColor& color = cold ? theme_.faint_text : theme_.text;
   for (std::size_t i = 0; i < numbers_.size(); ++i) {
-    paint_text(painter, numbers_[i].in(area), qt(listing_.columns[i]->text(counts)), font_, color, Qt::AlignRight);
+    paint_text(painter, numbers_[i].in(area), listing_.columns[i].text(row), font_, color, Qt::AlignRight);
   }
   if (counts.whole(listing_.topic) == 0) return;
   QFont share_font = font_;

@@ -28,6 +28,8 @@ Theme Theme::light() {
           .inactive = 0xe8504a,
           .excess = 0xe07b00,
           .local = 0x6f42c1,
+          .better = 0x1a7f37,
+          .worse = 0xc62828,
           .warning = 0xfff3cd,
           .error = 0xfde3e1};
 }
@@ -51,6 +53,8 @@ Theme Theme::night() {
           .inactive = 0xec554e,
           .excess = 0xffb454,
           .local = 0xa47be8,
+          .better = 0x6fdd8b,
+          .worse = 0xff8f87,
           .warning = 0x4a3f1a,
           .error = 0x532826};
 }

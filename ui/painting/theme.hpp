@@ -24,6 +24,8 @@ struct Theme {
   QColor inactive;
   QColor excess;
   QColor local;
+  QColor better;
+  QColor worse;
   QColor warning;
   QColor error;
 };

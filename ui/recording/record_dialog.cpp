@@ -4,8 +4,9 @@
 #include <QFormLayout>
 #include <QPushButton>
 
+#include "core/record/output_name.hpp"
 #include "core/record/program_check.hpp"
-#include "core/record/recorder.hpp"
+#include "core/support/error.hpp"
 #include "core/support/text.hpp"
 #include "ui/file_dialogs.hpp"
 #include "ui/strings.hpp"
@@ -63,7 +64,12 @@ RecordDialog::RecordDialog(QWidget* parent) : QDialog(parent) {
   environment_->setTabChangesFocus(true);
   environment_->setFixedHeight(5 * fontMetrics().height());
 
+  host_->setPlaceholderText("This machine, or [user@]host as for ssh");
+  remote_lanescope_->setPlaceholderText("lanescope, if it is on the PATH there");
+
   auto* form = new QFormLayout;
+  add_field(*form, "H&ost", host_);
+  add_field(*form, "Lanescope &there", remote_lanescope_);
   add_field(*form, "&Executable", program_, QFileDialog::ExistingFile);
   add_field(*form, "&Arguments", arguments_);
   add_field(*form, "&Working folder", folder_, QFileDialog::Directory);
@@ -82,7 +88,17 @@ RecordDialog::RecordDialog(QWidget* parent) : QDialog(parent) {
   connect(buttons, &QDialogButtonBox::accepted, this, &RecordDialog::accept);
   connect(buttons, &QDialogButtonBox::rejected, this, &RecordDialog::reject);
   connect(program_, &QLineEdit::textChanged, this, &RecordDialog::show_defaults);
+  connect(host_, &QLineEdit::textChanged, this, &RecordDialog::show_defaults);
   show_defaults();
+  program_->setFocus();
+}
+
+void RecordDialog::require_host(const QString& why) {
+  why_host_is_needed_ = why;
+  if (!host().isEmpty()) return;
+  host_->setPlaceholderText("[user@]host as for ssh: this machine cannot record");
+  host_->setText(last_host_.value(0));
+  remote_lanescope_->setText(last_host_.value(1));
 }
 
 void RecordDialog::set_program(const QString& path) {
@@ -109,13 +125,17 @@ void RecordDialog::accept() {
 }
 
 RecordSettings RecordDialog::settings() const {
+  if (host().isEmpty() && !why_host_is_needed_.isEmpty()) throw Error("{}", why_host_is_needed_.toStdString());
   if (program().isEmpty()) throw Error("Choose the executable to record.");
   RecordSettings chosen{.command = split_shell_words(arguments_->text().toStdString()),
                         .folder = folder(),
                         .output = typed_path(*output_),
-                        .options = selection_->options()};
+                        .options = selection_->options(),
+                        .host = host(),
+                        .remote_lanescope = remote_lanescope_->text().trimmed()};
   chosen.command.insert(chosen.command.begin(), program().toStdString());
   chosen.variables = variables_in(environment_->toPlainText());
+  if (!chosen.host.isEmpty()) return chosen;
   if (program().contains('/')) find_program(chosen.command.front());  // a bare name depends on the PATH given here
   if (!QFileInfo(chosen.folder).isDir()) {
     throw Error("There is no folder {}. Choose another working folder.", chosen.folder.toStdString());
@@ -124,11 +144,13 @@ RecordSettings RecordDialog::settings() const {
 }
 
 QString RecordDialog::program() const {
+  if (!host().isEmpty()) return program_->text().trimmed();
   const QString path = typed_path(*program_);
   return path.contains('/') ? QDir::cleanPath(QDir(typed_path(*folder_)).absoluteFilePath(path)) : path;
 }
 
 QString RecordDialog::folder() const {
+  if (!host().isEmpty()) return folder_->text().trimmed();
   if (!typed_path(*folder_).isEmpty()) return typed_path(*folder_);
   // The profile goes here too, so it cannot be a folder such as /usr/bin.
   const QFileInfo beside_program(QFileInfo(program()).absolutePath());
@@ -136,9 +158,11 @@ QString RecordDialog::folder() const {
 }
 
 void RecordDialog::show_defaults() {
-  folder_->setPlaceholderText(folder());
+  remote_lanescope_->setEnabled(!host().isEmpty());
+  folder_->setPlaceholderText(host().isEmpty() ? folder() : "Your home folder there");
   const fs::path name = default_profile_name(program().isEmpty() ? "PROGRAM" : program().toStdString());
-  output_->setPlaceholderText(qt(name.string()) + ", in the working folder");
+  output_->setPlaceholderText(qt(name.string()) +
+                              (host().isEmpty() ? ", in the working folder" : ", in " + QDir::currentPath()));
 }
 
 }  // namespace lanescope::ui

@@ -16,6 +16,8 @@ struct RecordSettings {
   QStringList variables;  // NAME=value, to add to the environment
   QString output;         // empty: the recorder's default
   QStringList options;
+  QString host;  // if there is one, `folder` and `variables` are for that machine
+  QString remote_lanescope;
 };
 
 class RecordDialog : public QDialog {
@@ -26,6 +28,9 @@ class RecordDialog : public QDialog {
 
   void set_program(const QString& path);
   void set_command(const Command& command, const QString& folder);
+  // The host and the place of its lanescope, as they were last used. They are filled in if this machine cannot record.
+  void suggest_host(const QStringList& last) { last_host_ = last; }
+  void require_host(const QString& why);
   // Stays open and says what is wrong, if something is.
   void accept() override;
 
@@ -34,10 +39,15 @@ class RecordDialog : public QDialog {
 
  private:
   [[nodiscard]] RecordSettings settings() const;
+  [[nodiscard]] QString host() const { return host_->text().trimmed(); }
   [[nodiscard]] QString program() const;
   [[nodiscard]] QString folder() const;
   void show_defaults();
 
+  QStringList last_host_;
+  QString why_host_is_needed_;
+  QLineEdit* host_ = new QLineEdit;
+  QLineEdit* remote_lanescope_ = new QLineEdit;
   QLineEdit* program_ = new QLineEdit;
   QLineEdit* arguments_ = new QLineEdit;
   QLineEdit* folder_ = new QLineEdit;

@@ -51,7 +51,7 @@ RecordingPage::RecordingPage() {
 }
 
 void RecordingPage::start(const RecordSettings& settings) {
-  command_->setText(qt(shell_words(settings.command)));
+  command_->setText(qt(shell_words(settings.command)) + (settings.host.isEmpty() ? "" : ", on " + settings.host));
   status_->setText("Recording: no kernel has finished yet");
   failure_->show_message({});
   output_->clear();
@@ -61,12 +61,22 @@ void RecordingPage::start(const RecordSettings& settings) {
 
   QStringList arguments{"record", "--events"};
   if (!settings.output.isEmpty()) arguments += "--output=" + settings.output;
+  QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+  if (settings.host.isEmpty()) {
+    for (const QString& variable : settings.variables)
+      environment.insert(variable.section('=', 0, 0), variable.section('=', 1));
+  } else {
+    arguments << "--host" << settings.host;
+    if (!settings.folder.isEmpty()) arguments << "--remote-dir=" + settings.folder;
+    if (!settings.remote_lanescope.isEmpty()) arguments << "--remote-lanescope=" + settings.remote_lanescope;
+    // Not as an argument, which other users of this machine can read.
+    std::vector<std::string> variables;
+    for (const QString& variable : settings.variables) variables.push_back(variable.toStdString());
+    environment.insert("LANESCOPE_REMOTE_ENV", qt(shell_words(variables)));
+  }
   arguments << settings.options << "--";
   for (const std::string& word : settings.command) arguments += qt(word);
-  QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-  for (const QString& variable : settings.variables)
-    environment.insert(variable.section('=', 0, 0), variable.section('=', 1));
-  recorder_.start(arguments, settings.folder, environment);
+  recorder_.start(arguments, settings.host.isEmpty() ? settings.folder : QString(), environment);
 }
 
 void RecordingPage::stop() {

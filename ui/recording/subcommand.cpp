@@ -52,7 +52,8 @@ void Subcommand::read_events() {
   const EventReader::Piece piece = reader_.feed(terminal_.read_some());
   if (!piece.output.empty()) Q_EMIT output(QByteArray::fromStdString(piece.output));
   for (const RecordEvent& event : piece.events) {
-    if (event.kind == RecordEvent::Kind::progress) Q_EMIT progress(qt(event.text));
+    if (event.kind == RecordEvent::Kind::progress || event.kind == RecordEvent::Kind::urgent)
+      Q_EMIT progress(qt(event.text));
     if (event.kind == RecordEvent::Kind::saved) saved_ = qt(event.text);
     if (event.kind == RecordEvent::Kind::failed) failures_ += qt(event.text);
   }

@@ -52,7 +52,7 @@ QString KernelScene::subtitle() const {
   if (counts_.total().ran() && row_topic_ != Topic::threads) parts += qt(describe_traffic(counts_.total(), row_topic_));
   if (const std::optional<double> time = per_launch(kernel(), counter::nanoseconds))
     parts.insert(3, qt(describe_time(*time * 1e-9)));
-  return parts.join("  ·  ");
+  return (parts.join("  ·  ") + '\n' + qt(printable(describe_spread(counts_)))).trimmed();
 }
 
 QStringList KernelScene::notices() const {

@@ -48,7 +48,14 @@ void Listing::add_callout(RowRange rows, int number) {
 }
 
 void Listing::set_look(const Look& look) {
-  columns = columns_for(topic, look.columns);
+  columns.clear();
+  for (const NumberColumn* column : columns_for(topic, look.columns)) {
+    // No row's count is longer than the kernel's.
+    const std::size_t letters =
+        std::max<std::size_t>(column->always_in == Topic::shared ? 8 : 5, column->text(total).size());
+    columns.push_back({qt(column->title), qt(column->meaning), static_cast<int>(letters),
+                       [this, column](int row) { return qt(column->text(counts(row).value())); }});
+  }
   folds = look.folds_cold_code ? cold_stretches(*this) : Folds();
 }
 

@@ -25,6 +25,14 @@ struct JumpArrow {
   bool shares_lane = false;  // thousands may, so it is drawn only where it starts
 };
 
+// A column of numbers between the share and the bar.
+struct RowColumn {
+  QString title;
+  QString meaning;
+  int letters = 0;
+  std::function<QString(int row)> text;  // for a row that ran
+};
+
 // What the user has chosen to see of every listing.
 struct Look {
   NumberColumns columns;
@@ -61,7 +69,7 @@ class Listing {
   // Up to `count` of them, placed so that they show the selection.
   [[nodiscard]] RowRange positions_around_selection(int count) const;
 
-  NumberColumns columns;
+  std::vector<RowColumn> columns;
   Folds folds;
   std::string_view row_name;
   QString label_title;

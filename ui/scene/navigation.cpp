@@ -32,7 +32,7 @@ QString rows_as_text(const Listing& listing, RowRange rows) {
     const QString working =
         counts.ran() ? qt(describe_threads(counts.threads_per_warp(counts.working())) + " of 32") : "";
     QStringList cells{listing.label(row), share, working};
-    for (const NumberColumn* column : listing.columns) cells += counts.ran() ? qt(column->text(counts)) : "";
+    for (const RowColumn& column : listing.columns) cells += counts.ran() ? column.text(row) : "";
     text += cells.join('\t') + '\t' + listing.text(row) + '\n';
   }
   return text;

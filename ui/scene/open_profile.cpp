@@ -33,6 +33,10 @@ std::vector<Example> examples() {
        ":/lanescope/examples/reduction.lanescope"},
       {"Mandelbrot", "Neighbouring pixels leave a loop at different times",
        ":/lanescope/examples/mandelbrot.lanescope"},
+      {"Transpose", "Scattered stores, then a bank conflict, then neither", ":/lanescope/examples/transpose.lanescope"},
+      {"Polynomial", "Constant cache misses make instructions issue again",
+       ":/lanescope/examples/polynomial.lanescope"},
+      {"Blur", "A large tile leaves room for few warps", ":/lanescope/examples/blur.lanescope"},
   };
 }
 

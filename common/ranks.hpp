@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+namespace lanescope {
+
+struct Rank {
+  int number = 0;
+  int of = 0;
+};
+
+// This process's place among those that torchrun, mpirun or srun has started. None if it is alone.
+std::optional<Rank> own_rank();
+
+}  // namespace lanescope

@@ -1,0 +1,156 @@
+#include "core/compare/comparison.hpp"
+
+#include <cmath>
+#include <set>
+
+#include "common/symbol_names.hpp"
+#include "core/support/parallel.hpp"
+
+namespace lanescope {
+namespace {
+
+using KernelPair = Both<std::optional<std::size_t>>;
+
+std::vector<KernelPair> pair_kernels(Both<const Survey*> surveys) {
+  std::vector<KernelPair> pairs;
+  Both<std::vector<std::size_t>> left{surveys[before]->kernels(), surveys[after]->kernels()};
+  for (const auto key : {+[](const std::string& symbol) { return symbol; }, +short_name}) {
+    std::multimap<std::string, std::size_t> old;
+    for (const std::size_t kernel : left[before])
+      old.emplace(key(surveys[before]->profile().kernels[kernel].symbol), kernel);
+    std::erase_if(left[after], [&](std::size_t kernel) {
+      const auto [match, end] = old.equal_range(key(surveys[after]->profile().kernels[kernel].symbol));
+      if (match == end) return false;
+      pairs.push_back({old.extract(match).mapped(), kernel});
+      return true;
+    });
+    left[before].clear();
+    for (const auto& [name, kernel] : old) left[before].push_back(kernel);
+  }
+  for (const std::size_t kernel : left[after]) pairs.push_back({std::nullopt, kernel});
+  for (const std::size_t kernel : left[before]) pairs.push_back({kernel, std::nullopt});
+  return pairs;
+}
+
+void compare_lines(ComparedKernel& kernel, Both<const Profile*> profiles) {
+  Both<std::vector<Line>> lines;
+  for (const Side side : {before, after}) {
+    if (kernel.counts[side] != nullptr) lines[side] = lines_of(*kernel.counts[side], *profiles[side], Inlining::own);
+  }
+  for (const std::vector<LinePair>& file : pair_lines(profiles, lines)) {
+    std::vector<ComparedLine>& rows = kernel.files.emplace_back();
+    for (const LinePair& pair : file) {
+      ComparedLine& row = rows.emplace_back(ComparedLine{pair});
+      for (const Side side : {before, after}) {
+        const auto line = std::ranges::lower_bound(lines[side], pair.places[side], std::less(), &Line::place);
+        if (pair.places[side] && line != lines[side].end() && line->place == pair.places[side])
+          row.counts[side] = line->counts;
+      }
+    }
+  }
+}
+
+// A finding has stayed if one of its kind stands on the line that its own is paired with.
+void compare_findings(ComparedKernel& kernel, Both<const Profile*> profiles,
+                      Both<std::vector<const Finding*>> findings) {
+  std::map<std::optional<Place>, std::optional<Place>> earlier_place;
+  for (const std::vector<ComparedLine>& file : kernel.files) {
+    for (const ComparedLine& line : file) {
+      if (line.pair.places[after]) earlier_place[line.pair.places[after]] = line.pair.places[before];
+    }
+  }
+  const auto place_of = [&](Side side, const Finding& finding) {
+    const bool has_line = finding.cause.topic() != Topic::launch && finding.cause.kind != CauseKind::partial_warp;
+    return has_line ? own_place_of(kernel.counts[side]->kernel().code, finding.cause.instruction, *profiles[side])
+                    : std::nullopt;
+  };
+  for (const Finding* finding : findings[after]) {
+    const std::optional<Place> place = earlier_place[place_of(after, *finding)];
+    const auto match = std::ranges::find_if(findings[before], [&](const Finding* old) {
+      return old->cause.kind == finding->cause.kind && place_of(before, *old) == place;
+    });
+    if (match == findings[before].end()) {
+      kernel.come.push_back(finding);
+    } else {
+      kernel.stayed.push_back({*match, finding});
+      findings[before].erase(match);
+    }
+  }
+  kernel.gone = findings[before];
+}
+
+double size_of_change(const ComparedKernel& kernel) {
+  double size = 0;
+  for (const Measure* measure : {&measures::warp_instructions, &measures::excess_wavefronts, &measures::excess_sectors})
+    size += std::abs(kernel.change(*measure).growth());
+  return size + std::abs(kernel.change(measures::inactive).growth()) / warp_size;
+}
+
+}  // namespace
+
+Change ComparedKernel::change(const Measure& measure) const {
+  Change change{&measure};
+  for (const Side side : {before, after}) {
+    if (counts[side] != nullptr) change.values[side] = measure.of(counts[side]->total(), counts[side]->kernel());
+  }
+  return change;
+}
+
+Change ComparedKernel::change(const Measure& measure, const ComparedLine& line) const {
+  Change change{&measure};
+  for (const Side side : {before, after}) {
+    if (counts[side] != nullptr)
+      change.values[side] = measure.of(line.counts[side].value_or(counts[side]->of(std::span<const std::uint32_t>())),
+                                       counts[side]->kernel());
+  }
+  return change;
+}
+
+std::vector<Change> ComparedKernel::changes() const {
+  std::vector<Change> all;
+  for (const Measure* measure : measures::all) {
+    if (const Change own = change(*measure); own.values[before] > 0 || own.values[after] > 0) all.push_back(own);
+  }
+  return all;
+}
+
+std::string_view ComparedKernel::verdict() const {
+  if (!is_in_both()) return counts[after] != nullptr ? "added" : "removed";
+  std::set<Change::Verdict> verdicts;
+  for (const Measure* measure : measures::all) {
+    // Blue on jumps comes and goes with any edit, and is no waste.
+    if (measure != &measures::predicated_off) verdicts.insert(change(*measure).verdict());
+  }
+  if (verdicts.contains(Change::Verdict::better)) return verdicts.contains(Change::Verdict::worse) ? "mixed" : "better";
+  if (verdicts.contains(Change::Verdict::worse)) return "worse";
+  return verdicts.contains(Change::Verdict::same) ? "same" : "not measured";
+}
+
+Comparison::Comparison(const Survey& old, const Survey& recent) : surveys{&old, &recent} {
+  const Both<const Profile*> profiles{&old.profile(), &recent.profile()};
+  Both<std::vector<std::vector<const Finding*>>> findings;  // by kernel
+  for (const Side side : {before, after}) {
+    findings[side].resize(profiles[side]->kernels.size());
+    for (const Finding& finding : surveys[side]->findings()) findings[side][finding.kernel].push_back(&finding);
+  }
+  const std::vector<KernelPair> pairs = pair_kernels(surveys);
+  std::vector<ComparedKernel> unsorted(pairs.size());
+  std::vector<std::pair<std::pair<bool, double>, std::size_t>> order(pairs.size());
+  for_each_index(pairs.size(), [&](std::size_t i) {
+    ComparedKernel& kernel = unsorted[i];
+    Both<std::vector<const Finding*>> own;
+    for (const Side side : {before, after}) {
+      if (!pairs[i][side]) continue;
+      kernel.counts[side] = &surveys[side]->of(*pairs[i][side]).counts;
+      kernel.name = short_name(kernel.counts[side]->kernel().symbol);
+      own[side] = findings[side][*pairs[i][side]];
+    }
+    compare_lines(kernel, profiles);
+    compare_findings(kernel, profiles, own);
+    order[i] = {{kernel.verdict() == "same", -size_of_change(kernel)}, i};
+  });
+  std::ranges::sort(order);
+  for (const auto& [rank, i] : order) kernels.push_back(std::move(unsorted[i]));
+}
+
+}  // namespace lanescope

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/compare/measures.hpp"
+#include "core/findings/survey.hpp"
+
+namespace lanescope {
+
+struct ComparedLine {
+  LinePair pair;
+  Both<std::optional<Counts>> counts;  // none: no code
+};
+
+// One kernel in two profiles, or in only one of them.
+struct ComparedKernel {
+  std::string name;
+  Both<const KernelCounts*> counts{};
+  std::vector<std::vector<ComparedLine>> files;
+  std::vector<const Finding*> gone;
+  std::vector<const Finding*> come;
+  std::vector<Both<const Finding*>> stayed;
+
+  [[nodiscard]] bool is_in_both() const { return counts[before] != nullptr && counts[after] != nullptr; }
+  [[nodiscard]] Change change(const Measure& measure) const;
+  // A line that has no code on one side counts as 0 there.
+  [[nodiscard]] Change change(const Measure& measure, const ComparedLine& line) const;
+  // Those that there is something to say about.
+  [[nodiscard]] std::vector<Change> changes() const;
+  // "better", "worse", "mixed", "same", "added", "removed" or "not measured"
+  [[nodiscard]] std::string_view verdict() const;
+};
+
+// Kernels match by symbol, or else by name. It points into the surveys.
+struct Comparison {
+  Comparison(const Survey& old, const Survey& recent);
+
+  Both<const Survey*> surveys;
+  std::vector<ComparedKernel> kernels;  // those that changed most come first
+};
+
+}  // namespace lanescope

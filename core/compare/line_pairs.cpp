@@ -1,0 +1,92 @@
+#include "core/compare/line_pairs.hpp"
+
+#include <dtl/dtl.hpp>
+
+#include <filesystem>
+
+#include "core/profile/source_text.hpp"
+
+namespace lanescope {
+namespace {
+
+// The lines of one file that a kernel spans.
+struct Span {
+  std::uint32_t file = 0;
+  std::vector<std::uint32_t> numbers;
+  std::vector<std::size_t> texts;  // hashed
+};
+
+// Without its text, a line goes by its number.
+std::size_t hash_of(const SourceText& text, std::uint32_t number) {
+  const std::optional<std::string_view> line = text.line(number);
+  if (!line) return number;
+  std::string letters(*line);
+  std::erase_if(letters, [](unsigned char letter) { return std::isspace(letter) != 0; });
+  return std::hash<std::string>()(letters);
+}
+
+std::vector<Span> spans_of(const Profile& profile, const std::vector<Line>& lines) {
+  std::map<std::uint32_t, std::vector<std::uint32_t>> with_code;
+  for (const Line& line : lines) {
+    if (line.place) with_code[line.place->file].push_back(line.place->line);
+  }
+  std::vector<Span> spans;
+  for (const auto& [file, numbers] : with_code) {
+    const SourceText text(profile.sources[file]);
+    Span& span = spans.emplace_back(Span{file});
+    for (std::uint32_t number = numbers.front(); number <= std::min<std::size_t>(numbers.back(), text.size()); ++number)
+      span.numbers.push_back(number);
+    std::ranges::copy_if(numbers, std::back_inserter(span.numbers),
+                         [&](std::uint32_t number) { return number > text.size(); });
+    for (const std::uint32_t number : span.numbers) span.texts.push_back(hash_of(text, number));
+  }
+  return spans;
+}
+
+std::vector<LinePair> pair_spans(const Span& old, const Span& recent) {
+  dtl::Diff<std::size_t> diff(old.texts, recent.texts);
+  diff.compose();
+  std::vector<LinePair> pairs;
+  Both<std::size_t> done{};
+  Both<std::size_t> next_row{};
+  for (const auto script = diff.getSes().getSequence(); const auto& [text, edit] : script) {
+    const bool is_common = edit.type == dtl::SES_COMMON;
+    if (is_common) next_row = {pairs.size(), pairs.size()};
+    for (const Side side : {before, after}) {
+      if (edit.type == (side == before ? dtl::SES_ADD : dtl::SES_DELETE)) continue;
+      const Span& span = side == before ? old : recent;
+      pairs.resize(std::max(pairs.size(), next_row[side] + 1));
+      LinePair& pair = pairs[next_row[side]++];
+      pair.places[side] = Place{span.file, span.numbers[done[side]++]};
+      pair.is_edited = !is_common && pair.places[before] && pair.places[after];
+    }
+  }
+  return pairs;
+}
+
+}  // namespace
+
+std::vector<std::vector<LinePair>> pair_lines(Both<const Profile*> profiles, const Both<std::vector<Line>>& lines) {
+  std::vector<Span> old = spans_of(*profiles[before], lines[before]);
+  std::vector<Span> recent = spans_of(*profiles[after], lines[after]);
+  std::vector<std::vector<LinePair>> files;
+  // By path, then by name, as in another checkout, and what is left in order, as for a renamed copy.
+  using Path = std::filesystem::path;
+  for (const auto key : {+[](const Path& path) { return path; }, +[](const Path& path) { return path.filename(); },
+                         +[](const Path&) { return Path(); }}) {
+    std::erase_if(recent, [&](const Span& span) {
+      const auto match = std::ranges::find(old, key(profiles[after]->sources[span.file].path), [&](const Span& each) {
+        return key(profiles[before]->sources[each.file].path);
+      });
+      if (match == old.end()) return false;
+      files.push_back(pair_spans(*match, span));
+      old.erase(match);
+      return true;
+    });
+  }
+  for (const Span& span : recent) files.push_back(pair_spans({}, span));
+  for (const Span& span : old) files.push_back(pair_spans(span, {}));
+  return files;
+}
+
+}  // namespace lanescope

@@ -1,0 +1,83 @@
+#include "core/compare/measures.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "core/analysis/descriptions.hpp"
+#include "core/launch/budget.hpp"
+#include "core/support/text.hpp"
+
+namespace lanescope {
+namespace {
+
+template <std::uint64_t (Counts::*Amount)() const, Metric Needed>
+std::optional<double> each_launch(const Counts& counts, const Kernel& kernel) {
+  return counts[Needed] ? std::optional(Counts::ratio((counts.*Amount)(), kernel.measured_launches())) : std::nullopt;
+}
+
+template <double (Counts::*Share)() const, Metric Needed>
+std::optional<double> share_in(const Counts& counts, const Kernel& /*kernel*/) {
+  return counts.ran() && counts[Needed] ? std::optional((counts.*Share)()) : std::nullopt;
+}
+
+std::optional<double> seconds_a_launch(const Counts& /*counts*/, const Kernel& kernel) {
+  const std::optional<double> nanoseconds = per_launch(kernel, counter::nanoseconds);
+  return nanoseconds ? std::optional(*nanoseconds * 1e-9) : std::nullopt;
+}
+
+}  // namespace
+
+namespace measures {
+
+using enum Measure::Unit;
+
+const Measure time{"seconds", "Time", seconds, seconds_a_launch};
+const Measure warp_instructions{"warp_instructions", "Warp instructions", count,
+                                each_launch<&Counts::warp_instructions, Metric::warp_instructions>};
+const Measure efficiency{"warp_execution_efficiency", "Warp execution efficiency", share,
+                         share_in<&Counts::warp_execution_efficiency, Metric::thread_instructions>};
+const Measure nonpred_efficiency{"warp_nonpred_execution_efficiency", "Non-predicated efficiency", share,
+                                 share_in<&Counts::warp_nonpred_execution_efficiency, Metric::predicated_on>};
+const Measure inactive{"inactive", "Inactive slots", count,
+                       each_launch<&Counts::inactive, Metric::thread_instructions>};
+const Measure predicated_off{"predicated_off", "Predicated-off slots", count,
+                             each_launch<&Counts::predicated_off, Metric::predicated_on>};
+const Measure excess_wavefronts{"shared_wavefronts_excess", "Excess wavefronts", count,
+                                each_launch<&Counts::excess_wavefronts, Metric::shared_wavefronts_ideal>};
+const Measure excess_sectors{"global_sectors_excess", "Excess sectors", count,
+                             each_launch<&Counts::excess_sectors, Metric::global_sectors_ideal>};
+const Measure local_sectors{"local_sectors", "Local sectors", count,
+                            each_launch<&Counts::local_sectors, Metric::local_sectors>};
+
+}  // namespace measures
+
+std::string Measure::describe(std::optional<double> value) const {
+  if (!value) return "not measured";
+  if (unit == Unit::count) return describe_average(*value);
+  return unit == Unit::share ? percent(*value, 1) : describe_time(*value);
+}
+
+Change::Verdict Change::verdict() const {
+  if (!values[before] || !values[after]) return Verdict::unknown;
+  const double noise = measure->unit == Measure::Unit::seconds ? 0.05 : 0.005;
+  if (std::abs(growth()) <= noise * *values[before]) return Verdict::same;
+  return (growth() > 0) == (measure->unit == Measure::Unit::share) ? Verdict::better : Verdict::worse;
+}
+
+std::string_view Change::verdict_name() const {
+  return std::array{"same", "better", "worse", "unknown"}.at(static_cast<std::size_t>(verdict()));
+}
+
+std::string Change::describe() const {
+  if (verdict() == Verdict::same || verdict() == Verdict::unknown) return {};
+  const char* sign = growth() > 0 ? "+" : "−";
+  if (measure->unit == Measure::Unit::share) return fmt::format("{}{:.1f} points", sign, 100 * std::abs(growth()));
+  if (values[before] == 0) return "new";
+  const double factor = *values[after] / *values[before];
+  return factor >= 2 ? fmt::format("×{:.1f}", factor)
+                     : fmt::format("{}{:.{}f}%", sign, 100 * std::abs(factor - 1),
+                                   std::abs(factor - 1) < 0.1 || factor < 0.01 ? 1 : 0);
+}
+
+}  // namespace lanescope

@@ -1,0 +1,145 @@
+#include "core/report/diff_report.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/analysis/descriptions.hpp"
+#include "core/compare/comparison_words.hpp"
+#include "core/report/json_parts.hpp"
+#include "core/report/text_findings.hpp"
+#include "core/support/parallel.hpp"
+#include "core/support/text.hpp"
+
+namespace lanescope {
+namespace {
+
+constexpr std::size_t max_lines_told = 10;
+
+// Those whose counts differ.
+std::vector<const ComparedLine*> changed_lines(const ComparedKernel& kernel) {
+  std::vector<const ComparedLine*> lines;
+  for (const std::vector<ComparedLine>& file : kernel.files) {
+    for (const ComparedLine& line : file) {
+      const auto differs = [&](const Measure* measure) {
+        return measure != &measures::time && !kernel.change(*measure, line).describe().empty();
+      };
+      if ((line.counts[before] || line.counts[after]) && std::ranges::any_of(measures::all, differs))
+        lines.push_back(&line);
+    }
+  }
+  std::ranges::stable_sort(lines, std::greater(), [&](const ComparedLine* line) {
+    return std::abs(kernel.change(measures::warp_instructions, *line).growth());
+  });
+  return lines;
+}
+
+std::string line_rows(const Comparison& comparison, const ComparedKernel& kernel,
+                      const Both<std::vector<SourceText>>& texts) {
+  const std::vector<const ComparedLine*> lines = changed_lines(kernel);
+  if (lines.empty()) return {};
+  std::string text = "  Lines, by the change in their warp instructions, with their efficiency:\n";
+  for (const ComparedLine* line : std::span(lines).first(std::min(lines.size(), max_lines_told))) {
+    const Side side = line->counts[after] ? after : before;
+    const auto cells = [&](const Measure& measure, int width) {
+      const Both<std::optional<double>> values = kernel.change(measure, *line).values;
+      const auto cell = [&](Side own) {
+        return line->counts[own] && values[own] ? measure.describe(values[own]) : "–";
+      };
+      return fmt::format("{:>{}} → {:<{}}", cell(before), width, cell(after), width);
+    };
+    text += printable(fmt::format("  {}  {}  {}  {}", cells(measures::warp_instructions, 13),
+                                  cells(measures::efficiency, 6),
+                                  describe(line->pair.places[side], comparison.surveys[side]->profile()),
+                                  code_on(line->pair.places[side], texts[side]))) +
+            '\n';
+  }
+  return lines.size() > max_lines_told
+             ? text + fmt::format("  And {}.\n", counted(lines.size() - max_lines_told, "more line"))
+             : text;
+}
+
+std::string kernel_text(const Comparison& comparison, const ComparedKernel& kernel,
+                        const Both<std::vector<SourceText>>& texts) {
+  std::string text = fmt::format("\n{}: {}\n", printable(kernel.name), kernel.verdict());
+  for (const std::string& caveat : caveats_on(comparison, kernel)) text += fmt::format("  {}\n", caveat);
+  if (kernel.verdict() == "same" && kernel.gone.empty() && kernel.come.empty()) return text;
+  text += fmt::format("  {:<26} {:>15} {:>15}\n", "In an average launch", "before", "after");
+  for (const Change& change : kernel.changes()) {
+    const auto cell = [&](Side side) {
+      return kernel.counts[side] == nullptr ? "–" : change.measure->describe(change.values[side]);
+    };
+    const std::string how = change.describe();
+    text += fmt::format("  {:<26} {:>15} {:>15}{}\n", change.measure->title, cell(before), cell(after),
+                        how.empty() ? "" : fmt::format("  {}, {}", how, change.verdict_name()));
+  }
+  for (const std::string& line : finding_changes(comparison, kernel)) text += fmt::format("  {}\n", line);
+  return text + line_rows(comparison, kernel, texts);
+}
+
+Json line_json(const Comparison& comparison, const ComparedKernel& kernel, const ComparedLine& line,
+               const Both<std::vector<SourceText>>& texts) {
+  Json out{{"edited", line.pair.is_edited}};
+  for (const Side side : {before, after}) {
+    Json& own = out[side == before ? "old" : "new"];
+    const std::optional<Place>& place = line.pair.places[side];
+    if (!place) continue;
+    own = place_json(place, comparison.surveys[side]->profile());
+    own["text"] = or_null(texts[side][place->file].line(place->line));
+    for (const Measure* measure : measures::all) {
+      if (measure != &measures::time)
+        own[std::string(measure->name)] = or_null(kernel.change(*measure, line).values[side]);
+    }
+  }
+  return out;
+}
+
+Json compared_json(const Comparison& comparison, const ComparedKernel& kernel,
+                   const Both<std::vector<SourceText>>& texts) {
+  Json out{{"name", kernel.name}, {"verdict", kernel.verdict()}, {"notices", caveats_on(comparison, kernel)}};
+  for (const Side side : {before, after}) {
+    Json& own = out[side == before ? "old" : "new"];
+    if (kernel.counts[side] == nullptr) continue;
+    own = {{"symbol", kernel.counts[side]->kernel().symbol},
+           {"launches", kernel.counts[side]->kernel().launches()},
+           {"measured_launches", kernel.counts[side]->kernel().measured_launches()}};
+    for (const Measure* measure : measures::all)
+      own[std::string(measure->name)] = or_null(kernel.change(*measure).values[side]);
+  }
+  for (const Measure* measure : measures::all)
+    out["verdicts"][std::string(measure->name)] = kernel.change(*measure).verdict_name();
+  for (const char* list : {"findings_gone", "findings_new", "findings_kept", "lines"}) out[list] = Json::array();
+  for (const Finding* finding : kernel.gone)
+    out["findings_gone"].push_back(finding_json(*finding, *comparison.surveys[before]));
+  for (const Finding* finding : kernel.come)
+    out["findings_new"].push_back(finding_json(*finding, *comparison.surveys[after]));
+  for (const Both<const Finding*>& both : kernel.stayed)
+    out["findings_kept"].push_back(finding_json(*both[after], *comparison.surveys[after]));
+  for (const ComparedLine* line : changed_lines(kernel))
+    out["lines"].push_back(line_json(comparison, kernel, *line, texts));
+  return out;
+}
+
+template <typename Write>
+std::vector<std::string> for_each_kernel(const Comparison& comparison, Write write) {
+  const Both<std::vector<SourceText>> texts{texts_of(comparison.surveys[before]->profile()),
+                                            texts_of(comparison.surveys[after]->profile())};
+  std::vector<std::string> parts(comparison.kernels.size());
+  for_each_index(parts.size(), [&](std::size_t i) { parts[i] = write(comparison, comparison.kernels[i], texts); });
+  return parts;
+}
+
+}  // namespace
+
+std::string text_diff(const Comparison& comparison) {
+  const auto run = [&](Side side) { return printable(describe_run(comparison.surveys[side]->profile().run)); };
+  return fmt::format("Before: {}\nAfter:  {}\n{}", run(before), run(after),
+                     fmt::join(for_each_kernel(comparison, kernel_text), ""));
+}
+
+std::string json_diff(const Comparison& comparison) {
+  const auto write = [](const auto&... arguments) { return json_text(compared_json(arguments...)); };
+  return fmt::format("{{\"schema\":1,\"kernels\":[\n{}\n]}}\n", fmt::join(for_each_kernel(comparison, write), ",\n"));
+}
+
+}  // namespace lanescope

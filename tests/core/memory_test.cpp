@@ -1,0 +1,95 @@
+// The kernels of tests/data/memory.cu, as they were recorded and on a real GPU.
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "core/causes/memory.hpp"
+#include "core/launch/budget.hpp"
+#include "core/report/report.hpp"
+#include "tests/gpu/gpu_test.hpp"
+
+namespace lanescope::test {
+namespace {
+
+// Of the kernel whose name holds `pattern`.
+struct LineOf {
+  LineOf(const Profile& profile, const std::string& pattern, std::uint32_t number)
+      : kernel(profile.kernels[Survey(profile, pattern).kernels().at(0)]) {
+    for (Line& each : lines_of(kernel, profile, Inlining::own)) {
+      if (each.place && each.place->line == number) line = std::move(each);
+    }
+  }
+
+  [[nodiscard]] Explanation explained(Topic topic) const { return explain_memory(kernel, topic, line.instructions); }
+
+  KernelCounts kernel;
+  Line line;
+};
+
+void expect_strides_as_arithmetic_gives(const Profile& profile) {
+  for (std::uint64_t n = 1; n <= 32; ++n) {
+    const LineOf global(profile, fmt::format("global_copy<{}>", n), 17);
+    EXPECT_EQ(global.line.counts.whole(Topic::global), 2 * std::min<std::uint64_t>(32, 4 * n)) << n;
+    EXPECT_EQ(global.line.counts.needed_sectors(), 8U) << n;
+    EXPECT_EQ(global.line.counts.whole(Topic::shared), 0U) << n;
+    // L1 has banks too, and its counter finds conflicts where there is no shared memory.
+    EXPECT_EQ(per_launch(global.kernel.kernel(), counter::global_bank_conflicts).value() > 0, n % 2 == 0) << n;
+
+    const LineOf shared(profile, fmt::format("shared_copy<{}>", n), 26);
+    EXPECT_EQ(shared.line.counts.excess_wavefronts(), 2 * (std::gcd(n, 32) - 1)) << n;
+    EXPECT_EQ(per_launch(shared.kernel.kernel(), counter::shared_bank_conflicts),
+              shared.line.counts.excess_wavefronts())
+        << n;
+  }
+}
+
+void expect_accesses_to_be_judged_against_their_ideal(const Profile& profile) {
+  const LineOf update(profile, "cache_update", 10);
+  EXPECT_EQ(update.explained(Topic::shared).headline, "2-way bank conflict");
+  EXPECT_THAT(update.explained(Topic::shared).details,
+              HasSubstr("Loads take 2 wavefronts where 1 would do. Stores take 2 wavefronts where 1 would do."));
+  EXPECT_EQ(update.explained(Topic::global).details, "Loads take 4 sectors, the fewest that would do.");
+  EXPECT_EQ(LineOf(profile, "global_copy<2>", 17).explained(Topic::global).headline,
+            "Uses half of the bytes it fetches");
+  EXPECT_EQ(LineOf(profile, "misaligned", 53).explained(Topic::global).headline, "Uses 80% of the bytes it fetches");
+  EXPECT_EQ(LineOf(profile, "tile_column<32>", 36).explained(Topic::shared).headline, "32-way bank conflict");
+  EXPECT_THAT(Survey(profile, "tile_column<33>|^wide|broadcast|one_counter").findings(), IsEmpty());
+  EXPECT_EQ(Survey(profile, "local_array").findings().at(0).cause.kind, CauseKind::local_memory);
+}
+
+TEST(Memory, StridesCostWhatArithmeticGives) {
+  expect_strides_as_arithmetic_gives(load_profile(recorded("memory.lanescope")));
+}
+
+TEST(Memory, WideAccessesAndBroadcastsAreNoConflicts) {
+  expect_accesses_to_be_judged_against_their_ideal(load_profile(recorded("memory.lanescope")));
+}
+
+TEST_F(Gpu, MemoryCountsAreWhatArithmeticGives) {
+  compile("tests/data/memory.cu");
+  const Profile profile = record_command("--counters -- ./program");
+  expect_strides_as_arithmetic_gives(profile);
+  expect_accesses_to_be_judged_against_their_ideal(profile);
+}
+
+TEST(Memory, FindingsAreRankedWithinTheirUnitAndReported) {
+  const Survey survey(zoo(), "stride");
+  EXPECT_EQ(survey.findings(Topic::shared).size(), 2U);
+  EXPECT_EQ(survey.findings(Topic::global).at(0).share_of_lost, 1);
+  EXPECT_THAT(text_report({survey}),
+              AllOf(HasSubstr("50%  2-way bank conflict: zoo.cu:65 in shared_stride"),
+                    HasSubstr("zoo.cu:70: uses half of the bytes it fetches: 16 sectors where 8 would do")));
+  EXPECT_THAT(json_report({survey}), AllOf(HasSubstr(R"("findings":[],"memory_findings":[{"kind":"bank_conflict")"),
+                                           HasSubstr(R"("shared_wavefronts_excess":2)")));
+  EXPECT_EQ(Survey(zoo()).findings(Topic::shared).at(0).importance, Finding::Importance::negligible);
+}
+
+TEST(Memory, WhatWasNotMeasuredIsNotCalledClean) {
+  Profile profile = zoo();
+  for (Kernel& kernel : profile.kernels) kernel.shapes[0].columns[Metric::shared_wavefronts_ideal].clear();
+  EXPECT_EQ(LineOf(profile, "shared_stride", 65).explained(Topic::shared).headline, "Not measured");
+  EXPECT_THAT(text_report({Survey(profile, "shared_stride")}), HasSubstr("Shared memory: wavefronts not measured"));
+}
+
+}  // namespace
+}  // namespace lanescope::test

@@ -1,0 +1,68 @@
+#include "core/profile/profile_file.hpp"
+#include "tests/ui/window_driver.hpp"
+
+namespace lanescope::test {
+namespace {
+
+class ComparingInWindow : public WindowDriver {
+ protected:
+  [[nodiscard]] std::string summary() const {
+    wait_until([&] { return find("Summary").isVisible(); });
+    return find("Summary").accessibleDescription().toStdString();
+  }
+  [[nodiscard]] const ui::Listing* pane(const char* name) const { return find<ui::ListingView>(name).listing(); }
+};
+
+TEST_F(ComparingInWindow, ShowsPairedLinesAndExportsThem) {
+  start_with(in_project("resources/examples/fixed/spmv.lanescope"));
+  click_action("Compare…");
+  choose_file(in_project("resources/examples/spmv.lanescope"));
+  EXPECT_THAT(summary(), testing::ContainsRegex("Time: −[0-9.]+% better"));
+  click_row("Before", "25");
+  EXPECT_EQ(pane("After")->label(pane("After")->current.value()), "26");
+  EXPECT_THAT(marked_in("Before"), ElementsAre("17", "24", "27"));
+
+  click_action("Export…");
+  choose_file("both.png");
+  EXPECT_GT(share_of(QImage("both.png"), ui::Theme::light().inactive), 0.001);
+  click_action("Compare");
+  EXPECT_TRUE(find("SASS").isVisible());
+}
+
+TEST_F(ComparingInWindow, TakesKernelsThatAreMissingUnmeasuredOrWithoutLines) {
+  for (const char* baseline : {"zoo-no-lines", "zoo-fault", "flow"}) {
+    start();
+    window_->open_beside(ui::qt(recorded("zoo.lanescope").string()),
+                         ui::qt(recorded(std::string(baseline) + ".lanescope").string()));
+    EXPECT_THAT(summary(), Not(IsEmpty()));
+    for (int row = 0; row < find<QListView>("Changes").model()->rowCount(); ++row) {
+      QTest::keyClick(&find("Changes"), Qt::Key_Down);
+      click_action(row % 2 == 0 ? "Global" : "Threads");
+      EXPECT_FALSE(window_->grab().isNull());
+    }
+  }
+}
+
+TEST_F(ComparingInWindow, IsOneClickAwayAfterRunAgain) {
+  fake_the_gpu();
+  start();
+  window_->record({"./replay"});
+  wait_for_profile();
+  click_action("Run again");
+  wait_for_profile();
+  click_action("Compare");
+  EXPECT_THAT(summary(), testing::ContainsRegex("^[a-z_]+: same"));
+}
+
+TEST_F(ComparingInWindow, TheCommandLineExportsTheSamePicture) {
+  const std::string examples = in_project("resources/examples");
+  ASSERT_EQ(shell("lanescope export '" + examples + "/fixed/spmv.lanescope' --baseline '" + examples +
+                  "/spmv.lanescope' -o both.svg")
+                .err,
+            "");
+  EXPECT_THAT(read_file("both.svg"),
+              AllOf(HasSubstr("Before: spmv.cu"), HasSubstr("__shfl_down_sync"), HasSubstr("better")));
+}
+
+}  // namespace
+}  // namespace lanescope::test

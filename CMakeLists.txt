@@ -3,6 +3,7 @@ project(Lanescope VERSION 0.1.0 LANGUAGES CXX)
 
 option(LANESCOPE_GUI "Build the window, which needs Qt 6" ON)
 option(LANESCOPE_TESTS "Build the tests and benchmarks" OFF)
+option(LANESCOPE_FUZZ "Build the fuzzers, which needs Clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -14,6 +15,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 
+include(cmake/folders.cmake)
 find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
@@ -33,4 +35,7 @@ add_subdirectory(packaging)
 if(LANESCOPE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(LANESCOPE_TESTS OR LANESCOPE_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -90,6 +90,7 @@ class Parser {
     add_diff();
     add_merge();
     add_check();
+    add_sources();
     add_doctor();
     app_.add_subcommand("serve", "The other end of record --host")->group("")->callback([this] {
       chosen_ = ServeCommand();
@@ -277,6 +278,23 @@ class Parser {
     });
   }
 
+  void add_sources() {
+    CLI::App* command =
+        app_.add_subcommand("sources", "List the sources that a profile holds, or save a copy without some");
+    command->add_option("FILE", sources_.profile, "The profile")->required();
+    CLI::Option* output = command->add_option("-o,--output", sources_.output, "The copy")->type_name("FILE");
+    CLI::Option* left_out =
+        command
+            ->add_option_function<std::string>(
+                "--leave-out", [this](const std::string& pattern) { sources_.left_out.push_back(pattern); },
+                "A pattern for their paths, such as '*' or '*/secret/*'; there may be several")
+            ->trigger_on_parse()
+            ->type_name("PATTERN")
+            ->needs(output);
+    output->needs(left_out);
+    command->callback([this] { chosen_ = sources_; });
+  }
+
   void add_doctor() {
     CLI::App* command = app_.add_subcommand("doctor", "Check whether this machine can record");
     command->add_flag("--events", doctor_.events, "Report to the window")->group("");
@@ -295,6 +313,7 @@ class Parser {
   DiffCommand diff_;
   MergeCommand merge_;
   CheckCommand check_;
+  SourcesCommand sources_;
   DoctorCommand doctor_;
   AnyCommand chosen_;
 };
@@ -306,6 +325,9 @@ int run_command_line(int argc, char** argv, const std::function<int(const AnyCom
     const std::variant<AnyCommand, int> parsed = Parser(argc, argv).parse();
     const int* status = std::get_if<int>(&parsed);
     return status != nullptr ? *status : run(std::get<AnyCommand>(parsed));
+  } catch (const std::bad_alloc&) {
+    print_message("There is not enough memory. Choose fewer kernels with --kernel, or use a larger machine.");
+    return exit_bad_input;
   } catch (const std::exception& error) {
     print_message(error.what());
     return exit_bad_input;

@@ -78,12 +78,18 @@ struct CheckCommand {
   double tolerance = 1;
 };
 
+struct SourcesCommand {
+  fs::path profile;
+  std::vector<std::string> left_out;  // shell patterns
+  fs::path output;
+};
+
 struct DoctorCommand {
   bool events = false;
 };
 
 using AnyCommand = std::variant<RecordCommand, ViewCommand, ReportCommand, ExportCommand, ImportCommand, DiffCommand,
-                                MergeCommand, CheckCommand, DoctorCommand, ServeCommand>;
+                                MergeCommand, CheckCommand, SourcesCommand, DoctorCommand, ServeCommand>;
 
 // Parses the arguments and calls `run`. Turns help, bad usage and errors into messages and an exit status.
 int run_command_line(int argc, char** argv, const std::function<int(const AnyCommand&)>& run);

@@ -7,7 +7,7 @@
 #include "ui/comparing/comparison_picture.hpp"
 #include "ui/export/framing.hpp"
 #include "ui/export/picture_files.hpp"
-#include "ui/main_window.hpp"
+#include "ui/window/main_window.hpp"
 
 namespace lanescope {
 namespace {

@@ -10,11 +10,13 @@
 #include "core/compare/gate.hpp"
 #include "core/merge/merge.hpp"
 #include "core/profile/profile_file.hpp"
+#include "core/profile/source_text.hpp"
 #include "core/record/events.hpp"
 #include "core/record/system_check.hpp"
 #include "core/remote/server.hpp"
 #include "core/report/diff_report.hpp"
 #include "core/report/report.hpp"
+#include "core/report/sources_report.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope {
@@ -84,11 +86,15 @@ int run(const ReportCommand& command) {
   return 0;
 }
 
-// The place is checked before the work, which may take long.
-int save_as(const fs::path& output, const std::function<Profile()>& make) {
+void check_output(const fs::path& output) {
   check_profile_replaceable(output);
   if (has_notes(output))
     throw Error("{} has notes, which would be lost. Choose another name with -o.", output.string());
+}
+
+// The place is checked before the work, which may take long.
+int save_as(const fs::path& output, const std::function<Profile()>& make) {
+  check_output(output);
   const Profile profile = make();
   save_profile(profile, output);
   print_saved(profile, output);
@@ -130,6 +136,22 @@ int run(const CheckCommand& command) {
   const GateResult result = check_against(gate, survey, command.profile);
   print_result(result.text);
   return result.passed ? 0 : exit_failed_check;
+}
+
+int run(const SourcesCommand& command) {
+  Profile profile = load_or_import(command.profile);
+  for (const std::string& pattern : command.left_out) {
+    if (leave_out_sources(profile, pattern) == 0)
+      throw Error("No source matches '{}'. List them without --leave-out.", pattern);
+  }
+  if (!command.output.empty()) {
+    if (std::error_code ignored; !fs::equivalent(command.profile, command.output, ignored))
+      check_output(command.output);
+    save_profile(profile, command.output);
+  }
+  print_result(sources_report(profile));
+  print_message(what_else_a_profile_holds);
+  return 0;
 }
 
 int run(const DoctorCommand& command) {

@@ -4,18 +4,13 @@ target_include_directories(lanescope-spool INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(lanescope-spool INTERFACE nlohmann_json::nlohmann_json)
 
 # The parts that need no CUDA, so that they are tested on any machine.
-add_library(lanescope-measuring STATIC
-  cubins/cubin_scan.cpp
-  cubins/polling.cpp
-  measuring/chooser.cpp
-  measuring/counter_run.cpp
-  measuring/measurer.cpp
-  measuring/patcher.cpp
-  measuring/sampler.cpp
-  measuring/tally.cpp
-  measuring/waiter.cpp
-  measuring/window.cpp
-  spool/spool_writer.cpp)
+add_library(lanescope-measuring STATIC)
+add_folder(lanescope-measuring cupti_collector/spool USES common
+  SOURCES spool_writer.cpp)
+add_folder(lanescope-measuring cupti_collector/cubins USES cupti_collector/spool
+  SOURCES cubin_scan.cpp polling.cpp)
+add_folder(lanescope-measuring cupti_collector/measuring USES cupti_collector/spool
+  SOURCES chooser.cpp counter_run.cpp measurer.cpp patcher.cpp sampler.cpp tally.cpp waiter.cpp window.cpp)
 target_link_libraries(lanescope-measuring PUBLIC lanescope-common lanescope-spool)
 set_target_properties(lanescope-measuring PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
@@ -35,20 +30,10 @@ add_library(lanescope-occupancy STATIC injection/occupancy.cpp)
 target_include_directories(lanescope-occupancy SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(lanescope-occupancy PUBLIC lanescope-spool)
 
-add_library(lanescope-collector MODULE
-  injection/collector.cpp
-  injection/context.cpp
-  injection/device.cpp
-  injection/entry.cpp
-  injection/graphs.cpp
-  injection/hooks.cpp
-  injection/imports.cpp
-  injection/modules.cpp
-  injection/nvtx.cpp
-  injection/range_profiler.cpp
-  injection/sass_metrics.cpp
-  injection/stopwatch.cpp
-  injection/streams.cpp)
+add_library(lanescope-collector MODULE)
+add_folder(lanescope-collector cupti_collector/injection USES cupti_collector/cubins cupti_collector/measuring
+  SOURCES collector.cpp context.cpp device.cpp entry.cpp graphs.cpp hooks.cpp imports.cpp modules.cpp nvtx.cpp
+          range_profiler.cpp sass_metrics.cpp stopwatch.cpp streams.cpp)
 target_include_directories(lanescope-collector SYSTEM PRIVATE ${CUPTI_INCLUDE_DIR} ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(lanescope-collector PRIVATE lanescope-measuring lanescope-occupancy Threads::Threads ${CMAKE_DL_LIBS})
 # The program may bring an older C++ library of its own (conda does), so ours is private.

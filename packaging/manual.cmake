@@ -8,7 +8,7 @@ endfunction()
 
 file(WRITE ${OUTPUT} ".TH LANESCOPE 1\n.SH NAME\nlanescope \\- show where the threads of CUDA kernels sit idle\n.SH DESCRIPTION\n")
 append_help()
-foreach(command record view report export import diff merge check doctor)
+foreach(command record view report export import diff merge check sources doctor)
   file(APPEND ${OUTPUT} ".SH \"lanescope ${command}\"\n")
   append_help(${command})
 endforeach()

@@ -27,6 +27,7 @@ add_test_program(lanescope-tests
   app/ranks_test.cpp
   app/record_test.cpp
   app/remote_test.cpp
+  app/untrusted_test.cpp
   app/usage_test.cpp
   collector/cubin_scan_test.cpp
   collector/measurer_test.cpp

@@ -12,58 +12,30 @@ else()
   endif()
 endif()
 
-add_library(lanescope-ui STATIC
-  comparing/comparison_page.cpp
-  comparing/comparison_picture.cpp
-  comparing/comparison_scene.cpp
-  comparing/paired_listing.cpp
-  comparing/summary_painter.cpp
-  editor.cpp
-  export/drawing.cpp
-  export/export_dialog.cpp
-  export/framing.cpp
-  export/picture.cpp
-  export/picture_files.cpp
-  main_comparing.cpp
-  main_menus.cpp
-  main_recording.cpp
-  main_window.cpp
-  notes/note_actions.cpp
-  notes/notebook.cpp
-  painting/activity_painter.cpp
-  painting/bars.cpp
-  painting/gutters.cpp
-  painting/launch_painter.cpp
-  painting/listing_painter.cpp
-  painting/notes_painter.cpp
-  painting/theme.cpp
-  painting/what_if_chart.cpp
-  preferences.cpp
-  recording/pseudo_terminal.cpp
-  recording/record_dialog.cpp
-  recording/recording_page.cpp
-  recording/selection_fields.cpp
-  recording/subcommand.cpp
-  scene/folds.cpp
-  scene/highlighter.cpp
-  scene/jump_arrows.cpp
-  scene/kernel_scene.cpp
-  scene/listing.cpp
-  scene/navigation.cpp
-  scene/open_profile.cpp
-  scene/sass_listing.cpp
-  scene/source_listing.cpp
-  widgets/activity_view.cpp
-  widgets/banner.cpp
-  widgets/bar_list.cpp
-  widgets/find_bar.cpp
-  widgets/heat_scroll_bar.cpp
-  widgets/kernel_view.cpp
-  widgets/launch_view.cpp
-  widgets/list_entries.cpp
-  widgets/listing_view.cpp
-  widgets/profile_page.cpp
-  widgets/start_page.cpp)
+add_library(lanescope-ui STATIC)
+add_folder(lanescope-ui ui/basics
+  SOURCES banner.cpp theme.cpp)
+add_folder(lanescope-ui ui/scene USES ui/basics core/compare core/import
+  SOURCES folds.cpp highlighter.cpp jump_arrows.cpp kernel_scene.cpp listing.cpp navigation.cpp open_profile.cpp
+          sass_listing.cpp source_listing.cpp)
+add_folder(lanescope-ui ui/painting USES ui/scene
+  SOURCES activity_painter.cpp bars.cpp gutters.cpp launch_painter.cpp listing_painter.cpp notes_painter.cpp
+          what_if_chart.cpp)
+add_folder(lanescope-ui ui/export USES ui/painting
+  SOURCES drawing.cpp export_dialog.cpp framing.cpp picture.cpp picture_files.cpp)
+add_folder(lanescope-ui ui/widgets USES ui/export
+  SOURCES activity_view.cpp bar_list.cpp find_bar.cpp heat_scroll_bar.cpp kernel_view.cpp launch_view.cpp
+          list_entries.cpp listing_view.cpp profile_page.cpp start_page.cpp)
+add_folder(lanescope-ui ui/notes USES ui/widgets
+  SOURCES note_actions.cpp notebook.cpp)
+add_folder(lanescope-ui ui/comparing USES ui/widgets
+  SOURCES comparison_page.cpp comparison_picture.cpp comparison_scene.cpp paired_listing.cpp summary_painter.cpp)
+add_folder(lanescope-ui ui/recording USES ui/basics core/record
+  SOURCES pseudo_terminal.cpp record_dialog.cpp recording_page.cpp selection_fields.cpp subcommand.cpp)
+add_folder(lanescope-ui ui/window USES ui/comparing ui/notes ui/recording core/report
+  SOURCES editor.cpp main_comparing.cpp main_menus.cpp main_recording.cpp main_window.cpp preferences.cpp
+          sources_dialog.cpp)
+
 set_target_properties(lanescope-ui PROPERTIES AUTOMOC ON)
 target_compile_definitions(lanescope-ui PUBLIC QT_NO_KEYWORDS)
 target_link_libraries(lanescope-ui PUBLIC lanescope-core Qt6::Widgets PRIVATE Qt6::Concurrent Qt6::Svg ${syntax_highlighting})

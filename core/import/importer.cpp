@@ -5,6 +5,7 @@
 #include "common/symbol_names.hpp"
 #include "core/import/ncu_report.hpp"
 #include "core/import/page_translator.hpp"
+#include "core/profile/limits.hpp"
 #include "core/profile/profile_file.hpp"
 #include "core/support/error.hpp"
 
@@ -56,7 +57,10 @@ Profile import_profile(const ImportRequest& request) {
     Profile profile = is_report ? import_report(request) : import_csv(request);
     profile.run.command = {request.file.filename()};
     profile.run.recorded_by = "Nsight Compute";
+    check_profile(profile);
     return profile;
+  } catch (const PastLimit& error) {
+    throw Error("{} {}. Export fewer launches.", request.file.string(), error.what());
   } catch (const std::exception& error) {
     throw Error("Cannot import {}. {}", request.file.string(), error.what());
   }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/import/ncu_csv.hpp"
+#include "core/profile/limits.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
 
@@ -135,7 +136,7 @@ class PageReader {
     std::from_chars(address.begin() + 2, address.end(), row.address, 16);
     const auto [position, is_new] = positions_.try_emplace(row.address, instructions.size());
     for (std::size_t i = *address_column_ + 2; is_new && i < titles_.size(); ++i) {
-      if (columns_[i]) row.counts[*columns_[i]] = count_in(cells[i + surplus]);
+      if (columns_[i]) sum_.add(row.counts[*columns_[i]] = count_in(cells[i + surplus]), CountSum::thread_bits);
       if (titles_[i].starts_with("Warp Stall Sampling") && cells[i + surplus] != "0")
         row.samples ^= std::hash<std::string_view>()(cells[i + surplus]) + i;
     }
@@ -145,6 +146,7 @@ class PageReader {
   }
 
   NcuPage page_;
+  CountSum sum_;  // launches are summed before the profile is checked
   Cells titles_;
   std::vector<std::optional<Metric>> columns_;
   std::optional<std::size_t> address_column_;
@@ -171,9 +173,12 @@ NcuPage read_source_page(std::string_view csv) {
   for_each_row(csv, [&](const Cells& cells) { reader.take(cells); });
   NcuPage page = reader.finish();
   std::erase_if(page.launches, [](const NcuLaunch& launch) { return launch.instructions.empty(); });
-  if (page.launches.empty() && csv.find(";Source;") != std::string_view::npos) {
+  if (page.launches.empty() && csv.find("0x") != std::string_view::npos &&
+      csv.find("Source") != std::string_view::npos) {
     throw Error(
-        "Its cells are separated by semicolons, as a spreadsheet may save them. Use the CSV as ncu printed it.");
+        "It is not laid out as ncu prints it: a spreadsheet may have saved it with semicolons, tabs, other line ends "
+        "or other "
+        "columns. Use the CSV as ncu printed it, or save it with commas.");
   }
   if (page.launches.empty()) {
     throw Error(

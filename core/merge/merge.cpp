@@ -3,6 +3,7 @@
 #include "core/analysis/counts.hpp"
 #include "core/import/importer.hpp"
 #include "core/profile/limits.hpp"
+#include "core/support/error.hpp"
 #include "core/support/parallel.hpp"
 
 namespace lanescope {
@@ -126,13 +127,17 @@ Profile Merger::finish() {
 Profile merge_files(std::span<const fs::path> files) {
   constexpr std::size_t at_a_time = 4;
   Merger merger;
-  while (!files.empty()) {
-    std::vector<Profile> parts(std::min(at_a_time, files.size()));
-    for_each_index(parts.size(), [&](std::size_t i) { parts[i] = load_or_import(files[i]); });
-    for (std::size_t i = 0; i < parts.size(); ++i) merger.add(std::move(parts[i]), files[i].stem());
-    files = files.subspan(parts.size());
+  try {
+    while (!files.empty()) {
+      std::vector<Profile> parts(std::min(at_a_time, files.size()));
+      for_each_index(parts.size(), [&](std::size_t i) { parts[i] = load_or_import(files[i]); });
+      for (std::size_t i = 0; i < parts.size(); ++i) merger.add(std::move(parts[i]), files[i].stem());
+      files = files.subspan(parts.size());
+    }
+    return merger.finish();
+  } catch (const PastLimit& error) {
+    throw Error("The sum {}. Merge fewer profiles.", error.what());
   }
-  return merger.finish();
 }
 
 }  // namespace lanescope

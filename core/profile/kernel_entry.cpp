@@ -7,6 +7,8 @@
 
 #include <utility>
 
+#include "core/profile/limits.hpp"
+
 namespace lanescope {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, file, line, inlined_at, function)
@@ -61,6 +63,14 @@ Columns columns_in(simdjson::dom::object stored) {
   return columns;
 }
 
+element parse(simdjson::dom::parser& parser, const std::string& text) {
+  if (parser.allocate(text.size(), max_json_depth + 1) == simdjson::MEMALLOC) throw std::bad_alloc();
+  auto result = parser.parse(text);
+  if (result.error() == simdjson::MEMALLOC) throw std::bad_alloc();
+  if (result.error() == simdjson::DEPTH_ERROR) throw PastLimit("levels of nesting", max_json_depth);
+  return result.value();
+}
+
 Location location_in(element stored) {
   return {number_in<std::uint32_t>(stored["file"]), number_in<std::uint32_t>(stored["line"]),
           number_in<std::int32_t>(stored["inlined_at"]), text_in(stored["function"])};
@@ -83,9 +93,14 @@ std::string encode_kernel_entry(const Kernel& kernel) {
                      kernel.is_sampled() ? R"(,"extrapolated":)" + object_of(kernel.extrapolated) : "");
 }
 
+void check_nesting(const std::string& text) {
+  simdjson::dom::parser parser;
+  parse(parser, text);
+}
+
 void decode_kernel_entry(const std::string& text, Kernel& kernel) {
   simdjson::dom::parser parser;
-  const element entry = parser.parse(text);
+  const element entry = parse(parser, text);
   kernel.code = {list_in(entry["offsets"], number_in<std::uint32_t>), list_in(entry["sass"], text_in),
                  list_in(entry["location"], number_in<std::int32_t>), list_in(entry["locations"], location_in),
                  list_in(entry["functions"], function_in)};

@@ -1,31 +1,62 @@
 #include "core/profile/limits.hpp"
 
-#include "core/support/error.hpp"
+#include <fmt/core.h>
+#define HAVE_DECL_BASENAME 1  // or libiberty declares one that clashes with the C library's
+#include <libiberty/demangle.h>
+
+#include <csetjmp>
+
+#include "core/support/text.hpp"
 
 namespace lanescope {
 namespace {
 
-// With 32 slots to a warp instruction, and two profiles added, nothing passes 2^64.
-constexpr int max_count_bits = 57;
-constexpr int max_thread_count_bits = max_count_bits + 5;
-
-class Sum {
- public:
-  void add(std::uint64_t count, int bits = max_count_bits) {
-    if (count <= (std::uint64_t{1} << bits) - sum_) {
-      sum_ += count;
-      return;
-    }
-    throw Error("Its counts add up to more than the limit of 2^{}, past which sums would wrap. Use a part of the run.",
-                bits);
-  }
-
- private:
-  std::uint64_t sum_ = 0;
-};
+constexpr std::size_t max_inline_depth = 1000;
+constexpr std::size_t max_name_bytes = std::size_t{256} << 20;
+constexpr int max_device_value = 1 << 24;
 
 void require(bool condition, const char* what_is_wrong) {
   if (!condition) throw std::runtime_error(what_is_wrong);
+}
+
+// A symbol can refer back to its own parts, so that a few hundred bytes demangle to terabytes.
+class NameBudget {
+ public:
+  void spend_on(const std::string& symbol) {
+    count_bytes(symbol.c_str() + (symbol.starts_with('$') ? symbol.rfind('$') + 1 : 0));
+    check_limit(spent_, max_name_bytes, "bytes of demangled names");
+  }
+
+ private:
+  void count_bytes(const char* symbol) {
+    const auto count = [](const char* /*text*/, std::size_t bytes, void* own) {
+      auto& budget = *static_cast<NameBudget*>(own);
+      if ((budget.spent_ += bytes) > max_name_bytes) std::longjmp(budget.stop_, 1);  // the demangler holds only stack
+    };
+    if (setjmp(stop_) == 0) cplus_demangle_v3_callback(symbol, DMGL_PARAMS | DMGL_TYPES, count, this);
+  }
+
+  std::size_t spent_ = 0;
+  std::jmp_buf stop_{};
+};
+
+bool is_plausible(int value, int most = max_device_value) { return value >= 0 && value <= most; }
+
+void check_shape(const Shape& shape) {
+  const auto fits_a_block = [](std::uint64_t threads) { return threads <= max_block_threads; };
+  require(!shape.block || (std::ranges::all_of(*shape.block, fits_a_block) && fits_a_block(volume(*shape.block))),
+          "a block is too large");
+  require(shape.grids.size() <= max_grids_per_shape, "a shape has too many grids");
+  for (const Grid& grid : shape.grids)
+    require(grid.dynamic_shared_bytes <= max_device_value, "a grid's shared memory is too large");
+  if (!shape.occupancy) return;
+  const Occupancy& tables = *shape.occupancy;
+  require(is_plausible(tables.blocks, max_block_threads), "an occupancy is out of range");
+  for (const Occupancy::Steps* steps :
+       {&tables.by_block_size, &tables.by_registers, &tables.by_dynamic_shared_bytes, &tables.by_shared_bytes}) {
+    for (const auto& [up_to, blocks] : *steps)
+      require(is_plausible(up_to) && is_plausible(blocks, max_block_threads), "an occupancy is out of range");
+  }
 }
 
 void check_consistent(const Kernel& kernel, const Profile& profile) {
@@ -38,9 +69,12 @@ void check_consistent(const Kernel& kernel, const Profile& profile) {
   for (const std::int32_t location : code.location) {
     require(is_location_before(location, code.locations.size()), "an instruction's location is missing");
   }
+  std::vector<std::size_t> depths;
   for (std::size_t i = 0; i < code.locations.size(); ++i) {
     require(code.locations[i].file < profile.sources.size(), "a location's file is missing");
     require(is_location_before(code.locations[i].inlined_at, i), "a call site is missing");
+    depths.push_back(code.locations[i].inlined_at == no_location ? 0 : depths[code.locations[i].inlined_at] + 1);
+    check_limit(depths.back(), max_inline_depth, "inlined calls within each other");
   }
   for (const Function& function : code.functions) {
     require(function.first_instruction < code.size(), "a function lies outside the code");
@@ -50,21 +84,30 @@ void check_consistent(const Kernel& kernel, const Profile& profile) {
       require(column.empty() || column.size() == code.size(), "columns differ in length");
     }
   };
-  for (const ShapeCounts& counts : kernel.shapes) check_lengths(counts.columns);
+  require(is_plausible(kernel.resources.registers) && is_plausible(kernel.resources.static_shared_bytes),
+          "a kernel's resources are out of range");
+  require(kernel.shapes.size() <= max_shapes_per_kernel + 1, "a kernel has too many shapes");
+  for (const ShapeCounts& counts : kernel.shapes) {
+    check_shape(counts.shape);
+    check_lengths(counts.columns);
+  }
   check_lengths(kernel.extrapolated);
 }
 
 }  // namespace
 
+PastLimit::PastLimit(std::string_view what, std::uint64_t limit)
+    : runtime_error(fmt::format("is past the limit of {} {}", grouped(limit), what)) {}
+
 void check_sums(const Profile& profile) {
-  PerMetric<Sum> counts;
-  Sum launches;
-  std::map<std::string, Sum> counters;
+  PerMetric<CountSum> counts;
+  CountSum launches;
+  std::map<std::string, CountSum> counters;
   const auto add = [&](const Columns& columns) {
     for (const MetricName& name : metrics) {
       const bool is_of_threads = name.metric == Metric::thread_instructions || name.metric == Metric::predicated_on;
       for (const std::uint64_t count : columns[name.metric])
-        counts[name.metric].add(count, is_of_threads ? max_thread_count_bits : max_count_bits);
+        counts[name.metric].add(count, is_of_threads ? CountSum::thread_bits : CountSum::usual_bits);
     }
   };
   for (const Kernel& kernel : profile.kernels) {
@@ -73,13 +116,21 @@ void check_sums(const Profile& profile) {
     for (const auto& [shape, columns] : kernel.shapes) {
       add(columns);
       launches.add(std::max(shape.launches, shape.measured_launches));
-      for (const auto& [name, count] : shape.counters) counters[name].add(count, max_thread_count_bits);
+      for (const auto& [name, count] : shape.counters) counters[name].add(count, CountSum::thread_bits);
     }
   }
 }
 
 void check_profile(const Profile& profile) {
-  for (const Kernel& kernel : profile.kernels) check_consistent(kernel, profile);
+  check_limit(profile.kernels.size(), max_kernels, "kernels");
+  check_limit(profile.sources.size(), max_sources, "sources");
+  check_limit(profile.notes.size(), max_notes, "notes");
+  NameBudget names;
+  for (const Kernel& kernel : profile.kernels) {
+    check_consistent(kernel, profile);
+    names.spend_on(kernel.symbol);
+    for (const Function& function : kernel.code.functions) names.spend_on(function.symbol);
+  }
   for (const Note& note : profile.notes) {
     require(note.kernel < profile.kernels.size() && note.from <= note.to, "a note's kernel or lines are missing");
     require(note.file ? *note.file < profile.sources.size() : note.to < profile.kernels[note.kernel].code.size(),

@@ -23,7 +23,6 @@ namespace {
 using nlohmann::json;
 
 constexpr int format_version = 1;
-constexpr std::uint64_t max_profile_bytes = std::uint64_t{4} << 30;
 constexpr std::string_view zip_signature = "PK\3\4";
 constexpr const char* index_entry = "index.json";
 constexpr const char* notes_entry = "notes.json";
@@ -32,6 +31,12 @@ std::string kernel_entry(std::size_t index) { return fmt::format("kernels/{}.jso
 std::string source_entry(std::size_t index) { return fmt::format("sources/{}", index); }
 
 std::string text_of(const json& value) { return value.dump(-1, ' ', false, json::error_handler_t::replace); }
+
+json json_in(const ZipReader& archive, const char* entry) {
+  const std::string text = archive.read(entry);
+  check_nesting(text);
+  return json::parse(text);
+}
 
 json index_of(const Profile& profile) {
   json index{{"format", "lanescope"},      {"version", format_version},  {"run", profile.run},
@@ -49,11 +54,12 @@ json index_of(const Profile& profile) {
 }
 
 std::vector<Note> notes_in(const ZipReader& archive) {
-  return archive.has(notes_entry) ? json::parse(archive.read(notes_entry)).get<std::vector<Note>>()
-                                  : std::vector<Note>();
+  return archive.has(notes_entry) ? json_in(archive, notes_entry).get<std::vector<Note>>() : std::vector<Note>();
 }
 
 Profile read_entries(const json& index, const ZipReader& archive) {
+  check_limit(index.at("kernels").size(), max_kernels, "kernels");
+  check_limit(index.at("sources").size(), max_sources, "sources");
   Profile profile{index.at("run"), index.at("devices"), {}, index.at("kernels")};
   for (const json& source : index.at("sources")) {
     std::optional<std::string> bytes;
@@ -72,15 +78,13 @@ Profile read_entries(const json& index, const ZipReader& archive) {
     decode_kernel_entry(read_entry(kernel_entry(i)), kernel);
   });
   profile.notes = notes_in(archive);
+  if (profile.kernels.empty()) throw std::runtime_error("it has no kernel");
   check_profile(profile);
   return profile;
 }
 
-void check_size(std::uint64_t bytes, const std::string& name) {
-  if (bytes > max_profile_bytes) {
-    throw Error("{} holds more than the limit of {} GiB. Record a smaller part of the program.", name,
-                max_profile_bytes >> 30);
-  }
+Error too_large(const std::string& name, const PastLimit& limit) {
+  return Error("{} {}. Record a smaller part of the program.", name, limit.what());
 }
 
 void check_signature(std::string_view bytes, const std::string& name) {
@@ -108,8 +112,8 @@ Profile decode_profile(std::string_view bytes, const std::string& name) {
   check_signature(bytes, name);
   try {
     const ZipReader archive(bytes);
-    check_size(archive.unpacked_size(), name);
-    const json index = json::parse(archive.read(index_entry));
+    check_limit(archive.unpacked_size(), max_profile_bytes, "unpacked bytes");
+    const json index = json_in(archive, index_entry);
     if (index.at("format") != "lanescope") throw std::runtime_error("it is another program's file");
     if (const int version = index.at("version"); version > format_version) {
       throw Error("{} was written by a newer Lanescope (format {}; this one reads up to {}). Update Lanescope.", name,
@@ -118,13 +122,21 @@ Profile decode_profile(std::string_view bytes, const std::string& name) {
     return read_entries(index, archive);
   } catch (const Error&) {
     throw;
+  } catch (const PastLimit& error) {
+    throw too_large(name, error);
+  } catch (const std::bad_alloc&) {
+    throw Error("There is not enough memory for {}. Open it on a larger machine, or record a smaller part.", name);
   } catch (const std::exception& error) {
     throw Error("{} is damaged ({}). Copy it again from where it was made, or record again.", name, error.what());
   }
 }
 
 Profile load_profile(const fs::path& path) {
-  if (std::error_code ignored; fs::is_regular_file(path, ignored)) check_size(fs::file_size(path), path);
+  if (std::error_code ignored; fs::is_regular_file(path, ignored)) {
+    if (fs::file_size(path) > max_profile_bytes) throw too_large(path, {"bytes", max_profile_bytes});
+    if (const std::string start = read_start_of(path, zip_signature.size()); !start.empty())
+      check_signature(start, path);
+  }
   return decode_profile(read_file(path), path);
 }
 
@@ -151,7 +163,7 @@ void save_notes(const Profile& profile, const std::vector<Note>& before, const s
   const std::string bytes = read_file(path);
   check_signature(bytes, path);
   const ZipReader archive(bytes);
-  const json index = json::parse(archive.read(index_entry));
+  const json index = json_in(archive, index_entry);
   if (index.at("run").get<Run>() != profile.run ||
       json(index.at("kernels").get<std::vector<Kernel>>()) != json(profile.kernels) || notes_in(archive) != before) {
     throw Error("{} has changed since it was opened.", path.string());

@@ -1,5 +1,7 @@
 #include "core/profile/source_text.hpp"
 
+#include <fnmatch.h>
+
 namespace lanescope {
 
 SourceText::SourceText(const SourceFile& source) {
@@ -37,6 +39,18 @@ std::string short_path(const Profile& profile, std::uint32_t file) {
     if (std::ranges::none_of(profile.sources, clashes)) return std::string(tail);
   }
   return path;
+}
+
+std::size_t leave_out_sources(Profile& profile, const std::string& pattern) {
+  std::size_t fitting = 0;
+  for (SourceFile& source : profile.sources) {
+    if (fnmatch(pattern.c_str(), source.path.c_str(), 0) != 0 &&
+        fnmatch(("*/" + pattern).c_str(), source.path.c_str(), 0) != 0)
+      continue;
+    source.bytes.reset();
+    ++fitting;
+  }
+  return fitting;
 }
 
 }  // namespace lanescope

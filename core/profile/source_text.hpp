@@ -24,4 +24,7 @@ std::vector<SourceText> texts_of(const Profile& profile);
 std::string short_path(const Profile& profile, std::uint32_t file);
 bool has_path_tail(std::string_view path, std::string_view tail);
 
+// Drops the text of those whose path, or a tail of it, fits this shell pattern. Returns how many fit.
+std::size_t leave_out_sources(Profile& profile, const std::string& pattern);
+
 }  // namespace lanescope

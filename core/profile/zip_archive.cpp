@@ -5,7 +5,8 @@
 #include <cstdlib>
 #include <cstring>
 #include <limits>
-#include <stdexcept>
+
+#include "core/profile/limits.hpp"
 
 namespace lanescope {
 namespace {
@@ -53,7 +54,8 @@ std::string pack_zip(const std::vector<ZipEntry>& entries, std::string_view base
 }
 
 ZipReader::ZipReader(std::string_view bytes)
-    : archive_(open_zip(zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr), ZIP_RDONLY), zip_discard) {}
+    : archive_(open_zip(zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr), ZIP_RDONLY | ZIP_CHECKCONS),
+               zip_discard) {}
 
 bool ZipReader::has(const std::string& name) const { return zip_name_locate(archive_.get(), name.c_str(), 0) >= 0; }
 
@@ -73,6 +75,7 @@ std::string ZipReader::read(const std::string& name) const {
   if (file == nullptr || zip_stat(archive_.get(), name.c_str(), 0, &status) != 0) {
     throw std::runtime_error(name + ": " + zip_strerror(archive_.get()));
   }
+  check_limit(status.size, max_entry_bytes, "bytes in one entry");
   std::string bytes(status.size, '\0');
   char past_end = 0;  // libzip compares the checksum only when a read meets the end
   if (zip_fread(file.get(), bytes.data(), bytes.size()) != static_cast<zip_int64_t>(bytes.size()) ||

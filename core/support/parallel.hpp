@@ -14,7 +14,12 @@ void for_each_index(std::size_t count, const Work& work) {
   constexpr unsigned max_threads = 16;  // each may run an nvdisasm of some hundred megabytes
   std::atomic<std::size_t> next = 0;
   const auto drain = [&] {
-    for (std::size_t index = next++; index < count; index = next++) work(index);
+    try {
+      for (std::size_t index = next++; index < count; index = next++) work(index);
+    } catch (...) {
+      next = count;  // the others need not go on
+      throw;
+    }
   };
   const std::size_t threads = std::min<std::size_t>(count, std::min(std::thread::hardware_concurrency(), max_threads));
   std::vector<std::future<void>> helpers;

@@ -38,6 +38,9 @@ std::string printable(std::string_view bytes) {
     const auto byte = static_cast<unsigned char>(text[i]);
     if (byte < 0x20 || byte == 0x7f) text[i] = ' ';
     if (byte == 0xc2 && static_cast<unsigned char>(text[i + 1]) < 0xa0) text.replace(i, 2, " ");  // U+0080 to U+009F
+    // U+2028 to U+202E break or reverse a line.
+    if (byte == 0xe2 && text.compare(i, 2, "\xe2\x80") == 0 && text[i + 2] >= '\xa8' && text[i + 2] <= '\xae')
+      text.replace(i, 3, " ");
   }
   return text;
 }

@@ -1,8 +1,8 @@
 // Many processes: names, launchers and merging.
 #include "core/analysis/descriptions.hpp"
 #include "core/merge/merge.hpp"
+#include "core/profile/limits.hpp"
 #include "core/profile/profile_file.hpp"
-#include "core/support/error.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace lanescope::test {
@@ -77,7 +77,7 @@ TEST(Merging, RefusesSumsThatCouldWrap) {
   huge.kernels[0].shapes[0].columns[Metric::warp_instructions][0] = std::uint64_t{1} << 56;
   Merger merger;
   merger.add(huge, "a");
-  EXPECT_THAT([&] { merger.add(huge, "b"); }, ThrowsMessage<Error>(HasSubstr("limit of 2^57")));
+  EXPECT_THAT([&] { merger.add(huge, "b"); }, ThrowsMessage<PastLimit>(HasSubstr("for a sum of counts")));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <QDialogButtonBox>
 #include <QInputDialog>
+#include <QListWidget>
 #include <QMessageBox>
 
 #include "core/profile/profile_file.hpp"
@@ -75,6 +76,20 @@ TEST_F(Notes, NeverGoIntoAFileThatHasChangedAndAreNotDroppedUnasked) {
   choose_file("kept.lanescope");
   wait_until([&] { return !window_->isVisible(); });
   EXPECT_EQ(load_profile("kept.lanescope").notes.at(0).text, "keep me");
+}
+
+TEST_F(Notes, GoIntoACopyToShareThatLeavesSourcesOut) {
+  start_with("p.lanescope");
+  write_note("look");
+  find<QAction>("Share").trigger();
+  QTest::mouseClick(&find("Tick none"), Qt::LeftButton);
+  find<QListWidget>("Sources").item(1)->setCheckState(Qt::Checked);
+  QTest::mouseClick(&find("Save a copy"), Qt::LeftButton);
+  choose_file("copy.lanescope");
+  const Profile copy = load_profile("copy.lanescope");
+  EXPECT_TRUE(!copy.sources[0].bytes && copy.sources[1].bytes);
+  EXPECT_EQ(copy.notes.at(0).text, "look");
+  EXPECT_EQ(load_profile("p.lanescope").sources, zoo().sources);
 }
 
 TEST_F(Notes, OnAnExampleCanBeGivenUp) {

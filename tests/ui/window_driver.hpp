@@ -3,7 +3,7 @@
 #include <QTest>
 
 #include "tests/support/workspace.hpp"
-#include "ui/main_window.hpp"
+#include "ui/window/main_window.hpp"
 
 namespace lanescope::test {
 

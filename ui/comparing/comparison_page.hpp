@@ -2,9 +2,9 @@
 
 #include <QSplitter>
 
+#include "ui/basics/canvas.hpp"
 #include "ui/comparing/comparison_scene.hpp"
 #include "ui/widgets/bar_list.hpp"
-#include "ui/widgets/canvas.hpp"
 #include "ui/widgets/listing_view.hpp"
 
 namespace lanescope::ui {

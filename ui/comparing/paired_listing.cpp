@@ -1,6 +1,6 @@
 #include "ui/comparing/paired_listing.hpp"
 
-#include "ui/strings.hpp"
+#include "ui/basics/strings.hpp"
 
 namespace lanescope::ui {
 namespace {

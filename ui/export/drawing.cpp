@@ -7,7 +7,7 @@
 #include <QSvgGenerator>
 
 #include "core/support/error.hpp"
-#include "ui/strings.hpp"
+#include "ui/basics/strings.hpp"
 
 namespace lanescope::ui {
 namespace {

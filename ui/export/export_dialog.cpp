@@ -8,9 +8,9 @@
 #include <QRegularExpression>
 #include <QScrollArea>
 
-#include "ui/background.hpp"
+#include "ui/basics/background.hpp"
+#include "ui/basics/file_dialogs.hpp"
 #include "ui/export/picture_files.hpp"
-#include "ui/file_dialogs.hpp"
 
 namespace lanescope::ui {
 

@@ -4,8 +4,8 @@
 #include <QDialog>
 #include <QSpinBox>
 
+#include "ui/basics/banner.hpp"
 #include "ui/export/framing.hpp"
-#include "ui/widgets/banner.hpp"
 
 namespace lanescope::ui {
 

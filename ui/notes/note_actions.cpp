@@ -4,7 +4,7 @@
 #include <QMessageBox>
 #include <QPlainTextEdit>
 
-#include "ui/file_dialogs.hpp"
+#include "ui/basics/file_dialogs.hpp"
 
 namespace lanescope::ui {
 

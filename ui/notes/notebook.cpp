@@ -41,6 +41,12 @@ QString Notebook::text_at(const Note& place) const {
   return note == notes_.end() ? QString() : qt(note->text);
 }
 
+Profile Notebook::profile() const {
+  Profile whole = opened_->as_stored();
+  whole.notes = notes_;
+  return whole;
+}
+
 void Notebook::write(const Note& note) {
   std::vector<Note> notes = notes_;
   if (note.text.empty()) {
@@ -55,9 +61,7 @@ void Notebook::write(const Note& note) {
 
 void Notebook::save_as(const QString& file) {
   check_profile_replaceable(file.toStdString());
-  Profile profile = opened_->as_stored();
-  profile.notes = notes_;
-  save_profile(profile, file.toStdString());
+  save_profile(profile(), file.toStdString());
   file_ = file;
   saved_ = notes_;
   Q_EMIT changed();

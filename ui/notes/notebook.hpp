@@ -19,6 +19,9 @@ class Notebook : public QObject {
   [[nodiscard]] bool has_unsaved_notes() const { return notes_ != saved_; }
   [[nodiscard]] QUndoStack& history() { return history_; }
 
+  // As it would be saved.
+  [[nodiscard]] Profile profile() const;
+
   // It replaces the note in the same place. An empty text only removes that.
   void write(const Note& note);
   // The whole profile, which is then the file that changes go to. Throws with cause and remedy.

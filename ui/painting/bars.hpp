@@ -3,7 +3,7 @@
 #include <QPainter>
 
 #include "core/analysis/counts.hpp"
-#include "ui/painting/theme.hpp"
+#include "ui/basics/theme.hpp"
 
 namespace lanescope::ui {
 

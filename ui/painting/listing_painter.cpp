@@ -1,8 +1,8 @@
 #include "ui/painting/listing_painter.hpp"
 
 #include "core/support/text.hpp"
+#include "ui/basics/strings.hpp"
 #include "ui/painting/gutters.hpp"
-#include "ui/strings.hpp"
 
 namespace lanescope::ui {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/support/text.hpp"
-#include "ui/strings.hpp"
+#include "ui/basics/strings.hpp"
 
 namespace lanescope::ui {
 

@@ -8,8 +8,8 @@
 #include "core/record/program_check.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
-#include "ui/file_dialogs.hpp"
-#include "ui/strings.hpp"
+#include "ui/basics/file_dialogs.hpp"
+#include "ui/basics/strings.hpp"
 
 namespace lanescope::ui {
 namespace {

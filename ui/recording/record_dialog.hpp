@@ -5,8 +5,8 @@
 #include <QPlainTextEdit>
 
 #include "core/support/processes.hpp"
+#include "ui/basics/banner.hpp"
 #include "ui/recording/selection_fields.hpp"
-#include "ui/widgets/banner.hpp"
 
 namespace lanescope::ui {
 

@@ -5,7 +5,7 @@
 #include <QScrollBar>
 
 #include "core/support/text.hpp"
-#include "ui/strings.hpp"
+#include "ui/basics/strings.hpp"
 
 namespace lanescope::ui {
 namespace {

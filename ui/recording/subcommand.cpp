@@ -1,7 +1,7 @@
 #include "ui/recording/subcommand.hpp"
 
 #include "core/support/files.hpp"
-#include "ui/strings.hpp"
+#include "ui/basics/strings.hpp"
 
 namespace lanescope::ui {
 

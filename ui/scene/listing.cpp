@@ -1,7 +1,7 @@
 #include "ui/scene/listing.hpp"
 
 #include "core/support/text.hpp"
-#include "ui/strings.hpp"
+#include "ui/basics/strings.hpp"
 
 namespace lanescope::ui {
 
@@ -39,10 +39,10 @@ void Listing::add_callout(RowRange rows, int number) {
   folds.open(rows.first);
   folds.open(rows.last());
   Callout added{rows, number};
-  const auto is_in_the_way = [&](const Callout& other) {
-    return other.lane == added.lane && other.rows.overlaps(rows);
-  };
-  while (std::ranges::any_of(callouts, is_in_the_way)) ++added.lane;
+  constexpr int max_lanes = 16;  // more would push the code off the screen, so they share the last
+  std::array<bool, max_lanes> taken{};
+  for (const Callout& other : callouts) taken[other.lane] |= other.rows.overlaps(rows);
+  while (taken[added.lane] && added.lane < max_lanes - 1) ++added.lane;
   callouts.push_back(added);
   callout_lanes = std::max(callout_lanes, added.lane + 1);
 }

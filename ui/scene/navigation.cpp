@@ -2,7 +2,7 @@
 
 #include "core/analysis/descriptions.hpp"
 #include "core/support/text.hpp"
-#include "ui/strings.hpp"
+#include "ui/basics/strings.hpp"
 
 namespace lanescope::ui {
 

@@ -4,7 +4,7 @@
 
 #include "core/findings/survey.hpp"
 #include "core/profile/local_sources.hpp"
-#include "ui/strings.hpp"
+#include "ui/basics/strings.hpp"
 
 namespace lanescope::ui {
 

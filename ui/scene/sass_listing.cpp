@@ -4,8 +4,8 @@
 #include "core/binary/instruction.hpp"
 #include "core/binary/opcodes.hpp"
 #include "core/support/text.hpp"
+#include "ui/basics/strings.hpp"
 #include "ui/scene/jump_arrows.hpp"
-#include "ui/strings.hpp"
 
 namespace lanescope::ui {
 

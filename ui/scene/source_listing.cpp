@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "ui/strings.hpp"
+#include "ui/basics/strings.hpp"
 
 namespace lanescope::ui {
 

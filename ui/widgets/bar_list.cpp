@@ -3,9 +3,9 @@
 #include <QBoxLayout>
 #include <QStyledItemDelegate>
 
+#include "ui/basics/canvas.hpp"
+#include "ui/basics/strings.hpp"
 #include "ui/painting/bars.hpp"
-#include "ui/strings.hpp"
-#include "ui/widgets/canvas.hpp"
 
 namespace lanescope::ui {
 namespace {

@@ -6,7 +6,7 @@
 #include <QSortFilterProxyModel>
 #include <functional>
 
-#include "ui/painting/theme.hpp"
+#include "ui/basics/theme.hpp"
 
 namespace lanescope::ui {
 

@@ -2,7 +2,7 @@
 
 #include <QLineEdit>
 
-#include "ui/widgets/banner.hpp"
+#include "ui/basics/banner.hpp"
 
 namespace lanescope::ui {
 

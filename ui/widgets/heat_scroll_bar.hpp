@@ -2,7 +2,7 @@
 
 #include <QScrollBar>
 
-#include "ui/painting/theme.hpp"
+#include "ui/basics/theme.hpp"
 #include "ui/scene/listing.hpp"
 
 namespace lanescope::ui {

@@ -7,10 +7,10 @@
 #include <QSplitter>
 #include <QTabBar>
 
+#include "ui/basics/banner.hpp"
+#include "ui/basics/canvas.hpp"
 #include "ui/export/picture.hpp"
 #include "ui/widgets/activity_view.hpp"
-#include "ui/widgets/banner.hpp"
-#include "ui/widgets/canvas.hpp"
 #include "ui/widgets/find_bar.hpp"
 #include "ui/widgets/launch_view.hpp"
 #include "ui/widgets/listing_view.hpp"

@@ -2,7 +2,7 @@
 
 #include <QStyle>
 
-#include "ui/widgets/canvas.hpp"
+#include "ui/basics/canvas.hpp"
 
 namespace lanescope::ui {
 

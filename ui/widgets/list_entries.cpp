@@ -5,8 +5,8 @@
 #include "core/findings/finding_words.hpp"
 #include "core/launch/budget.hpp"
 #include "core/support/text.hpp"
+#include "ui/basics/strings.hpp"
 #include "ui/painting/bars.hpp"
-#include "ui/strings.hpp"
 
 namespace lanescope::ui {
 namespace {

@@ -5,7 +5,7 @@
 #include <QToolTip>
 #include <utility>
 
-#include "ui/strings.hpp"
+#include "ui/basics/strings.hpp"
 
 namespace lanescope::ui {
 

@@ -2,7 +2,7 @@
 
 #include <QAction>
 
-#include "ui/widgets/banner.hpp"
+#include "ui/basics/banner.hpp"
 
 namespace lanescope::ui {
 

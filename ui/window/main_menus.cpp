@@ -3,8 +3,9 @@
 #include <QToolBar>
 #include <QToolButton>
 
-#include "ui/editor.hpp"
-#include "ui/main_window.hpp"
+#include "ui/window/editor.hpp"
+#include "ui/window/main_window.hpp"
+#include "ui/window/sources_dialog.hpp"
 
 namespace lanescope::ui {
 
@@ -81,6 +82,9 @@ void MainWindow::add_menus() {
   });
   QAction* baseline = file->addAction("Compare &with…", this, &MainWindow::choose_baseline);
   QAction* save = file->addAction("Save &as…", Qt::CTRL | Qt::Key_S, this, [this] { notes_.save_as(); });
+  QAction* sources = file->addAction("&Sources, and a copy to share…", this,
+                                     [this] { (new SourcesDialog(notes_.profile_with_notes(), this))->open(); });
+  sources->setObjectName("Share");
   file->addAction(export_);
   file->addSeparator();
   QAction* edit_file = file->addAction("Open in edi&tor", Qt::Key_F4, this, &MainWindow::edit_source);
@@ -104,7 +108,7 @@ void MainWindow::add_menus() {
   go->addAction("&Next hot row", Qt::Key_F8, view, [=] { view->go_to_hot_row(1); });
   go->addAction("&Previous hot row", Qt::SHIFT | Qt::Key_F8, view, [=] { view->go_to_hot_row(-1); });
 
-  needs_profile_ = {baseline, save, edit_file, locate};
+  needs_profile_ = {baseline, save, sources, edit_file, locate};
   // Undo and redo know by themselves when they apply.
   for (QAction* action : edit->actions().mid(2) + go->actions() + topics_->actions()) needs_profile_.push_back(action);
 }

@@ -1,4 +1,4 @@
-#include "ui/preferences.hpp"
+#include "ui/window/preferences.hpp"
 
 #include <QApplication>
 #include <QCryptographicHash>
@@ -6,7 +6,7 @@
 #include <QStandardPaths>
 
 #include "core/support/text.hpp"
-#include "ui/strings.hpp"
+#include "ui/basics/strings.hpp"
 
 namespace lanescope::ui {
 namespace {

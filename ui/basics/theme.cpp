@@ -1,4 +1,4 @@
-#include "ui/painting/theme.hpp"
+#include "ui/basics/theme.hpp"
 
 #include <QFontDatabase>
 #include <QGuiApplication>

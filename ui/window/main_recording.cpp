@@ -1,7 +1,7 @@
 // How the window starts recordings, and what it does when they end.
 #include <QDir>
 
-#include "ui/main_window.hpp"
+#include "ui/window/main_window.hpp"
 
 namespace lanescope::ui {
 

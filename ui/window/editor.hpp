@@ -3,7 +3,7 @@
 
 #include <QWidget>
 
-#include "ui/preferences.hpp"
+#include "ui/window/preferences.hpp"
 
 namespace lanescope::ui {
 

@@ -1,10 +1,10 @@
 // How the window gets from a profile to its comparison with an earlier one, and back.
 #include <QStatusBar>
 
-#include "ui/background.hpp"
+#include "ui/basics/background.hpp"
+#include "ui/basics/file_dialogs.hpp"
 #include "ui/comparing/comparison_picture.hpp"
-#include "ui/file_dialogs.hpp"
-#include "ui/main_window.hpp"
+#include "ui/window/main_window.hpp"
 
 namespace lanescope::ui {
 

@@ -4,7 +4,7 @@
 #include <QWidget>
 #include <functional>
 
-#include "ui/painting/theme.hpp"
+#include "ui/basics/theme.hpp"
 
 namespace lanescope::ui {
 

@@ -2,7 +2,7 @@
 
 #include <QLabel>
 
-#include "ui/painting/theme.hpp"
+#include "ui/basics/theme.hpp"
 
 namespace lanescope::ui {
 

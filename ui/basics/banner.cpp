@@ -1,4 +1,4 @@
-#include "ui/widgets/banner.hpp"
+#include "ui/basics/banner.hpp"
 
 #include <QPainter>
 

@@ -6,10 +6,10 @@
 
 #include "ui/comparing/comparison_page.hpp"
 #include "ui/notes/note_actions.hpp"
-#include "ui/preferences.hpp"
 #include "ui/recording/recording_page.hpp"
 #include "ui/widgets/profile_page.hpp"
 #include "ui/widgets/start_page.hpp"
+#include "ui/window/preferences.hpp"
 
 namespace lanescope::ui {
 

@@ -1,11 +1,11 @@
-#include "ui/editor.hpp"
+#include "ui/window/editor.hpp"
 
 #include <QInputDialog>
 #include <QProcess>
 #include <QStandardPaths>
 
 #include "core/support/error.hpp"
-#include "ui/strings.hpp"
+#include "ui/basics/strings.hpp"
 
 namespace lanescope::ui {
 

@@ -1,4 +1,4 @@
-#include "ui/main_window.hpp"
+#include "ui/window/main_window.hpp"
 
 #include <QBoxLayout>
 #include <QDropEvent>
@@ -10,10 +10,10 @@
 
 #include "core/import/importer.hpp"
 #include "core/record/program_check.hpp"
-#include "ui/background.hpp"
-#include "ui/editor.hpp"
+#include "ui/basics/background.hpp"
+#include "ui/basics/file_dialogs.hpp"
 #include "ui/export/export_dialog.hpp"
-#include "ui/file_dialogs.hpp"
+#include "ui/window/editor.hpp"
 
 namespace lanescope::ui {
 namespace {

@@ -1,0 +1,11 @@
+# Every build compiles them. Only the preset `fuzz` makes programs of them.
+foreach(parser csv line_table listing profile spool)
+  if(LANESCOPE_FUZZ)
+    add_executable(fuzz-${parser} ${parser}.cpp)
+    target_link_options(fuzz-${parser} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz-${parser} OBJECT ${parser}.cpp)
+    target_compile_options(fuzz-${parser} PRIVATE -O0)
+  endif()
+  target_link_libraries(fuzz-${parser} PRIVATE lanescope-core lanescope-measuring)
+endforeach()

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <QDialog>
+
+#include "core/profile/profile.hpp"
+
+namespace lanescope::ui {
+
+// Lists the sources that a profile holds, and saves a copy with those that stay ticked.
+class SourcesDialog : public QDialog {
+ public:
+  SourcesDialog(Profile profile, QWidget* parent);
+
+ private:
+  Profile profile_;
+};
+
+}  // namespace lanescope::ui

@@ -2,7 +2,7 @@
 set(root "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
 file(GLOB libraries RELATIVE "${root}/lib/lanescope" "${root}/lib/lanescope/*")
 foreach(library IN LISTS libraries)
-  execute_process(COMMAND dpkg-query --search "*/${library}" OUTPUT_VARIABLE owner ERROR_QUIET)
+  execute_process(COMMAND dpkg-query --search "*-linux-gnu/${library}" OUTPUT_VARIABLE owner ERROR_QUIET)
   string(REGEX MATCH "^[^:]+" package "${owner}")
   if(EXISTS /usr/share/doc/${package}/copyright)
     file(INSTALL /usr/share/doc/${package}/copyright DESTINATION "${CMAKE_INSTALL_PREFIX}/share/licenses/${package}")

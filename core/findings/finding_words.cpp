@@ -35,7 +35,7 @@ std::string cost_of(const Finding& finding) {
   if (finding.cause.kind == CauseKind::replay) return share + " of the kernel's issued instructions are repeats";
   if (finding.cause.kind == CauseKind::small_grid) return share + " of the multiprocessors get no block";
   if (topic == Topic::launch) return share + " of the places for warps stay empty";
-  const std::string cost =
+  std::string cost =
       fmt::format("it {} {} of the kernel's {}s, and {} of all", topic == Topic::threads ? "idles" : "wastes", share,
                   unit_of(topic), percent(finding.share_of_all));
   if (topic != Topic::threads) return cost;

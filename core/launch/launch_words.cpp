@@ -60,7 +60,7 @@ std::string waves_remark(const Waves& waves, const Residency& residency) {
 }
 
 std::string issuing_remark(const Residency& residency) {
-  const std::string most = fmt::format(
+  std::string most = fmt::format(
       "Resident is not running: in a cycle at most {} of an SM's warps issue, and the others cover their waits.",
       schedulers_per_sm);
   if (!residency.achieved_warps || !residency.issuing_warps) return most;

@@ -12,14 +12,14 @@ PathMappings::value_type mapping_between(fs::path recorded, fs::path local) {
 }
 
 std::optional<fs::path> find_locally(const fs::path& recorded, const PathMappings& mappings) {
-  // Of two that fit, the longer comes later.
-  for (auto mapping = mappings.rbegin(); mapping != mappings.rend(); ++mapping) {
-    const fs::path rest = recorded.lexically_normal().lexically_relative(mapping->first);
+  std::optional<fs::path> found;  // of two that fit, the longer comes later
+  for (const auto& [from, to] : mappings) {
+    const fs::path rest = recorded.lexically_normal().lexically_relative(from);
     if (rest.empty() || *rest.begin() == "..") continue;
-    fs::path local = rest == "." ? mapping->second : mapping->second / rest;
-    if (std::error_code ignored; fs::is_regular_file(local, ignored)) return local;
+    fs::path local = rest == "." ? to : to / rest;
+    if (std::error_code ignored; fs::is_regular_file(local, ignored)) found = std::move(local);
   }
-  return std::nullopt;
+  return found;
 }
 
 std::map<std::uint32_t, fs::path> add_local_sources(Profile& profile, const PathMappings& mappings) {

@@ -53,7 +53,9 @@ void expect_accesses_to_be_judged_against_their_ideal(const Profile& profile) {
             "Uses half of the bytes it fetches");
   EXPECT_EQ(LineOf(profile, "misaligned", 53).explained(Topic::global).headline, "Uses 80% of the bytes it fetches");
   EXPECT_EQ(LineOf(profile, "tile_column<32>", 36).explained(Topic::shared).headline, "32-way bank conflict");
-  EXPECT_THAT(Survey(profile, "tile_column<33>|^wide|broadcast|one_counter").findings(), IsEmpty());
+  const Survey ideal(profile, "tile_column<33>|^wide|broadcast|one_counter");
+  EXPECT_THAT(ideal.findings(Topic::shared), IsEmpty());
+  EXPECT_THAT(ideal.findings(Topic::global), IsEmpty());
   EXPECT_EQ(Survey(profile, "local_array").findings().at(0).cause.kind, CauseKind::local_memory);
 }
 

@@ -85,7 +85,8 @@ class LineMachine {
         row_.offset = operands.fixed<std::uint64_t>();
         // Every section starts at 0, and only this relocation says which is meant.
         if (const auto relocation = relocations_.find(operands_at); relocation != relocations_.end()) {
-          const ElfFile::Symbol& symbol = symbols_.at(relocation->second.symbol);
+          if (relocation->second.symbol >= symbols_.size()) throw std::runtime_error("a line's symbol is missing");
+          const ElfFile::Symbol& symbol = symbols_[relocation->second.symbol];
           section_ = symbol.section;
           row_.offset += symbol.value + relocation->second.addend;
         }

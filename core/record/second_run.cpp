@@ -52,6 +52,11 @@ bool add_counters_to(spool::Kernel& kernel, const spool::Kernel& again) {
   return got_any;
 }
 
+std::string why_without_counters(const spool::Kernel& repeated) {
+  if (repeated.unmeasured.empty()) return "the second run had other block shapes";
+  return std::ranges::max_element(repeated.unmeasured, {}, &Unmeasured::value_type::second)->first;
+}
+
 }  // namespace
 
 void add_second_run(spool::Checkpoint& first, const spool::Checkpoint& second) {
@@ -79,8 +84,7 @@ void add_second_run(spool::Checkpoint& first, const spool::Checkpoint& second) {
     if (builds[again->first] > 1) {
       lacking["several kernels have this name"].push_back(kernel.symbol);
     } else if (!add_counters_to(kernel, *again->second) && second.problems.empty()) {
-      const auto launches = [](const Unmeasured::value_type& reason) { return reason.second; };
-      lacking[std::ranges::max_element(again->second->unmeasured, {}, launches)->first].push_back(kernel.symbol);
+      lacking[why_without_counters(*again->second)].push_back(kernel.symbol);
     }
   }
   for (const auto& [reason, symbols] : lacking) {

@@ -84,6 +84,16 @@ TEST(SecondRun, ItsCountersJoinTheFirstAndItsDifferencesAreNamed) {
                                           "No hardware counters for if_else (in a graph)."));
 }
 
+TEST(SecondRun, MayLaunchAKernelInOtherBlocks) {
+  spool::Checkpoint first = read_spool(recorded("spool")).sum;
+  first.kernels.resize(1);
+  spool::Checkpoint second = first;
+  second.kernels[0].shapes[0].shape.block = {7, 1, 1};
+  second.kernels[0].shapes[0].shape.counters = {{counter::launches, 1}};
+  add_second_run(first, second);
+  EXPECT_THAT(first.problems, testing::Contains(HasSubstr("(the second run had other block shapes)")));
+}
+
 TEST(SecondRun, ACounterThatSomeLaunchesLackIsDropped) {
   Counters sum;
   add_counters(sum, {{"launches", 1}, {"a", 5}});

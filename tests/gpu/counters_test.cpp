@@ -10,8 +10,8 @@ namespace {
 class GpuCounters : public Gpu {
  protected:
   // A replay changes what the caches hold, so ncu is given counters that need as many passes as ours.
-  void run_ncu() {
-    shell(
+  Outcome run_ncu() {
+    return shell(
         "ncu --clock-control none --cache-control none --print-units base --metrics gpu__time_duration.sum,"
         "smsp__inst_issued.sum,smsp__inst_executed.sum,sm__warps_active.avg.pct_of_peak_sustained_active,"
         "l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum,l1tex__data_bank_conflicts_pipe_lsu_mem_gds.sum,"
@@ -31,7 +31,7 @@ TEST_F(GpuCounters, AgreeWithNsightCompute) {
   compile("resources/examples/transpose.cu");
   const Profile profile = record_command("--counters -- ./program");
   EXPECT_THAT(outcome_.err, testing::StartsWith("lanescope: the program will run twice"));
-  run_ncu();
+  ASSERT_EQ(run_ncu().status, 0);
   const Kernel& kernel = profile.kernels.at(1);
   for (const auto& [name, metric, spread] :
        {std::tuple(counter::executed, "smsp__inst_executed.sum", 0.0),

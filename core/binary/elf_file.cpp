@@ -54,7 +54,11 @@ std::string_view ElfFile::section(std::string_view name) const {
   return {static_cast<const char*>(data->d_buf), data->d_size};
 }
 
-std::uint64_t ElfFile::section_size(std::size_t index) const { return header_of(elf_.get(), index).sh_size; }
+std::uint64_t ElfFile::section_size(std::size_t index) const {
+  // Not the header's own figure, which a damaged file makes as large as it likes.
+  const Elf_Data* data = elf_rawdata(elf_getscn(elf_.get(), index), nullptr);
+  return data == nullptr || data->d_buf == nullptr ? 0 : data->d_size;
+}
 
 std::vector<ElfFile::Symbol> ElfFile::symbols() const {
   Elf_Data* table = data_of(elf_.get(), sections_, ".symtab");

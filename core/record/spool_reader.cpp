@@ -72,6 +72,8 @@ spool::Checkpoint read_checkpoint(const fs::path& process) {
   spool::Checkpoint checkpoint;
   try {
     checkpoint = nlohmann::json::from_cbor(read_file(process / spool::checkpoint_file));
+    const auto has_device = [&](const spool::Kernel& kernel) { return checkpoint.devices.contains(kernel.device); };
+    if (!std::ranges::all_of(checkpoint.kernels, has_device)) throw std::runtime_error("damaged");
     if (!fs::exists(process / spool::stale_file)) return checkpoint;
   } catch (const std::exception&) {
     checkpoint = {};

@@ -49,7 +49,9 @@ LineProgram read_header(Cursor& in, std::size_t end) {
   std::vector<std::filesystem::path> folders{""};
   for (std::string_view folder = in.text(); !folder.empty(); folder = in.text()) folders.emplace_back(folder);
   for (std::string_view name = in.text(); !name.empty(); name = in.text()) {
-    program.files.push_back({path_of(folders.at(in.unsigned_leb()), name), in.unsigned_leb(), in.unsigned_leb()});
+    const std::size_t folder = in.unsigned_leb();
+    if (folder >= folders.size()) throw std::runtime_error("its line table lacks a folder");
+    program.files.push_back({path_of(folders[folder], name), in.unsigned_leb(), in.unsigned_leb()});
   }
   if (in.position() + sizeof(std::uint32_t) <= program.start) program.first_name = in.fixed<std::uint32_t>();
   return program;

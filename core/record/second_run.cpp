@@ -53,7 +53,9 @@ bool add_counters_to(spool::Kernel& kernel, const spool::Kernel& again) {
 }
 
 std::string why_without_counters(const spool::Kernel& repeated) {
-  if (repeated.unmeasured.empty()) return "the second run had other block shapes";
+  const auto has_counters = [](const spool::ShapeCounts& counts) { return !counts.shape.counters.empty(); };
+  if (std::ranges::any_of(repeated.shapes, has_counters) || repeated.unmeasured.empty())
+    return "the second run had other block shapes";
   return std::ranges::max_element(repeated.unmeasured, {}, &Unmeasured::value_type::second)->first;
 }
 

@@ -90,6 +90,7 @@ TEST(SecondRun, MayLaunchAKernelInOtherBlocks) {
   spool::Checkpoint second = first;
   second.kernels[0].shapes[0].shape.block = {7, 1, 1};
   second.kernels[0].shapes[0].shape.counters = {{counter::launches, 1}};
+  second.kernels[0].unmeasured["counters only"] = 1;
   add_second_run(first, second);
   EXPECT_THAT(first.problems, testing::Contains(HasSubstr("(the second run had other block shapes)")));
 }

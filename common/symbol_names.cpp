@@ -51,9 +51,12 @@ std::string fingerprint(std::string_view symbol) {
 
 }  // namespace
 
+std::string own_symbol(const std::string& symbol) {
+  return symbol.starts_with('$') ? symbol.substr(symbol.rfind('$') + 1) : symbol;
+}
+
 std::string demangled(const std::string& symbol) {
-  // A function inside a kernel's section is named $KERNEL$FUNCTION.
-  std::string name = symbol.starts_with('$') ? symbol.substr(symbol.rfind('$') + 1) : symbol;
+  std::string name = own_symbol(symbol);
   if (!name.starts_with("_Z")) return name;  // else a kernel named "f" would become "float"
   const std::unique_ptr<char, void (*)(void*)> plain(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr),
                                                      &std::free);

@@ -6,6 +6,7 @@
 
 #include <csetjmp>
 
+#include "common/symbol_names.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope {
@@ -23,7 +24,7 @@ void require(bool condition, const char* what_is_wrong) {
 class NameBudget {
  public:
   void spend_on(const std::string& symbol) {
-    count_bytes(symbol.c_str() + (symbol.starts_with('$') ? symbol.rfind('$') + 1 : 0));
+    count_bytes(own_symbol(symbol).c_str());
     check_limit(spent_, max_name_bytes, "bytes of demangled names");
   }
 

@@ -9,7 +9,7 @@ add_folder(lanescope-measuring cupti_collector/spool USES common
   SOURCES spool_writer.cpp)
 add_folder(lanescope-measuring cupti_collector/cubins USES cupti_collector/spool
   SOURCES cubin_scan.cpp polling.cpp)
-add_folder(lanescope-measuring cupti_collector/measuring USES cupti_collector/spool
+add_folder(lanescope-measuring cupti_collector/measuring USES cupti_collector/cubins
   SOURCES chooser.cpp counter_run.cpp measurer.cpp patcher.cpp sampler.cpp tally.cpp waiter.cpp window.cpp)
 target_link_libraries(lanescope-measuring PUBLIC lanescope-common lanescope-spool)
 set_target_properties(lanescope-measuring PROPERTIES CXX_VISIBILITY_PRESET hidden)
@@ -31,7 +31,7 @@ target_include_directories(lanescope-occupancy SYSTEM PRIVATE ${CUDAToolkit_INCL
 target_link_libraries(lanescope-occupancy PUBLIC lanescope-spool)
 
 add_library(lanescope-collector MODULE)
-add_folder(lanescope-collector cupti_collector/injection USES cupti_collector/cubins cupti_collector/measuring
+add_folder(lanescope-collector cupti_collector/injection USES cupti_collector/measuring
   SOURCES collector.cpp context.cpp device.cpp entry.cpp graphs.cpp hooks.cpp imports.cpp modules.cpp nvtx.cpp
           range_profiler.cpp sass_metrics.cpp stopwatch.cpp streams.cpp)
 target_include_directories(lanescope-collector SYSTEM PRIVATE ${CUPTI_INCLUDE_DIR} ${CUDAToolkit_INCLUDE_DIRS})

@@ -7,7 +7,6 @@
 
 #include "common/cursor.hpp"
 #include "common/line_programs.hpp"
-#include "cupti_collector/cubins/polling.hpp"
 #include "cupti_collector/spool/records.hpp"
 
 namespace lanescope::collector {
@@ -18,6 +17,12 @@ bool is_from_math_library(std::string_view symbol) {
   constexpr std::array marks{
       "cutlass", "xmma", "nvjet", "cublas", "cudnn", "_ZN3cub", "_ZN6thrust", "at_cuda_detail3cub", "_ZN2at6native"};
   return std::ranges::any_of(marks, [&](const char* mark) { return symbol.find(mark) != std::string_view::npos; });
+}
+
+Waiting waiting_of_kernel(std::string_view symbol, const Polling& polling) {
+  if (!polling.in_loop) return {};
+  if (is_from_math_library(symbol)) return {.polls = polling.system_wide, .on_host = polling.system_wide};
+  return {true, polling.spins, polling.system_wide};
 }
 
 class Scanner {
@@ -40,27 +45,24 @@ class Scanner {
  private:
   void scan_functions(std::size_t table, CubinScan& found) const {
     const unsigned architecture = (header_.e_flags >> (header_.e_ident[EI_ABIVERSION] >= 8 ? 8 : 0)) & 0xff;
-    Polling shared;
+    Waiting in_shared_functions;
+    std::vector<std::size_t> callers;
     for (Cursor symbols(content(table)); symbols.position() < section(table).sh_size;) {
       const auto symbol = symbols.fixed<Elf64_Sym>();
       if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF) continue;
       const std::string_view name = Cursor(content(section(table).sh_link), symbol.st_name).text();
       if (name.starts_with('$')) continue;  // it is a part of a kernel's section
-      const Polling polling =
-          symbol.st_shndx == SHN_XINDEX ? Polling{true, true} : find_polling(content(symbol.st_shndx), architecture);
+      const Polling polling = symbol.st_shndx == SHN_XINDEX ? Polling{.anywhere = true, .in_loop = true, .calls = true}
+                                                            : find_polling(content(symbol.st_shndx), architecture);
       if ((symbol.st_other & symbol_is_kernel) != 0) {
-        found.kernels.push_back(
-            {name, polling.in_loop && (polling.system_wide || !is_from_math_library(name)), polling.system_wide});
+        if (polling.calls) callers.push_back(found.kernels.size());
+        found.kernels.push_back({name, waiting_of_kernel(name, polling)});
       } else {
         found.has_shared_functions = true;
-        shared = {.anywhere = shared.anywhere || polling.anywhere,
-                  .system_wide = shared.system_wide || polling.system_wide};
+        in_shared_functions.add({polling.anywhere, polling.spins, polling.system_wide});
       }
     }
-    for (CubinScan::Kernel& kernel : found.kernels) {
-      kernel.polls_memory = kernel.polls_memory || shared.anywhere;
-      kernel.polls_host = kernel.polls_memory && (kernel.polls_host || shared.system_wide);
-    }
+    for (const std::size_t caller : callers) found.kernels[caller].waiting.add(in_shared_functions);
   }
 
   [[nodiscard]] Elf64_Shdr section(std::size_t index) const {

@@ -6,13 +6,14 @@
 #include <string_view>
 #include <vector>
 
+#include "cupti_collector/cubins/polling.hpp"
+
 namespace lanescope::collector {
 
 struct CubinScan {
   struct Kernel {
     std::string_view symbol;
-    bool polls_memory = false;  // in a loop, so it may wait for other work
-    bool polls_host = false;    // that memory may be the host's
+    Waiting waiting;
   };
 
   std::vector<Kernel> kernels;

@@ -17,8 +17,15 @@ class Encoding {
     std::memcpy(words_.data(), bytes, sizeof words_);
   }
 
-  [[nodiscard]] bool polls() const {
-    if (is_one_of({atom, atom_cas, atomg, atomg_cas, membar})) return true;
+  [[nodiscard]] bool polls() const { return spins() || is_one_of({atom, atom_float, atomg, atomg_float, membar}); }
+
+  // Whether it can be repeated until another thread has written, without changing what it reads.
+  [[nodiscard]] bool spins() const {
+    constexpr unsigned zero_register = 0xff;
+    constexpr unsigned exchange = 8;
+    if (is_one_of({atom_cas, atomg_cas})) return true;
+    if (is_one_of({atom, atom_float, atomg, atomg_float}))
+      return ((words_[0] >> 32) & 0xff) == zero_register || ((words_[1] >> 23) & 0xf) == exchange;
     if (!is_one_of({ld, ldg})) return false;
     return architecture_ < 80 ? ordering() >= 8 : ordering() != 0 && ordering() != 4;  // neither plain nor constant
   }
@@ -45,6 +52,8 @@ class Encoding {
     atom = 0x18a,
     atom_cas = 0x18b,
     membar = 0x192,
+    atom_float = 0x1a2,
+    atomg_float = 0x1a3,
     atomg = 0x1a8,
     atomg_cas = 0x1a9,
   };
@@ -63,21 +72,27 @@ class Encoding {
 Polling find_polling(std::string_view code, unsigned architecture) {
   constexpr std::int64_t never = INT64_MIN;
   std::int64_t last_poll = never;
+  std::int64_t last_spin = never;
   std::int64_t last_call = never;
-  bool polls_in_loop = false;
   bool calls_in_loop = false;
-  bool system_wide = false;
+  Polling found;
   for (std::int64_t i = 0; i < std::ssize(code) / instruction_bytes; ++i) {
     const Encoding instruction(&code[i * instruction_bytes], architecture);
     if (instruction.polls()) last_poll = i;
-    if (instruction.polls() && instruction.is_system_wide()) system_wide = true;
+    if (instruction.spins()) last_spin = i;
+    if (instruction.polls() && instruction.is_system_wide()) found.system_wide = true;
     if (instruction.calls()) last_call = i;
     if (const std::int64_t steps = instruction.steps_back(); steps > 0) {
-      polls_in_loop = polls_in_loop || last_poll > i - steps;
+      found.in_loop = found.in_loop || last_poll > i - steps;
+      found.spins = found.spins || last_spin > i - steps;
       calls_in_loop = calls_in_loop || last_call > i - steps;
     }
   }
-  return {last_poll != never, polls_in_loop || (calls_in_loop && last_poll != never), system_wide};
+  found.anywhere = last_poll != never;
+  found.calls = last_call != never;
+  found.in_loop = found.in_loop || (calls_in_loop && found.anywhere);
+  found.spins = found.spins || (calls_in_loop && last_spin != never);
+  return found;
 }
 
 }  // namespace lanescope::collector

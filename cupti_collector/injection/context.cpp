@@ -60,10 +60,9 @@ KernelPointer Context::kernel(CUfunction handle) {
     const Modules::KernelTraits traits = process_.modules.traits_of(symbol);
     CUmodule module = nullptr;
     if (traits.may_share_functions) api.cuFuncGetModule(&module, function);
-    known = {
-        std::make_shared<LoadedKernel>(LoadedKernel{uuid_, symbol, resources_of(function), module, traits.polls_memory,
-                                                    traits.polls_host, process_.policy.chooser.chooses(symbol)}),
-        traits.unloads};
+    known = {std::make_shared<LoadedKernel>(LoadedKernel{uuid_, symbol, resources_of(function), module, traits.waiting,
+                                                         process_.policy.chooser.chooses(symbol)}),
+             traits.unloads};
   }
   return (kernels_[handle] = known).kernel;
 }

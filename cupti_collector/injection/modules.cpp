@@ -51,8 +51,7 @@ void Modules::add(const CUpti_ModuleResourceData& loaded) {
   for (const CubinScan::Kernel& kernel : scan.kernels) {
     KernelTraits& traits = traits_[module.kernels.emplace_back(std::hash<std::string_view>()(kernel.symbol))];
     traits.may_share_functions = traits.may_share_functions || scan.has_shared_functions;
-    traits.polls_memory = traits.polls_memory || kernel.polls_memory;
-    traits.polls_host = traits.polls_host || kernel.polls_host;
+    traits.waiting.add(kernel.waiting);
   }
 }
 

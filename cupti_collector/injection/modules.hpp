@@ -5,6 +5,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "cupti_collector/cubins/polling.hpp"
 #include "cupti_collector/injection/imports.hpp"
 #include "cupti_collector/spool/spool_writer.hpp"
 
@@ -17,8 +18,7 @@ class Modules {
   // Of all modules that have had a kernel of one name: the driver does not say which of them a launch is from.
   struct KernelTraits {
     bool may_share_functions = false;
-    bool polls_memory = false;
-    bool polls_host = false;
+    Waiting waiting;
     std::uint64_t unloads = 0;
   };
 

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <memory>
 
+#include "cupti_collector/cubins/polling.hpp"
 #include "cupti_collector/spool/records.hpp"
 
 namespace lanescope::collector {
@@ -16,9 +17,8 @@ struct LoadedKernel {
   Resources resources;
   // Set if its module has device functions that several kernels may call, as with -rdc or -G.
   const void* shared_module = nullptr;
-  bool polls_memory = false;  // in a loop, so it may wait for other work
-  bool polls_host = false;    // that memory may be the host's
-  bool chosen = true;         // by its name
+  Waiting waiting;
+  bool chosen = true;  // by its name
 
   std::optional<CubinId> cubin;  // CUPTI shows it only to a launch that is patched
   bool was_measured = false;

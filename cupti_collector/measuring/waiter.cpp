@@ -23,13 +23,15 @@ bool is_small(const Launch& launch) { return volume(launch.grid) <= max_signalli
 }  // namespace
 
 bool polls(const Launch& launch) {
-  return launch.kernel->polls_host || (launch.kernel->polls_memory && launch.threads() < threads_past_any_gpu);
+  const Waiting& waiting = launch.kernel->waiting;
+  return waiting.polls && (waiting.on_host || launch.threads() < threads_past_any_gpu);
 }
 
 bool Waiter::may_wait(const Batch& batch) const {
   return batch.holds_stream || batch.any([&](const Launch& launch) {
     // A warm-up launch may finish alone where the real one will not.
-    return polls(launch) && (!launch.kernel->has_finished_alone || (is_small(launch) && gpu_.has_several_streams()));
+    const bool is_suspect = launch.kernel->waiting.spins || (is_small(launch) && gpu_.has_several_streams());
+    return polls(launch) && (is_suspect || !launch.kernel->has_finished_alone);
   });
 }
 

@@ -13,7 +13,7 @@ TEST_F(Scanning, FindsKernelsAndSourcesAndSurvivesDamage) {
   EXPECT_EQ(scan.kernels.size(), 14U);
   EXPECT_FALSE(scan.has_shared_functions);
   EXPECT_THAT(scan.sources, Contains("/tmp/zoo/zoo_util.cuh"));
-  for (const auto& [symbol, polls, host] : scan.kernels) EXPECT_EQ(polls, symbol == "grid_sync") << symbol;
+  for (const auto& [symbol, waiting] : scan.kernels) EXPECT_EQ(waiting.polls, symbol == "grid_sync") << symbol;
   EXPECT_THAT(collector::scan_cubin(std::string_view(cubin).substr(0, 5000)).kernels, IsEmpty());
 }
 
@@ -33,9 +33,16 @@ TEST_F(Scanning, FindsPollingLoopsOnEveryArchitecture) {
     ASSERT_EQ(shell("nvcc -cubin -o polling.cubin " + options + ' ' + source).status, 0) << options;
     const std::string cubin = read_file("polling.cubin");
     const collector::CubinScan scan = collector::scan_cubin(cubin);
-    EXPECT_EQ(scan.kernels.size(), 10U);
-    for (const auto& [symbol, polls, host] : scan.kernels) {
-      EXPECT_EQ(polls, symbol.starts_with("waits") || scan.has_shared_functions) << symbol << ' ' << options;
+    EXPECT_EQ(scan.kernels.size(), 14U);
+    for (const auto& [symbol, waiting] : scan.kernels) {
+      SCOPED_TRACE(std::string(symbol) + ' ' + options);
+      const bool waits = symbol.starts_with("waits");
+      if (scan.has_shared_functions) {
+        EXPECT_EQ(waiting.polls, symbol != "sums");  // it alone calls nothing
+      } else {
+        EXPECT_EQ(waiting.polls, waits || symbol.starts_with("may"));
+        EXPECT_EQ(waiting.spins, waits && !symbol.ends_with("cutlass"));
+      }
     }
   };
   for (const std::string_view architecture : split(trimmed(known.out), '\n')) {

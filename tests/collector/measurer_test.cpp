@@ -61,12 +61,24 @@ TEST_F(Measuring, InALargeProgramTheyMeetUnmeasuredEvenAfterAWarmUp) {
   EXPECT_EQ(exit(), 2U);
 }
 
+TEST_F(Measuring, SoDoesALargeKernelThatSpinsOnlyInALaterLaunch) {
+  gpu.several_streams = false;
+  const KernelPointer consumer = load_polling("consumer", framework_module);
+  consumer->waiting.spins = true;
+  launch(consumer, 256, {}, 500);
+  synchronize();
+  EXPECT_FALSE(launch(consumer, 256, {}, 500));
+  gpu.held = true;
+  EXPECT_FALSE(launch(load("producer")));
+  EXPECT_EQ(exit(), 0U);
+}
+
 TEST_F(Measuring, ALargeKernelOrAGraphThatWaitsForTheHostDelaysItOnlySoLong) {
   for (const bool is_graph : {false, true}) {
     SimulatedProgram program;
     const KernelPointer gate = program.load_polling("gate");
     const KernelPointer work = program.load("work");
-    gate->polls_host = true;
+    gate->waiting.on_host = true;
     if (is_graph) {
       program.submit(std::make_shared<Batch>(Batch{.launches = {{work, {1, 1, 1}, {32, 1, 1}}}, .holds_stream = true}));
     } else {

@@ -1,4 +1,4 @@
-// The kernels whose names start with "waits" could wait for other work.
+// The kernels whose names start with "waits" could wait for other work. Those with "may" only look a little like it.
 __device__ __noinline__ int peek(volatile int* flag) { return *flag; }
 
 extern "C" {
@@ -13,6 +13,22 @@ __global__ void waits_on_atomic(int* flag) {
 
 __global__ void waits_on_generic_lock(int** lock) {
   while (atomicCAS(*lock, 0, 1) != 0) __nanosleep(10);
+}
+
+__global__ void waits_on_exchange(int* lock) {
+  while (atomicExch(lock, 1) != 0) __nanosleep(10);
+}
+
+__global__ void waits_on_float(float* flag) {
+  while (atomicAdd(flag, 0.0F) == 0) __nanosleep(10);
+}
+
+__global__ void waits_on_generic_float(float** flag) {
+  while (atomicAdd(*flag, 0.0F) == 0) __nanosleep(10);
+}
+
+__global__ void may_append(int* next, int* out, int n) {
+  for (int i = 0; i < n; ++i) out[atomicAdd(next, 1)] = i;
 }
 
 __global__ void waits_past_the_cache(const int* flag) {

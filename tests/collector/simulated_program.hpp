@@ -32,7 +32,7 @@ struct SimulatedProgram {
 
   KernelPointer load_polling(const std::string& symbol, std::size_t bytes = small_module) {
     KernelPointer kernel = load(symbol, bytes);
-    kernel->polls_memory = true;
+    kernel->waiting.polls = true;
     return kernel;
   }
 

@@ -70,6 +70,7 @@ TEST_F(Gpu, NorAreTheyInAProgramThatIsTooLargeToPatchEagerly) {
   const Profile waiting = record("wait");
   EXPECT_EQ(kernel_named(waiting, "plain").measured_launches(), 50U);
   EXPECT_THAT(outcome_.err, HasSubstr("may wait for other kernels"));
+  EXPECT_EQ(kernel_named(record("wait_after_warm_up"), "ping").launches(), 2U);
   EXPECT_EQ(kernel_named(record("wait_for_host"), "plain").measured_launches(), 1U);
   EXPECT_EQ(kernel_named(record("graph_waits_for_host"), "plain").launches(), 3U);
 }

@@ -84,6 +84,15 @@ int main(int, char** argv) {
       pong<<<1, 1, 0, two>>>(out);
       cudaDeviceSynchronize();
     }
+  } else if (mode == "wait_after_warm_up") {
+    plain<<<1, 32>>>(out);
+    cudaDeviceSynchronize();
+    ping<<<100, 32, 0, one>>>(out);
+    cudaDeviceSynchronize();
+    cudaMemset(out, 0, 8);
+    cudaDeviceSynchronize();
+    ping<<<100, 32, 0, one>>>(out);
+    pong<<<1, 1, 0, two>>>(out);
   } else if (mode == "wait_for_host") {
     volatile int* flags = nullptr;
     cudaMallocHost(const_cast<int**>(&flags), 8);

@@ -59,6 +59,7 @@ std::string describe_efficiency(const KernelCounts& counts) {
 }
 
 std::string describe_average(double count) {
+  if (count > 0 && count < 0.01) return "<0.01";
   return count < 9.95 ? fmt::format("{:.2g}", count) : grouped(std::llround(count));
 }
 

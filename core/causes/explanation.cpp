@@ -102,9 +102,10 @@ class Explainer {
     }
     if (remedied_ == nullptr) return;
     sentences_.push_back(fmt::format(
-        "The {} here cost{} {}{} of the kernel's thread slots; a fix saves at most {}.",
-        words_for(remedied_->kind).title, remedied_->kind == CauseKind::partial_warp ? "" : "s", exact ? "" : "about ",
-        percent(counts_.total().share_of_slots(slots)), counted(slots / warp_size, "warp instruction")));
+        "The {} here cost{} {}{} of the kernel's thread slots{}.", words_for(remedied_->kind).title,
+        remedied_->kind == CauseKind::partial_warp ? "" : "s", exact ? "" : "about ",
+        percent(counts_.total().share_of_slots(slots)),
+        slots < warp_size ? "" : "; a fix saves at most " + counted(slots / warp_size, "warp instruction")));
     link_idled_lines();
   }
 

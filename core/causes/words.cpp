@@ -17,8 +17,7 @@ constexpr std::array<KindWords, 12> kind_words{{
     {"branch", "divergent branch", "The threads of a warp go different ways here, and the warp runs each way in turn.",
      "they went the other way at the branch on {}",
      "Let a warp's threads agree: group the data by case, or branch on the warp's index. Or move the costly work out "
-     "of "
-     "the branch."},
+     "of the branch."},
     {"loop", "uneven loop", "The threads of a warp leave this loop at different times, and wait for the last.",
      "they have left the loop on {} and wait for the warp's longest trip",
      "Give a warp's threads similar trip counts: sort or group the work by length, or let a whole warp share one long "

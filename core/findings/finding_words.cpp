@@ -38,7 +38,7 @@ std::string cost_of(const Finding& finding) {
   std::string cost =
       fmt::format("it {} {} of the kernel's {}s, and {} of all", topic == Topic::threads ? "idles" : "wastes", share,
                   unit_of(topic), percent(finding.share_of_all));
-  if (topic != Topic::threads) return cost;
+  if (topic != Topic::threads || finding.most_warp_instructions_saved() == 0) return cost;
   return fmt::format("{}. A fix saves at most {}{}", cost,
                      counted(finding.most_warp_instructions_saved(), "warp instruction"),
                      finding.is_sampled ? " in the measured launches" : "");

@@ -22,10 +22,8 @@ void split_row(std::string_view row, Cells& cells) {
 }  // namespace
 
 void for_each_row(std::string_view csv, const std::function<void(const Cells&)>& take) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (csv.starts_with(byte_order_mark)) csv.remove_prefix(byte_order_mark.size());
   Cells cells;
-  for (const std::string_view row : split(csv, '\n')) {
+  for (const std::string_view row : split(without_byte_order_mark(csv), '\n')) {
     split_row(trimmed(row), cells);
     if (!cells.empty() && !row.starts_with("==")) take(cells);
   }

@@ -177,8 +177,7 @@ NcuPage read_source_page(std::string_view csv) {
       csv.find("Source") != std::string_view::npos) {
     throw Error(
         "It is not laid out as ncu prints it: a spreadsheet may have saved it with semicolons, tabs, other line ends "
-        "or other "
-        "columns. Use the CSV as ncu printed it, or save it with commas.");
+        "or other columns. Use the CSV as ncu printed it, or save it with commas.");
   }
   if (page.launches.empty()) {
     throw Error(

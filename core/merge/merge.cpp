@@ -2,7 +2,6 @@
 
 #include "core/analysis/counts.hpp"
 #include "core/import/importer.hpp"
-#include "core/profile/limits.hpp"
 #include "core/support/error.hpp"
 #include "core/support/parallel.hpp"
 
@@ -61,6 +60,7 @@ void Merger::add(Profile part, const std::string& name) {
 
   std::vector<std::optional<std::uint32_t>> kernels;
   for (Kernel& kernel : part.kernels) {
+    sums_.add(kernel);
     kernel.device = place_in(sum_.devices, part.devices[kernel.device]);
     for (Location& location : kernel.code.locations) location.file = files[location.file];
     if (kernel.code.size() == 0) {
@@ -77,11 +77,10 @@ void Merger::add(Profile part, const std::string& name) {
     kernels.emplace_back(add_kernel(std::move(kernel)));
   }
   for (Note& note : part.notes) {
-    note.kernel = kernels[note.kernel].value_or(0);
+    note.kernel = kernels[note.kernel].value();
     if (note.file) note.file = files[*note.file];
     place_in(sum_.notes, note);
   }
-  check_sums(sum_);
 }
 
 void Merger::add_run(const Run& run) {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/profile/profile.hpp"
+#include "core/profile/limits.hpp"
 #include "core/support/files.hpp"
 
 namespace lanescope {
@@ -19,6 +19,7 @@ class Merger {
   std::uint32_t add_kernel(Kernel part);
 
   Profile sum_;
+  SumCheck sums_;
   std::multimap<std::string, std::uint32_t> sources_by_path_;
   std::multimap<std::string, std::uint32_t> kernels_by_symbol_;
   std::map<std::pair<std::uint32_t, std::string>, Kernel> unmeasured_;  // by device and symbol

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/profile/limits.hpp"
+#include "core/support/json_text.hpp"
 
 namespace lanescope {
 
@@ -16,11 +17,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, symbol, first_instruction)
 
 namespace {
 
+using nlohmann::json;
 using simdjson::dom::element;
-
-std::string escaped(const nlohmann::json& value) {
-  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
 
 template <typename Number>
 std::string list_of(const std::vector<Number>& numbers) {
@@ -88,8 +86,8 @@ std::string encode_kernel_entry(const Kernel& kernel) {
   counts.reserve(kernel.shapes.size());
   for (const ShapeCounts& shape : kernel.shapes) counts.push_back(object_of(shape.columns));
   return fmt::format(R"({{"offsets":{},"sass":{},"location":{},"locations":{},"functions":{},"counts":[{}]{}}})",
-                     list_of(code.offsets), escaped(code.sass), list_of(code.location), escaped(code.locations),
-                     escaped(code.functions), fmt::join(counts, ","),
+                     list_of(code.offsets), json_text<json>(code.sass), list_of(code.location),
+                     json_text<json>(code.locations), json_text<json>(code.functions), fmt::join(counts, ","),
                      kernel.is_sampled() ? R"(,"extrapolated":)" + object_of(kernel.extrapolated) : "");
 }
 

@@ -100,25 +100,21 @@ void check_consistent(const Kernel& kernel, const Profile& profile) {
 PastLimit::PastLimit(std::string_view what, std::uint64_t limit)
     : runtime_error(fmt::format("is past the limit of {} {}", grouped(limit), what)) {}
 
-void check_sums(const Profile& profile) {
-  PerMetric<CountSum> counts;
-  CountSum launches;
-  std::map<std::string, CountSum> counters;
-  const auto add = [&](const Columns& columns) {
-    for (const MetricName& name : metrics) {
-      const bool is_of_threads = name.metric == Metric::thread_instructions || name.metric == Metric::predicated_on;
-      for (const std::uint64_t count : columns[name.metric])
-        counts[name.metric].add(count, is_of_threads ? CountSum::thread_bits : CountSum::usual_bits);
-    }
-  };
-  for (const Kernel& kernel : profile.kernels) {
-    add(kernel.extrapolated);
-    for (const auto& [reason, count] : kernel.unmeasured) launches.add(count);
-    for (const auto& [shape, columns] : kernel.shapes) {
-      add(columns);
-      launches.add(std::max(shape.launches, shape.measured_launches));
-      for (const auto& [name, count] : shape.counters) counters[name].add(count, CountSum::thread_bits);
-    }
+void SumCheck::add(const Kernel& kernel) {
+  add(kernel.extrapolated);
+  for (const auto& [reason, count] : kernel.unmeasured) launches_.add(count);
+  for (const auto& [shape, columns] : kernel.shapes) {
+    add(columns);
+    launches_.add(std::max(shape.launches, shape.measured_launches));
+    for (const auto& [name, count] : shape.counters) counters_[name].add(count, CountSum::thread_bits);
+  }
+}
+
+void SumCheck::add(const Columns& columns) {
+  for (const MetricName& name : metrics) {
+    const bool is_of_threads = name.metric == Metric::thread_instructions || name.metric == Metric::predicated_on;
+    for (const std::uint64_t count : columns[name.metric])
+      counts_[name.metric].add(count, is_of_threads ? CountSum::thread_bits : CountSum::usual_bits);
   }
 }
 
@@ -127,17 +123,19 @@ void check_profile(const Profile& profile) {
   check_limit(profile.sources.size(), max_sources, "sources");
   check_limit(profile.notes.size(), max_notes, "notes");
   NameBudget names;
+  SumCheck sums;
   for (const Kernel& kernel : profile.kernels) {
     check_consistent(kernel, profile);
+    sums.add(kernel);
     names.spend_on(kernel.symbol);
     for (const Function& function : kernel.code.functions) names.spend_on(function.symbol);
   }
   for (const Note& note : profile.notes) {
     require(note.kernel < profile.kernels.size() && note.from <= note.to, "a note's kernel or lines are missing");
+    require(profile.kernels[note.kernel].code.size() > 0, "a note's kernel has no code");
     require(note.file ? *note.file < profile.sources.size() : note.to < profile.kernels[note.kernel].code.size(),
             "a note's place is missing");
   }
-  check_sums(profile);
 }
 
 }  // namespace lanescope

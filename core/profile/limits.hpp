@@ -39,9 +39,19 @@ class CountSum {
   std::uint64_t sum_ = 0;
 };
 
+// The limits on sums, over all the kernels that it is given.
+class SumCheck {
+ public:
+  void add(const Kernel& kernel);
+
+ private:
+  void add(const Columns& columns);
+
+  PerMetric<CountSum> counts_;
+  CountSum launches_;
+  std::map<std::string, CountSum> counters_;
+};
+
 // Throws PastLimit, or std::runtime_error if an index, a length or a value cannot be.
 void check_profile(const Profile& profile);
-// Only the limits on sums.
-void check_sums(const Profile& profile);
-
 }  // namespace lanescope

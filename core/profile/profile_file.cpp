@@ -6,6 +6,7 @@
 #include "core/profile/limits.hpp"
 #include "core/profile/zip_archive.hpp"
 #include "core/support/error.hpp"
+#include "core/support/json_text.hpp"
 #include "core/support/parallel.hpp"
 #include "cupti_collector/spool/records_json.hpp"
 
@@ -29,8 +30,6 @@ constexpr const char* notes_entry = "notes.json";
 
 std::string kernel_entry(std::size_t index) { return fmt::format("kernels/{}.json", index); }
 std::string source_entry(std::size_t index) { return fmt::format("sources/{}", index); }
-
-std::string text_of(const json& value) { return value.dump(-1, ' ', false, json::error_handler_t::replace); }
 
 json json_in(const ZipReader& archive, const char* entry) {
   const std::string text = archive.read(entry);
@@ -97,14 +96,14 @@ void check_signature(std::string_view bytes, const std::string& name) {
 
 std::string encode_profile(const Profile& profile) {
   std::vector<ZipEntry> entries(1 + profile.kernels.size());
-  entries[0] = {index_entry, text_of(index_of(profile))};
+  entries[0] = {index_entry, json_text(index_of(profile))};
   for_each_index(profile.kernels.size(), [&](std::size_t i) {
     entries[1 + i] = {kernel_entry(i), encode_kernel_entry(profile.kernels[i])};
   });
   for (std::size_t i = 0; i < profile.sources.size(); ++i) {
     if (const auto& bytes = profile.sources[i].bytes) entries.push_back({source_entry(i), *bytes});
   }
-  if (!profile.notes.empty()) entries.push_back({notes_entry, text_of(profile.notes)});
+  if (!profile.notes.empty()) entries.push_back({notes_entry, json_text<json>(profile.notes)});
   return pack_zip(entries);
 }
 
@@ -168,7 +167,7 @@ void save_notes(const Profile& profile, const std::vector<Note>& before, const s
       json(index.at("kernels").get<std::vector<Kernel>>()) != json(profile.kernels) || notes_in(archive) != before) {
     throw Error("{} has changed since it was opened.", path.string());
   }
-  replace_file(path, pack_zip({{notes_entry, text_of(notes)}}, bytes));
+  replace_file(path, pack_zip({{notes_entry, json_text<json>(notes)}}, bytes));
 }
 
 }  // namespace lanescope

@@ -2,14 +2,13 @@
 
 #include <fnmatch.h>
 
+#include "core/support/text.hpp"
+
 namespace lanescope {
 
 SourceText::SourceText(const SourceFile& source) {
   if (!source.bytes) return;
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  std::string_view rest = *source.bytes;
-  if (rest.starts_with(byte_order_mark)) rest.remove_prefix(byte_order_mark.size());
-
+  std::string_view rest = without_byte_order_mark(*source.bytes);
   // The preprocessor ends a line at LF, CR LF or CR, and at nothing else.
   while (!rest.empty()) {
     const auto end = std::ranges::find_if(rest, [](char byte) { return byte == '\n' || byte == '\r'; });

@@ -70,8 +70,7 @@ void add_second_run(spool::Checkpoint& first, const spool::Checkpoint& second) {
   if (const std::vector<std::string> symbols = kernels_that_differ(first, second); !symbols.empty()) {
     first.problems.push_back(
         fmt::format("The second run, for hardware counters, differed from the first in the launches of {}. Their "
-                    "counters may be of other "
-                    "work: make the program repeat itself, as with a fixed seed.",
+                    "counters may be of other work: make the program repeat itself, as with a fixed seed.",
                     list_kernel_names(symbols)));
   }
 

@@ -1,12 +1,10 @@
 #include "core/record/supervisor.hpp"
 
-#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <chrono>
-#include <cstring>
 #include <set>
 #include <thread>
 
@@ -23,15 +21,6 @@ constexpr timespec tick_interval{.tv_sec = 0, .tv_nsec = 50'000'000};
 
 // The tools that our other threads run are theirs to wait for.
 pid_t ended_child(int* status = nullptr) { return waitpid(-1, status, WNOHANG | __WNOTHREAD); }
-
-std::vector<std::string> environment_with(const std::map<std::string, std::string>& variables) {
-  std::vector<std::string> environment;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    if (!variables.contains(std::string(*entry, std::strcspn(*entry, "=")))) environment.emplace_back(*entry);
-  }
-  for (const auto& [name, value] : variables) environment.push_back(fmt::format("{}={}", name, value));
-  return environment;
-}
 
 std::vector<pid_t> own_children() {
   const std::string parent_line = fmt::format("\nPPid:\t{}\n", getpid());
@@ -62,16 +51,14 @@ std::optional<Ending> reap(pid_t program) {
   int status = 0;
   for (pid_t ended = ended_child(&status); ended > 0; ended = ended_child(&status)) {
     if (ended != program) continue;
-    return WIFSIGNALED(status) ? Ending{128 + WTERMSIG(status), WTERMSIG(status)} : Ending{WEXITSTATUS(status)};
+    return Ending{shell_status(status), WIFSIGNALED(status) ? WTERMSIG(status) : 0};
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-Supervisor::Supervisor() {
-  sigemptyset(&watched_);
-  for (const int number : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2}) sigaddset(&watched_, number);
+Supervisor::Supervisor() : watched_(signal_set({SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2})) {
   sigset_t blocked = watched_;
   sigaddset(&blocked, SIGPIPE);
   sigaddset(&blocked, SIGXFSZ);
@@ -82,19 +69,8 @@ Supervisor::Supervisor() {
 
 Ending Supervisor::run(const fs::path& program, const Command& command,
                        const std::map<std::string, std::string>& variables, const std::function<void()>& tick) {
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &original_mask_);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-  pid_t child = 0;
-  const int error = posix_spawn(&child, program.c_str(), nullptr, &attributes, as_argv(command).data(),
-                                as_argv(environment_with(variables)).data());
-  posix_spawnattr_destroy(&attributes);
-  if (error != 0) {
-    throw Error(
-        "{} did not start: {}. Check that it is built for this machine; a script needs a #! line that is right.",
-        command[0], std::strerror(error));
-  }
+  const pid_t child = spawn(program, command, {.variables = variables, .blocked_signals = original_mask_},
+                            "Check that it is built for this machine; a script needs a #! line that is right.");
 
   bool asked_to_stop = false;
   std::optional<Clock::time_point> first_termination;

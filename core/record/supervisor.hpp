@@ -28,7 +28,7 @@ class Supervisor {
   bool wait_for_orphans(const std::function<bool()>& worth_waiting);
 
  private:
-  sigset_t watched_{};
+  sigset_t watched_;
   sigset_t original_mask_{};
 };
 

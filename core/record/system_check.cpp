@@ -9,6 +9,7 @@
 #include "core/record/spool_reader.hpp"
 #include "core/record/toolkit.hpp"
 #include "core/support/error.hpp"
+#include "core/support/processes.hpp"
 
 namespace lanescope {
 namespace {
@@ -51,9 +52,7 @@ SystemCheck measure_trial_kernel(const fs::path& spool_folder) {
 }  // namespace
 
 std::vector<SystemCheck> check_system() {
-  sigset_t termination;
-  sigemptyset(&termination);
-  sigaddset(&termination, SIGTERM);
+  const sigset_t termination = signal_set({SIGTERM});
   pthread_sigmask(SIG_BLOCK, &termination, nullptr);  // a window that closes must not leave the folder behind
   const TemporaryFolder spool_folder;
 

@@ -4,6 +4,7 @@
 
 #include "core/record/driver.hpp"
 #include "core/support/error.hpp"
+#include "core/support/json_text.hpp"
 #include "core/support/processes.hpp"
 #include "cupti_collector/spool/checkpoint_json.hpp"
 
@@ -96,11 +97,9 @@ fs::path find_cupti(int driver_version) {
 }
 
 std::map<std::string, std::string> collector_variables(const spool::Selection& selection) {
-  using nlohmann::json;
   const int version = driver_version();
-  std::map<std::string, std::string> variables{
-      {"CUDA_INJECTION64_PATH", find_collector()},
-      {spool::selection_variable, json(selection).dump(-1, ' ', false, json::error_handler_t::replace)}};
+  std::map<std::string, std::string> variables{{"CUDA_INJECTION64_PATH", find_collector()},
+                                               {spool::selection_variable, json_text<nlohmann::json>(selection)}};
   if (!selection.nvtx_range.empty()) variables["NVTX_INJECTION64_PATH"] = find_collector();
   try {
     variables[spool::cupti_variable] = find_cupti(version);

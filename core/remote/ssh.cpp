@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -17,14 +16,10 @@
 namespace lanescope::remote {
 
 Ssh::Ssh(const std::string& host, const Command& command, bool may_use_terminal) {
-  // ssh inherits this mask, so Ctrl-C does not cut the connection over which the profile has yet to come.
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (const int number : {SIGINT, SIGTERM}) sigaddset(&signals, number);
-  signals_ = signalfd(-1, &signals, SFD_CLOEXEC);
-  sigaddset(&signals, SIGPIPE);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  sigdelset(&signals, SIGTERM);
+  const sigset_t stopping = signal_set({SIGINT, SIGTERM});
+  const sigset_t held_back = signal_set({SIGINT, SIGTERM, SIGPIPE});
+  signals_ = signalfd(-1, &stopping, SFD_CLOEXEC);
+  pthread_sigmask(SIG_BLOCK, &held_back, nullptr);
 
   std::array<int, 2> input{};
   std::array<int, 2> errors{};
@@ -32,23 +27,16 @@ Ssh::Ssh(const std::string& host, const Command& command, bool may_use_terminal)
     throw Error("ssh did not start: {}.", std::strerror(errno));
   input_ = input[1];
   errors_ = errors[0];
-  posix_spawn_file_actions_t streams;
-  posix_spawn_file_actions_init(&streams);
-  posix_spawn_file_actions_adddup2(&streams, input[0], STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&streams, errors[1], STDERR_FILENO);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | (may_use_terminal ? 0 : POSIX_SPAWN_SETSID));
-  // Without the keep-alive, a dead link would be noticed after hours.
-  const Command words{"ssh", "-T", "-oRemoteCommand=none", "-oServerAliveInterval=20",
-                      "--",  host, shell_words(command)};
-  const int error = posix_spawnp(&process_, "ssh", &streams, &attributes, as_argv(words).data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&streams);
+  // Without the keep-alive, a dead link would be noticed after hours. Ctrl-C must not cut the connection, over which
+  // the profile has yet to come.
+  process_ =
+      spawn("ssh", {"ssh", "-T", "-oRemoteCommand=none", "-oServerAliveInterval=20", "--", host, shell_words(command)},
+            {.streams = {{STDIN_FILENO, input[0]}, {STDERR_FILENO, errors[1]}},
+             .blocked_signals = signal_set({SIGINT, SIGPIPE}),
+             .without_terminal = !may_use_terminal},
+            "Install OpenSSH's client.");
   close(input[0]);
   close(errors[1]);
-  if (error != 0) throw Error("ssh did not start: {}. Install OpenSSH's client.", std::strerror(error));
 }
 
 Ssh::~Ssh() {
@@ -82,7 +70,7 @@ int Ssh::finish(bool at_once) {
   if (at_once) kill(process_, SIGTERM);
   int status = 0;
   waitpid(std::exchange(process_, 0), &status, 0);
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  return shell_status(status);
 }
 
 }  // namespace lanescope::remote

@@ -138,7 +138,7 @@ std::string text_diff(const Comparison& comparison) {
 }
 
 std::string json_diff(const Comparison& comparison) {
-  const auto write = [](const auto&... arguments) { return json_text(compared_json(arguments...)); };
+  const auto write = [](const auto&... arguments) { return report_text(compared_json(arguments...)); };
   return fmt::format("{{\"schema\":1,\"kernels\":[\n{}\n]}}\n", fmt::join(for_each_kernel(comparison, write), ",\n"));
 }
 

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/report/report.hpp"
+#include "core/support/json_text.hpp"
 
 namespace lanescope {
 
@@ -14,7 +15,8 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
-inline std::string json_text(const Json& value) { return value.dump(-1, ' ', true, Json::error_handler_t::replace); }
+// In ASCII, so that no character of the user's can steer a terminal.
+inline std::string report_text(const Json& value) { return json_text(value, true); }
 
 inline Json place_json(const std::optional<Place>& place, const Profile& profile) {
   if (!place) return {{"file", nullptr}, {"line", nullptr}};

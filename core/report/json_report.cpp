@@ -127,15 +127,16 @@ std::string json_report(const ReportRequest& request) {
   // Kernel by kernel, as the tree of a whole report takes ten times the memory of its text.
   std::vector<std::string> kernels(request.survey.kernels().size());
   for_each_index(kernels.size(), [&](std::size_t i) {
-    kernels[i] = json_text(kernel_json(request, request.survey.of(request.survey.kernels()[i]), texts));
+    kernels[i] = report_text(kernel_json(request, request.survey.of(request.survey.kernels()[i]), texts));
   });
   return fmt::format(
-      "{{\"schema\":1,\"command\":{},\"partial\":{},\"notices\":{},\"findings\":{},\"memory_findings\":{},\"launch_"
-      "findings\":{},\"kernels\":[\n{}\n]}}\n",
-      json_text(profile.run.command), profile.run.partial, json_text(notices_about(profile, request.survey.kernels())),
-      json_text(findings_json(request, {Topic::threads})),
-      json_text(findings_json(request, {Topic::shared, Topic::global})),
-      json_text(findings_json(request, {Topic::launch})), fmt::join(kernels, ",\n"));
+      "{{\"schema\":1,\"command\":{},\"partial\":{},\"notices\":{},\"findings\":{},\"memory_findings\":{},"
+      "\"launch_findings\":{},\"kernels\":[\n{}\n]}}\n",
+      report_text(profile.run.command), profile.run.partial,
+      report_text(notices_about(profile, request.survey.kernels())),
+      report_text(findings_json(request, {Topic::threads})),
+      report_text(findings_json(request, {Topic::shared, Topic::global})),
+      report_text(findings_json(request, {Topic::launch})), fmt::join(kernels, ",\n"));
 }
 
 }  // namespace lanescope

@@ -52,6 +52,8 @@ void check_replaceable(const fs::path& path) {
   const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
   if (error) throw cannot_write(path, error.message().c_str());
   if (fs::exists(target) && !fs::is_regular_file(target)) throw cannot_write(path, "it is not a regular file");
+  // A rename would replace even a file that is read-only.
+  if (fs::exists(target) && access(target.c_str(), W_OK) != 0) throw cannot_write(path, std::strerror(errno));
   if (access((target.parent_path() / ".").c_str(), W_OK) != 0) throw cannot_write(path, std::strerror(errno));
 }
 

@@ -1,6 +1,5 @@
 #include "core/support/processes.hpp"
 
-#include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -29,14 +28,52 @@ class Capture {
   int file_ = memfd_create("output", MFD_CLOEXEC);
 };
 
-}  // namespace
-
+// It points into `words`.
 std::vector<char*> as_argv(const std::vector<std::string>& words) {
   std::vector<char*> argv;
   argv.reserve(words.size() + 1);
   for (const std::string& word : words) argv.push_back(const_cast<char*>(word.c_str()));
   argv.push_back(nullptr);
   return argv;
+}
+
+std::vector<std::string> environment_with(const std::map<std::string, std::string>& variables) {
+  std::vector<std::string> environment;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (!variables.contains(std::string(*entry, std::strcspn(*entry, "=")))) environment.emplace_back(*entry);
+  }
+  for (const auto& [name, value] : variables) environment.push_back(fmt::format("{}={}", name, value));
+  return environment;
+}
+
+}  // namespace
+
+sigset_t signal_set(std::initializer_list<int> numbers) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int number : numbers) sigaddset(&signals, number);
+  return signals;
+}
+
+pid_t spawn(const fs::path& program, const Command& command, const Start& start, std::string_view remedy) {
+  posix_spawn_file_actions_t streams;
+  posix_spawn_file_actions_init(&streams);
+  for (const auto& [its, ours] : start.streams) posix_spawn_file_actions_adddup2(&streams, ours, its);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &start.blocked_signals);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | (start.without_terminal ? POSIX_SPAWN_SETSID : 0));
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, program.c_str(), &streams, &attributes, as_argv(command).data(),
+                                 as_argv(environment_with(start.variables)).data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&streams);
+  if (error != 0) throw Error("{} did not start: {}. {}", command[0], std::strerror(error), remedy);
+  return child;
+}
+
+int shell_status(int wait_status) {
+  return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
 }
 
 std::vector<fs::path> folders_in(const char* variable) {
@@ -58,21 +95,12 @@ std::optional<fs::path> find_executable(const std::string& name, const std::vect
 std::string output_of(const Command& command) {
   const Capture output;
   const Capture messages;
-  posix_spawn_file_actions_t streams;
-  posix_spawn_file_actions_init(&streams);
-  posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&streams, output.file(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&streams, messages.file(), STDERR_FILENO);
-  // We may be holding Ctrl-C back, but it should still end a tool that hangs.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-  pid_t tool = 0;
-  const int error = posix_spawn(&tool, command[0].c_str(), &streams, &attributes, as_argv(command).data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&streams);
-  if (error != 0) throw Error("{} did not start: {}", command[0], std::strerror(error));
-
+  const Capture no_input;
+  // It gets no signal blocked: we may be holding Ctrl-C back, but that should still end a tool that hangs.
+  const pid_t tool =
+      spawn(command[0], command,
+            {{{STDIN_FILENO, no_input.file()}, {STDOUT_FILENO, output.file()}, {STDERR_FILENO, messages.file()}}},
+            "Check that it is a program for this machine.");
   int status = 0;
   waitpid(tool, &status, 0);
   if (status == 0) return output.text();

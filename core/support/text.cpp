@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/support/error.hpp"
+#include "core/support/json_text.hpp"
 
 namespace lanescope {
 
@@ -26,10 +27,15 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
 std::string as_utf8(std::string_view bytes) {
   if (std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; })) return std::string(bytes);
   using nlohmann::json;
-  return json::parse(json(bytes).dump(-1, ' ', false, json::error_handler_t::replace)).get<std::string>();
+  return json::parse(json_text<json>(bytes)).get<std::string>();
 }
 
 std::string printable(std::string_view bytes) {

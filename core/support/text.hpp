@@ -10,6 +10,7 @@ namespace lanescope {
 
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trimmed(std::string_view text);
+std::string_view without_byte_order_mark(std::string_view text);
 
 // Valid UTF-8: each byte that is not becomes U+FFFD.
 std::string as_utf8(std::string_view bytes);

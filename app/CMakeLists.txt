@@ -1,6 +1,6 @@
 find_package(CLI11 2.1 REQUIRED)
 
-add_library(lanescope-command-line STATIC command_line.cpp)
+add_library(lanescope-command-line STATIC command_line.cpp options.cpp)
 target_link_libraries(lanescope-command-line PUBLIC lanescope-core PRIVATE CLI11::CLI11)
 
 add_executable(lanescope lanescope_main.cpp)

@@ -2,94 +2,10 @@
 #pragma once
 
 #include <functional>
-#include <variant>
 
-#include "core/analysis/lines.hpp"
-#include "core/import/importer.hpp"
-#include "core/remote/client.hpp"
+#include "app/commands.hpp"
 
 namespace lanescope {
-
-struct RecordCommand {
-  RecordRequest request;
-  remote::Destination destination;  // without a host, it runs here
-  std::string remote_folder;
-  std::string remote_variables;  // as shell words
-  bool events = false;
-};
-
-struct ServeCommand {};
-
-struct ViewCommand {
-  Command target;  // nothing, a profile, or a program and its arguments
-  bool is_program = false;
-  fs::path baseline;
-};
-
-struct ReportCommand {
-  fs::path profile;
-  std::string kernel;
-  std::string block;
-  std::string format = "text";
-  std::string rank = "loss";
-  bool with_sass = false;
-  std::optional<Inlining> inlining;
-};
-
-struct ExportCommand {
-  fs::path profile;
-  fs::path output;
-  fs::path baseline;
-  std::string kernel;
-  std::string block;
-  std::string lines;
-  std::vector<std::string> notes;
-  std::optional<Topic> topic;
-  std::string panes = "both";
-  std::vector<std::string> columns;
-  bool fold = false;
-  bool whole_kernel = false;
-  bool dark = false;
-  int scale = 2;
-  std::optional<Inlining> inlining;
-};
-
-struct ImportCommand {
-  ImportRequest request;
-  fs::path output;
-};
-
-struct DiffCommand {
-  std::array<fs::path, 2> profiles;
-  std::string kernel;
-  std::string format = "text";
-};
-
-struct MergeCommand {
-  std::vector<fs::path> profiles;
-  fs::path output;
-};
-
-struct CheckCommand {
-  fs::path profile;
-  fs::path baseline;
-  std::string kernel;
-  std::optional<double> min_efficiency;  // in percent, as is the tolerance
-  double tolerance = 1;
-};
-
-struct SourcesCommand {
-  fs::path profile;
-  std::vector<std::string> left_out;  // shell patterns
-  fs::path output;
-};
-
-struct DoctorCommand {
-  bool events = false;
-};
-
-using AnyCommand = std::variant<RecordCommand, ViewCommand, ReportCommand, ExportCommand, ImportCommand, DiffCommand,
-                                MergeCommand, CheckCommand, SourcesCommand, DoctorCommand, ServeCommand>;
 
 // Parses the arguments and calls `run`. Turns help, bad usage and errors into messages and an exit status.
 int run_command_line(int argc, char** argv, const std::function<int(const AnyCommand&)>& run);

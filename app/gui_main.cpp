@@ -15,21 +15,32 @@ namespace {
 // Qt gets only the program's name, as it would take options such as -style from the user's command.
 int only_the_name = 1;
 
+constexpr const char* without_display =
+    "Copy the profile to a desktop, or use 'lanescope report' or 'lanescope export'.";
+
+// Qt would abort if it cannot reach the display, as after `ssh -X` has ended.
+void while_starting(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
+  if (type != QtFatalMsg) return print_message(message.toStdString());
+  print_message(fmt::format("The display cannot be opened; the lines above say why. {}", without_display));
+  std::_Exit(exit_bad_input);
+}
+
 int run(const ViewCommand& command, char** argv) {
   const auto is_set = [](const char* variable) { return !qEnvironmentVariableIsEmpty(variable); };
-  if (std::ranges::none_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, is_set)) {
-    throw Error("There is no display. Copy the profile to a desktop, or use 'lanescope report' or 'lanescope export'.");
-  }
+  if (std::ranges::none_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, is_set))
+    throw Error("There is no display. {}", without_display);
+  qInstallMessageHandler(while_starting);
   const QApplication application(only_the_name, argv);
+  qInstallMessageHandler(nullptr);
   QGuiApplication::setDesktopFileName("org.lanescope.Lanescope");
   ui::MainWindow window;
   window.show();
-  if (command.is_program) {
-    window.record(command.target);
+  if (!command.program.empty()) {
+    window.record(command.program);
   } else if (!command.baseline.empty()) {
-    window.open_beside(ui::qt(command.target.front()), ui::qt(command.baseline.string()));
-  } else if (!command.target.empty()) {
-    window.open(ui::qt(command.target.front()));
+    window.open_beside(command.file, command.baseline);
+  } else if (!command.file.empty()) {
+    window.open(command.file);
   }
   return QApplication::exec();
 }

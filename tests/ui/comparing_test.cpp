@@ -32,8 +32,7 @@ TEST_F(ComparingInWindow, ShowsPairedLinesAndExportsThem) {
 TEST_F(ComparingInWindow, TakesKernelsThatAreMissingUnmeasuredOrWithoutLines) {
   for (const char* baseline : {"zoo-no-lines", "zoo-fault", "flow"}) {
     start();
-    window_->open_beside(ui::qt(recorded("zoo.lanescope").string()),
-                         ui::qt(recorded(std::string(baseline) + ".lanescope").string()));
+    window_->open_beside(recorded("zoo.lanescope"), recorded(std::string(baseline) + ".lanescope"));
     EXPECT_THAT(summary(), Not(IsEmpty()));
     for (int row = 0; row < find<QListView>("Changes").model()->rowCount(); ++row) {
       QTest::keyClick(&find("Changes"), Qt::Key_Down);

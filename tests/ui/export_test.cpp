@@ -102,5 +102,11 @@ TEST_F(Export, BadRequestsAreRefusedAndReplaceNothing) {
   EXPECT_EQ(read_file("out.png"), "earlier");
 }
 
+TEST_F(Export, ADisplayThatCannotBeOpenedIsNamed) {
+  const Outcome outcome = shell("QT_QPA_PLATFORM=missing lanescope view zoo.lanescope");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("The display cannot be opened"));
+}
+
 }  // namespace
 }  // namespace lanescope::test

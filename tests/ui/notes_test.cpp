@@ -92,8 +92,26 @@ TEST_F(Notes, GoIntoACopyToShareThatLeavesSourcesOut) {
   EXPECT_EQ(load_profile("p.lanescope").sources, zoo().sources);
 }
 
+TEST_F(Notes, ReachAFileWhoseNameIsNotInUtf8) {
+  const fs::path latin1 = "gr\xf6\xdf e.lanescope";
+  fs::rename("p.lanescope", latin1);
+  start_with(latin1);
+  write_note("mine");
+  EXPECT_EQ(load_profile(latin1).notes.size(), 1U);
+}
+
+TEST_F(Notes, SaveAsAsksBeforeItReplacesAFileWhoseEndingWasNotTyped) {
+  start_with(ui::examples().front().path);
+  for (const auto button : {QMessageBox::No, QMessageBox::Yes}) {
+    press(Qt::CTRL | Qt::Key_S);
+    choose_file("p");
+    answer(button);
+    EXPECT_EQ(load_profile("p.lanescope").kernels == zoo().kernels, button == QMessageBox::No);
+  }
+}
+
 TEST_F(Notes, OnAnExampleCanBeGivenUp) {
-  start_with(ui::examples().front().path.toStdString());
+  start_with(ui::examples().front().path);
   write_note("mine");
   EXPECT_TRUE(window_->isWindowModified());
   window_->open("p.lanescope");

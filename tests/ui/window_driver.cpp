@@ -24,7 +24,7 @@ void WindowDriver::start() {
 
 void WindowDriver::start_with(const fs::path& profile) {
   start();
-  window_->open(ui::qt(profile.string()));
+  window_->open(profile);
   wait_for_profile();
 }
 

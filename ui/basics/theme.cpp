@@ -1,6 +1,7 @@
 #include "ui/basics/theme.hpp"
 
 #include <QFontDatabase>
+#include <QFontInfo>
 #include <QGuiApplication>
 #include <cmath>
 
@@ -8,6 +9,12 @@ namespace lanescope::ui {
 namespace {
 
 int code_zoom = 0;
+
+// A font that the desktop gives in pixels has no size in points of its own.
+double text_points() {
+  const QFont font = text_font();
+  return font.pointSizeF() > 0 ? font.pointSizeF() : QFontInfo(font).pointSizeF();
+}
 
 }  // namespace
 
@@ -64,14 +71,14 @@ QFont text_font() { return QGuiApplication::font(); }
 QFont heading_font(double scale) {
   QFont font = text_font();
   font.setBold(true);
-  font.setPointSizeF(font.pointSizeF() * scale);
+  font.setPointSizeF(text_points() * scale);
   return font;
 }
 
 QFont code_font() {
   QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
   font.setStyleHint(QFont::Monospace);
-  font.setPointSizeF(text_font().pointSizeF() * std::pow(1.1, code_zoom));
+  font.setPointSizeF(text_points() * std::pow(1.1, code_zoom));
   return font;
 }
 

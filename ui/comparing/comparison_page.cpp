@@ -91,8 +91,12 @@ void ComparisonPage::select_row(Side side, int row) {
   for (const Side each : {before, after}) {
     if (scene_->listings[each] != nullptr && (each == side || scene_->is_aligned))
       scene_->listings[each]->current = row;
-    panes_[each]->refresh();
   }
+  refresh();
+}
+
+void ComparisonPage::refresh() {
+  for (ListingView* pane : panes_) pane->refresh();
 }
 
 void ComparisonPage::lay_out_summary() {

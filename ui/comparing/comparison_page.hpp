@@ -19,6 +19,8 @@ class ComparisonPage : public QSplitter {
   // It starts on this kernel of the later profile, if that has changed, and otherwise on the one that changed most.
   void show_comparison(const std::shared_ptr<const OpenComparison>& opened, const Kernel* wanted);
   void show_topic(Topic topic) { show_kernel(scene_->opened, kernels_->marked(), topic); }
+  // After the selection or the code's font has changed.
+  void refresh();
   [[nodiscard]] const ComparisonScene& scene() const { return *scene_; }
 
  Q_SIGNALS:

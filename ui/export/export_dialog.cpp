@@ -101,17 +101,17 @@ void ExportDialog::show_preview() {
 
 void ExportDialog::choose_file() {
   QFileDialog* dialog =
-      save_dialog(this, "Export", picture_formats, [this](const QString& path) { attempt([&] { save(path); }); });
+      save_dialog(this, "Export", picture_formats, [this](const fs::path& path) { attempt([&] { save(path); }); });
   dialog->selectFile(scene_->title().section('<', 0, 0).replace(QRegularExpression(R"(\W+)"), "_"));
   dialog->open();
 }
 
-void ExportDialog::save(const QString& path) {
+void ExportDialog::save(const fs::path& path) {
   in_background(
       this,
       [scene = scene_, frame = frame(), theme = theme(), scale = scale_->value(), path] {
-        save_picture(*scene, frame, theme, scale, path.toStdString());
-        return "Exported " + path;
+        save_picture(*scene, frame, theme, scale, path);
+        return qt("Exported " + path.native());
       },
       [this](const QString& message) {
         Q_EMIT exported(message);
@@ -122,7 +122,7 @@ void ExportDialog::save(const QString& path) {
         problem_->show_message(error, &Theme::error);
       });
   setEnabled(false);
-  problem_->show_message("Saving " + path + "…");
+  problem_->show_message(qt("Saving " + path.native() + "…"));
 }
 
 void ExportDialog::attempt(const std::function<void()>& step) {

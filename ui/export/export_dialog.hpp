@@ -27,7 +27,7 @@ class ExportDialog : public QDialog {
   [[nodiscard]] Theme theme() const;
   void show_preview();
   void choose_file();
-  void save(const QString& path);
+  void save(const fs::path& path);
   // Shows what it throws.
   void attempt(const std::function<void()>& step);
 

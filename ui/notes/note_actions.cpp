@@ -39,7 +39,7 @@ void NoteActions::add_to(QMenu& menu) {
   });
 }
 
-void NoteActions::open(const std::shared_ptr<const OpenProfile>& opened, const QString& file) {
+void NoteActions::open(const std::shared_ptr<const OpenProfile>& opened, const fs::path& file) {
   notebook_.open(opened, file);
   Q_EMIT notebook_.changed();
 }
@@ -76,13 +76,13 @@ void NoteActions::after_saving(const std::function<void()>& then) {
 }
 
 void NoteActions::save_as(const std::function<void()>& then) {
-  QFileDialog* dialog = save_dialog(window_, "Save as", "Profiles (*.lanescope)", [this, then](const QString& path) {
+  QFileDialog* dialog = save_dialog(window_, "Save as", "Profiles (*.lanescope)", [this, then](const fs::path& path) {
     try {
       notebook_.save_as(path);
     } catch (const std::exception& error) {
       return Q_EMIT failed(error.what());
     }
-    window_->setWindowTitle(QFileInfo(path).fileName() + "[*] – Lanescope");
+    window_->setWindowTitle(qt(path.filename().native()) + "[*] – Lanescope");
     if (then) then();
   });
   dialog->open();

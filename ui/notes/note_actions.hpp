@@ -16,7 +16,7 @@ class NoteActions : public QObject {
 
   void add_to(QMenu& menu);
   // After the page has been given the profile.
-  void open(const std::shared_ptr<const OpenProfile>& opened, const QString& file);
+  void open(const std::shared_ptr<const OpenProfile>& opened, const fs::path& file);
   [[nodiscard]] bool has_unsaved_notes() const { return notebook_.has_unsaved_notes(); }
   [[nodiscard]] Profile profile_with_notes() const { return notebook_.profile(); }
   // Calls `then` at once if all notes are saved, or else once the user has saved them or given them up.

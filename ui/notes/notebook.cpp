@@ -29,7 +29,7 @@ class Notebook::Change : public QUndoCommand {
   std::vector<Note> other_;
 };
 
-void Notebook::open(std::shared_ptr<const OpenProfile> opened, const QString& file) {
+void Notebook::open(std::shared_ptr<const OpenProfile> opened, const fs::path& file) {
   opened_ = std::move(opened);
   file_ = file;
   notes_ = saved_ = opened_->profile.notes;
@@ -59,9 +59,9 @@ void Notebook::write(const Note& note) {
   if (notes != notes_) history_.push(new Change(*this, std::move(notes)));
 }
 
-void Notebook::save_as(const QString& file) {
-  check_profile_replaceable(file.toStdString());
-  save_profile(profile(), file.toStdString());
+void Notebook::save_as(const fs::path& file) {
+  check_profile_replaceable(file);
+  save_profile(profile(), file);
   file_ = file;
   saved_ = notes_;
   Q_EMIT changed();
@@ -70,8 +70,8 @@ void Notebook::save_as(const QString& file) {
 void Notebook::set_notes(std::vector<Note> notes) {
   notes_ = std::move(notes);
   try {
-    if (!file_.isEmpty()) {
-      save_notes(opened_->profile, saved_, notes_, file_.toStdString());
+    if (!file_.empty()) {
+      save_notes(opened_->profile, saved_, notes_, file_);
       saved_ = notes_;
     }
   } catch (const std::exception& error) {

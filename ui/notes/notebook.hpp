@@ -12,7 +12,7 @@ class Notebook : public QObject {
 
  public:
   // `file` is empty for an example or an import.
-  void open(std::shared_ptr<const OpenProfile> opened, const QString& file);
+  void open(std::shared_ptr<const OpenProfile> opened, const fs::path& file);
 
   [[nodiscard]] const std::vector<Note>& notes() const { return notes_; }
   [[nodiscard]] QString text_at(const Note& place) const;
@@ -25,7 +25,7 @@ class Notebook : public QObject {
   // It replaces the note in the same place. An empty text only removes that.
   void write(const Note& note);
   // The whole profile, which is then the file that changes go to. Throws with cause and remedy.
-  void save_as(const QString& file);
+  void save_as(const fs::path& file);
 
  Q_SIGNALS:
   void changed();
@@ -37,7 +37,7 @@ class Notebook : public QObject {
   void set_notes(std::vector<Note> notes);
 
   std::shared_ptr<const OpenProfile> opened_;
-  QString file_;
+  fs::path file_;
   std::vector<Note> notes_;
   std::vector<Note> saved_;
   QUndoStack history_;

@@ -34,7 +34,8 @@ void add_field(QFormLayout& form, const QString& label, QWidget* field,
   button->setAutoDefault(false);
   row->addWidget(button);
   QObject::connect(button, &QPushButton::clicked, field, [=, line = static_cast<QLineEdit*>(field)] {
-    QFileDialog* dialog = file_dialog(line, name, {}, [line](const QString& path) { line->setText(path); });
+    QFileDialog* dialog =
+        file_dialog(line, name, {}, [line](const fs::path& path) { line->setText(qt(path.native())); });
     dialog->selectFile(typed_path(*line));
     dialog->setFileMode(*browse);
     dialog->open();

@@ -22,8 +22,10 @@ Subcommand::Subcommand() {
   });
   connect(&process_, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
     if (error != QProcess::FailedToStart) return;
-    Q_EMIT finished({}, QString("%1 did not start (%2). It has to stand beside lanescope-gui.")
-                            .arg(process_.program(), process_.errorString()));
+    Q_EMIT finished(
+        {},
+        QString("%1 did not start (%2). Check that it stands beside lanescope-gui, and that the working folder exists.")
+            .arg(process_.program(), process_.errorString()));
   });
 }
 

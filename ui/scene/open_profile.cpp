@@ -18,11 +18,10 @@ Profile OpenProfile::as_stored() const {
   return stored;
 }
 
-std::shared_ptr<const OpenProfile> open_profile(const QString& path, const PathMappings& mappings) {
-  const std::string name = path.toStdString();
+std::shared_ptr<const OpenProfile> open_profile(const fs::path& path, const PathMappings& mappings) {
   return std::make_shared<const OpenProfile>(
-      path.startsWith(":/") ? decode_profile(QResource(path).uncompressedData().toStdString(), name)
-                            : load_or_import(name),
+      is_example(path) ? decode_profile(QResource(path.c_str()).uncompressedData().toStdString(), path)
+                       : load_or_import(path),
       mappings);
 }
 

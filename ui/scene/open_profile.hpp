@@ -20,13 +20,16 @@ struct OpenProfile {
   Survey survey;
 };
 
-// Takes a file or a Qt resource. Throws with cause and remedy.
-std::shared_ptr<const OpenProfile> open_profile(const QString& path, const PathMappings& mappings = {});
+// Whether it lies in the program, as a Qt resource.
+inline bool is_example(const fs::path& path) { return path.native().starts_with(":/"); }
+
+// Takes a file or an example. Throws with cause and remedy.
+std::shared_ptr<const OpenProfile> open_profile(const fs::path& path, const PathMappings& mappings = {});
 
 struct Example {
   QString title;
   QString description;
-  QString path;
+  fs::path path;
 };
 std::vector<Example> examples();
 

@@ -149,7 +149,8 @@ void ListingView::keyPressEvent(QKeyEvent* event) {
                                    {Qt::Key_PageDown, folds.row_at(folds.position_of(row) + rows_that_fit())},
                                    {Qt::Key_Home, 0},
                                    {Qt::Key_End, listing_->size()},
-                                   {Qt::Key_Return, row}};
+                                   {Qt::Key_Return, row},
+                                   {Qt::Key_Enter, row}};
   const auto target = targets.find(event->key());
   if (target == targets.end()) return QAbstractScrollArea::keyPressEvent(event);
   choose(std::clamp(target->second, 0, listing_->size() - 1), event->modifiers().testFlag(Qt::ShiftModifier));

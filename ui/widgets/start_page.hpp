@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QAction>
+#include <filesystem>
 
 #include "ui/basics/banner.hpp"
 
@@ -16,7 +17,7 @@ class StartPage : public QWidget {
   void show_system_notice(const QString& notice) { system_notice_->show_message(notice); }
 
  Q_SIGNALS:
-  void example_chosen(const QString& path);
+  void example_chosen(const std::filesystem::path& path);
 
  private:
   Banner* system_notice_ = new Banner("System notice");

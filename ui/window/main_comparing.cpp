@@ -8,7 +8,7 @@
 
 namespace lanescope::ui {
 
-void MainWindow::open_beside(const QString& path, const QString& baseline) {
+void MainWindow::open_beside(const fs::path& path, const fs::path& baseline) {
   wanted_baseline_ = baseline;
   load(path, false);
 }
@@ -28,12 +28,12 @@ void MainWindow::toggle_comparison() {
 }
 
 void MainWindow::choose_baseline() {
-  file_dialog(this, "Compare with an earlier profile", profile_formats, [this](const QString& path) {
+  file_dialog(this, "Compare with an earlier profile", profile_formats, [this](const fs::path& path) {
     compare_with(path);
   })->open();
 }
 
-void MainWindow::compare_with(const QString& path) {
+void MainWindow::compare_with(const fs::path& path) {
   show_comparison([path, mappings = preferences_.path_mappings()] { return open_profile(path, mappings); });
 }
 
@@ -52,10 +52,10 @@ void MainWindow::show_comparison(const std::function<std::shared_ptr<const OpenP
 }
 
 void MainWindow::export_comparison() {
-  QFileDialog* dialog = save_dialog(this, "Export", picture_formats, [this](const QString& path) {
+  QFileDialog* dialog = save_dialog(this, "Export", picture_formats, [this](const fs::path& path) {
     try {
-      save_drawings({before_and_after(comparison_page_->scene(), Theme::light())}, usual_scale, path.toStdString());
-      statusBar()->showMessage("Exported " + path);
+      save_drawings({before_and_after(comparison_page_->scene(), Theme::light())}, usual_scale, path);
+      statusBar()->showMessage(qt("Exported " + path.native()));
     } catch (const std::exception& error) {
       show_error(error.what());
     }

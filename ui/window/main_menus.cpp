@@ -76,7 +76,7 @@ void MainWindow::add_menus() {
   connect(recent, &QMenu::aboutToShow, this, [this, recent] {
     recent->clear();
     for (const QString& path : preferences_.recent_files()) {
-      recent->addAction(QString(path).replace('&', "&&"), this, [this, path] { load(path, false); });
+      recent->addAction(QString(path).replace('&', "&&"), this, [this, path] { load(path.toStdString(), false); });
     }
     if (recent->isEmpty()) recent->addAction("None yet")->setEnabled(false);
   });
@@ -159,6 +159,7 @@ void MainWindow::add_columns_menu(QMenu& menu) {
 void MainWindow::apply_appearance() {
   preferences_.apply_appearance();
   profile_page_->kernel_view().set_look(preferences_.look());
+  comparison_page_->refresh();
 }
 
 void MainWindow::change_appearance(const QString& key, const QVariant& value) {

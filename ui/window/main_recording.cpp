@@ -1,6 +1,7 @@
 // How the window starts recordings, and what it does when they end.
 #include <QDir>
 
+#include "core/support/text.hpp"
 #include "ui/window/main_window.hpp"
 
 namespace lanescope::ui {
@@ -17,6 +18,8 @@ void MainWindow::check_system() {
 }
 
 void MainWindow::record(const Command& command) {
+  if (const std::string words = shell_words(command); as_utf8(words) != words)
+    return show_error("This command is not in UTF-8, and Qt would change it. Run it with 'lanescope record'.");
   record_dialog_->set_command(command, QDir::currentPath());
   start_recording({.command = command, .folder = QDir::currentPath()});
 }
@@ -54,7 +57,7 @@ void MainWindow::finish_recording(const QString& profile) {
   } else if (profile.isEmpty()) {
     show_page(recording_page_);
   } else {
-    load(profile, true);
+    load(profile.toStdString(), true);
   }
 }
 

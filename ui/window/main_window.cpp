@@ -20,7 +20,7 @@ namespace {
 
 constexpr const char* no_source = "This kernel has no source lines. Build it with -lineinfo and record again.";
 
-QString dropped_file(const QDropEvent& event) { return event.mimeData()->urls().value(0).toLocalFile(); }
+fs::path dropped_file(const QDropEvent& event) { return event.mimeData()->urls().value(0).toLocalFile().toStdString(); }
 
 }  // namespace
 
@@ -49,22 +49,22 @@ MainWindow::MainWindow() {
 
   connect(&profile_page_->kernel_view(), &KernelView::source_wanted, this, &MainWindow::locate_source);
   connect(&notes_, &NoteActions::failed, this, &MainWindow::show_error);
-  connect(start_page_, &StartPage::example_chosen, this, [this](const QString& path) { load(path, false); });
+  connect(start_page_, &StartPage::example_chosen, this, [this](const fs::path& path) { load(path, false); });
   connect(record_dialog_, &RecordDialog::record_requested, this, &MainWindow::start_recording);
   connect(recording_page_, &RecordingPage::finished, this, &MainWindow::finish_recording);
   record_dialog_->suggest_host(preferences_.value("host").toStringList());
   check_system();
 }
 
-void MainWindow::open(const QString& path) {
-  if (!looks_like_program(path.toStdString())) return load(path, false);
+void MainWindow::open(const fs::path& path) {
+  if (!looks_like_program(path)) return load(path, false);
   if (recording_page_->is_running()) return show_error("A recording is running. Stop it before you start another.");
-  record_dialog_->set_program(QFileInfo(path).absoluteFilePath());
+  record_dialog_->set_program(qt(fs::absolute(path).lexically_normal().native()));
   record_dialog_->open();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  if (!dropped_file(*event).isEmpty()) event->acceptProposedAction();
+  if (!dropped_file(*event).empty()) event->acceptProposedAction();
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
@@ -91,12 +91,12 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::choose_file() {
-  file_dialog(this, "Open", profile_formats, [this](const QString& path) { open(path); })->open();
+  file_dialog(this, "Open", profile_formats, [this](const fs::path& path) { open(path); })->open();
 }
 
-void MainWindow::load(const QString& path, bool was_just_recorded) {
+void MainWindow::load(const fs::path& path, bool was_just_recorded) {
   const int number = ++last_load_;
-  statusBar()->showMessage("Opening " + path + "…");
+  statusBar()->showMessage(qt("Opening " + path.native() + "…"));
   in_background(
       this, [path, mappings = preferences_.path_mappings()] { return open_profile(path, mappings); },
       [this, path, number, was_just_recorded](const std::shared_ptr<const OpenProfile>& opened) {
@@ -108,10 +108,10 @@ void MainWindow::load(const QString& path, bool was_just_recorded) {
       });
 }
 
-void MainWindow::show_profile(const std::shared_ptr<const OpenProfile>& opened, const QString& path,
+void MainWindow::show_profile(const std::shared_ptr<const OpenProfile>& opened, const fs::path& path,
                               bool was_just_recorded) {
   if (was_just_recorded) preferences_.remember(opened->profile.run, recording_);
-  if (!path.startsWith(":/")) preferences_.add_recent_file(QFileInfo(path).absoluteFilePath());
+  if (!is_example(path)) preferences_.add_recent_file(qt(fs::absolute(path).lexically_normal().native()));
   const bool is_repeat = was_just_recorded && is_running_again_;
   set_baseline(is_repeat ? profile_page_->kernel_view().scene()->opened() : nullptr);
   // They are about the profile that goes.
@@ -119,12 +119,11 @@ void MainWindow::show_profile(const std::shared_ptr<const OpenProfile>& opened, 
   qDeleteAll(findChildren<QInputDialog*>());
   profile_page_->kernel_view().forget_notes();
   profile_page_->show_profile(opened, is_repeat);
-  const bool is_own_file = !path.startsWith(":/") && !is_imported(path.toStdString());
-  notes_.open(opened, is_own_file ? QFileInfo(path).absoluteFilePath() : QString());
+  notes_.open(opened, is_example(path) || is_imported(path) ? fs::path() : fs::absolute(path));
   show_page(profile_page_);
-  setWindowTitle(QFileInfo(path).fileName() + "[*] – Lanescope");
+  setWindowTitle(qt(path.filename().native()) + "[*] – Lanescope");
   statusBar()->showMessage(qt(describe_run(opened->profile.run)));
-  if (!wanted_baseline_.isEmpty()) compare_with(std::exchange(wanted_baseline_, {}));
+  if (!wanted_baseline_.empty()) compare_with(std::exchange(wanted_baseline_, {}));
 }
 
 void MainWindow::edit_source() {
@@ -144,8 +143,8 @@ void MainWindow::locate_source() {
   const std::shared_ptr<const KernelScene> scene = profile_page_->kernel_view().scene();
   if (scene->source() == nullptr) return show_error(no_source);
   const QString recorded_path = qt(scene->profile().sources[scene->source()->file()].path);
-  QFileDialog* dialog = file_dialog(this, "Locate " + recorded_path, {}, [this, recorded_path](const QString& local) {
-    preferences_.add_path_mapping(mapping_between(recorded_path.toStdString(), local.toStdString()));
+  QFileDialog* dialog = file_dialog(this, "Locate " + recorded_path, {}, [this, recorded_path](const fs::path& local) {
+    preferences_.add_path_mapping(mapping_between(recorded_path.toStdString(), local));
     const std::shared_ptr<const OpenProfile> shown = profile_page_->kernel_view().scene()->opened();
     in_background(
         this,

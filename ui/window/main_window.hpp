@@ -20,8 +20,8 @@ class MainWindow : public QMainWindow {
   MainWindow();
 
   // Shows a profile, or offers to record a program.
-  void open(const QString& path);
-  void open_beside(const QString& path, const QString& baseline);
+  void open(const fs::path& path);
+  void open_beside(const fs::path& path, const fs::path& baseline);
   void record(const Command& command);
 
  protected:
@@ -33,14 +33,14 @@ class MainWindow : public QMainWindow {
   void add_actions();
   void check_system();
   void choose_file();
-  void load(const QString& path, bool was_just_recorded);
+  void load(const fs::path& path, bool was_just_recorded);
   void start_recording(const RecordSettings& settings);
   void finish_recording(const QString& profile);
   void export_picture();
   void set_baseline(std::shared_ptr<const OpenProfile> baseline);
   void toggle_comparison();
   void choose_baseline();
-  void compare_with(const QString& path);
+  void compare_with(const fs::path& path);
   void show_comparison(const std::function<std::shared_ptr<const OpenProfile>()>& get_baseline);
   void export_comparison();
   void check_topic(Topic topic) { topics_->actions().at(static_cast<int>(topic))->setChecked(true); }
@@ -53,7 +53,7 @@ class MainWindow : public QMainWindow {
   void run_again();
   void locate_source();
   void edit_source();
-  void show_profile(const std::shared_ptr<const OpenProfile>& opened, const QString& path, bool was_just_recorded);
+  void show_profile(const std::shared_ptr<const OpenProfile>& opened, const fs::path& path, bool was_just_recorded);
   void show_page(QWidget* page);
   void show_error(const QString& message);
 
@@ -78,8 +78,8 @@ class MainWindow : public QMainWindow {
   std::vector<QAction*> needs_profile_;
   Subcommand doctor_;
   std::shared_ptr<const OpenProfile> baseline_;
-  QString wanted_baseline_;  // for the profile that is loading
-  int last_load_ = 0;        // a load that a later one has overtaken is dropped
+  fs::path wanted_baseline_;  // for the profile that is loading
+  int last_load_ = 0;         // a load that a later one has overtaken is dropped
   bool closing_ = false;
   bool notes_are_settled_ = false;  // for closing
 };

@@ -38,14 +38,14 @@ SourcesDialog::SourcesDialog(Profile profile, QWidget* parent) : QDialog(parent)
   layout->addWidget(problem);
   layout->addWidget(buttons);
 
-  const auto save_copy = [=, this](const QString& path) {
+  const auto save_copy = [=, this](const fs::path& path) {
     Profile copy = profile_;
     for (int row = 0; row < list->count(); ++row) {
       if (list->item(row)->checkState() != Qt::Checked) copy.sources[row].bytes.reset();
     }
     try {
-      check_profile_replaceable(path.toStdString());
-      save_profile(copy, path.toStdString());
+      check_profile_replaceable(path);
+      save_profile(copy, path);
       accept();
     } catch (const std::exception& error) {
       problem->show_message(error.what(), &Theme::error);

@@ -66,6 +66,6 @@ if(LANESCOPE_GUI)
     ui/window_driver.cpp)
   target_link_libraries(lanescope-window-tests PRIVATE lanescope-ui Qt6::Test)
 
-  add_executable(lanescope-bench bench/causes_bench.cpp bench/viewer_bench.cpp core/warp_simulator.cpp)
-  target_link_libraries(lanescope-bench PRIVATE lanescope-ui benchmark::benchmark)
+  add_executable(lanescope-bench bench/causes_bench.cpp bench/synthetic_profile.cpp bench/window_bench.cpp core/warp_simulator.cpp)
+  target_link_libraries(lanescope-bench PRIVATE lanescope-ui Qt6::Test benchmark::benchmark)
 endif()

@@ -24,8 +24,8 @@ add_folder(lanescope-ui ui/painting USES ui/scene
 add_folder(lanescope-ui ui/export USES ui/painting
   SOURCES drawing.cpp export_dialog.cpp framing.cpp picture.cpp picture_files.cpp)
 add_folder(lanescope-ui ui/widgets USES ui/export
-  SOURCES activity_view.cpp bar_list.cpp find_bar.cpp heat_scroll_bar.cpp kernel_view.cpp launch_view.cpp
-          list_entries.cpp listing_view.cpp profile_page.cpp start_page.cpp)
+  SOURCES activity_view.cpp bar_list.cpp file_tabs.cpp find_bar.cpp heat_scroll_bar.cpp kernel_view.cpp
+          launch_view.cpp list_entries.cpp listing_view.cpp profile_page.cpp start_page.cpp)
 add_folder(lanescope-ui ui/notes USES ui/widgets
   SOURCES note_actions.cpp notebook.cpp)
 add_folder(lanescope-ui ui/comparing USES ui/widgets

@@ -5,8 +5,6 @@
 #include <set>
 #include <utility>
 
-#include "core/profile/source_text.hpp"
-
 namespace lanescope {
 namespace {
 
@@ -121,7 +119,7 @@ bool is_library_header(std::string_view path) {
 }
 
 std::string describe(const std::optional<Place>& place, const Profile& profile) {
-  return place ? fmt::format("{}:{}", short_path(profile, place->file), place->line) : "code without a line";
+  return place ? fmt::format("{}:{}", profile.sources[place->file].short_path, place->line) : "code without a line";
 }
 
 }  // namespace lanescope

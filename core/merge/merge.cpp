@@ -2,6 +2,7 @@
 
 #include "core/analysis/counts.hpp"
 #include "core/import/importer.hpp"
+#include "core/profile/source_text.hpp"
 #include "core/support/error.hpp"
 #include "core/support/parallel.hpp"
 
@@ -119,6 +120,7 @@ Profile Merger::finish() {
       sum_.kernels.push_back(std::move(kernel));
     }
   }
+  shorten_paths(sum_.sources);
   check_profile(sum_);
   return std::move(sum_);
 }

@@ -9,6 +9,7 @@ struct SourceFile {
   std::string path;
   std::optional<std::string> bytes;  // none: it could not be read, or was left out
   bool changed_since_build = false;
+  std::string short_path;  // not stored: `shorten_paths` works it out once, as every line that is shown needs it
 
   bool operator==(const SourceFile&) const = default;
 };

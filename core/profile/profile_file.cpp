@@ -4,6 +4,7 @@
 
 #include "core/profile/kernel_entry.hpp"
 #include "core/profile/limits.hpp"
+#include "core/profile/source_text.hpp"
 #include "core/profile/zip_archive.hpp"
 #include "core/support/error.hpp"
 #include "core/support/json_text.hpp"
@@ -65,6 +66,7 @@ Profile read_entries(const json& index, const ZipReader& archive) {
     if (source.at("stored")) bytes = archive.read(source_entry(profile.sources.size()));
     profile.sources.push_back({source.at("path"), std::move(bytes), source.at("changed_since_build")});
   }
+  shorten_paths(profile.sources);
 
   std::mutex archive_mutex;
   const auto read_entry = [&](const std::string& name) {

@@ -2,6 +2,8 @@
 
 #include <fnmatch.h>
 
+#include <set>
+
 #include "core/support/text.hpp"
 
 namespace lanescope {
@@ -29,15 +31,21 @@ bool has_path_tail(std::string_view path, std::string_view tail) {
   return path == tail || (path.ends_with(tail) && path[path.size() - tail.size() - 1] == '/');
 }
 
-std::string short_path(const Profile& profile, std::uint32_t file) {
-  const std::string& path = profile.sources[file].path;
-  for (std::size_t slash = path.rfind('/'); slash != std::string::npos && slash > 0;
-       slash = path.rfind('/', slash - 1)) {
-    const std::string_view tail = std::string_view(path).substr(slash + 1);
-    const auto clashes = [&](const SourceFile& other) { return other.path != path && has_path_tail(other.path, tail); };
-    if (std::ranges::none_of(profile.sources, clashes)) return std::string(tail);
+void shorten_paths(std::vector<SourceFile>& sources) {
+  // Read backwards and sorted, the path that ends most like another stands next to it.
+  std::set<std::string> backwards;
+  const auto reversed = [](const std::string& path) { return std::string(path.rbegin(), path.rend()) + '/'; };
+  for (const SourceFile& source : sources) backwards.insert(reversed(source.path));
+  for (SourceFile& source : sources) {
+    const auto own = backwards.find(reversed(source.path));
+    const auto shared_with = [&](const std::string& other) -> std::size_t {
+      return std::ranges::mismatch(*own, other).in1 - own->begin();
+    };
+    const std::size_t shared = std::max(own == backwards.begin() ? 0 : shared_with(*std::prev(own)),
+                                        std::next(own) == backwards.end() ? 0 : shared_with(*std::next(own)));
+    const std::size_t length = std::min(own->find('/', shared), source.path.size());
+    source.short_path = source.path.substr(length + 1 < source.path.size() ? source.path.size() - length : 0);
   }
-  return path;
 }
 
 std::size_t leave_out_sources(Profile& profile, const std::string& pattern) {

@@ -20,8 +20,8 @@ class SourceText {
 // The text of all sources, by file index.
 std::vector<SourceText> texts_of(const Profile& profile);
 
-// The shortest tail of its path that no other source of the profile has.
-std::string short_path(const Profile& profile, std::uint32_t file);
+// Gives each the shortest tail of its path that no other has.
+void shorten_paths(std::vector<SourceFile>& sources);
 bool has_path_tail(std::string_view path, std::string_view tail);
 
 // Drops the text of those whose path, or a tail of it, fits this shell pattern. Returns how many fit.

@@ -1,5 +1,6 @@
 #include "core/record/profile_builder.hpp"
 
+#include "core/profile/source_text.hpp"
 #include "core/record/source_snapshots.hpp"
 
 namespace lanescope {
@@ -129,6 +130,7 @@ Profile build_profile(const Spool& spool, const Binaries& binaries, const fs::pa
     profile.kernels.back().device = device_index->second;
   }
   profile.sources = sources.take();
+  shorten_paths(profile.sources);
   return profile;
 }
 

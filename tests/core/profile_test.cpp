@@ -35,7 +35,7 @@ TEST(ProfileFile, Format1OpensWhole) {
 TEST(ProfileFile, KeepsEverything) {
   Profile profile = zoo();
   profile.sources[0].bytes = std::string("caf\xe9\0\r\n", 7);
-  profile.sources[1] = {"/gone.cu", std::nullopt, true};
+  profile.sources[1] = {"/gone.cu", std::nullopt, true, "/gone.cu"};
   profile.kernels[0].shapes[0].columns[Metric::global_sectors].clear();
   profile.kernels[1].shapes[0].columns[Metric::local_sectors][0] = (std::uint64_t{1} << 56) + 1;
   profile.kernels[2].unmeasured["a reason"] = 3;
@@ -102,9 +102,13 @@ TEST(Sources, LinesAreNumberedAsByTheCompiler) {
 }
 
 TEST(Sources, ShortPathsKeepNamesakesApart) {
-  const Profile profile{.sources = {{"/p/a/util.cuh"}, {"/p/b/util.cuh"}, {"/p/myutil.cuh"}}};
-  EXPECT_EQ(short_path(profile, 0), "a/util.cuh");
-  EXPECT_EQ(short_path(profile, 2), "myutil.cuh");
+  std::vector<SourceFile> sources{{"/p/a/util.cuh"}, {"/p/b/util.cuh"}, {"/p/myutil.cuh"}, {"/p/myutil.cuh"},
+                                  {"/a/util.cuh"},   {"main.cu"},       {"/p/main.cu"},    {""}};
+  shorten_paths(sources);
+  std::vector<std::string> names;
+  std::ranges::transform(sources, std::back_inserter(names), &SourceFile::short_path);
+  EXPECT_THAT(names, ElementsAre("/p/a/util.cuh", "b/util.cuh", "myutil.cuh", "myutil.cuh", "/a/util.cuh", "main.cu",
+                                 "/p/main.cu", ""));
 }
 
 TEST(LocalSources, AMappingReachesNothingOutsideItsFolder) {

@@ -40,6 +40,7 @@ TEST_F(Viewing, AClickOnSassSelectsItsLineInWhicheverFile) {
   start_with(recorded("zoo.lanescope"));
   click_entry("Kernels", "inlined");
   auto& tabs = find<QTabBar>();
+  EXPECT_TRUE(tabs.visibleRegion().contains(tabs.tabRect(1).center()));
   EXPECT_EQ(tabs.tabText(tabs.currentIndex()), "zoo_util.cuh");
   click_row("SASS", "0130");
   EXPECT_THAT(marked_in("Source"), ElementsAre("4"));
@@ -48,6 +49,24 @@ TEST_F(Viewing, AClickOnSassSelectsItsLineInWhicheverFile) {
   EXPECT_THAT(marked_in("Source"), ElementsAre("59"));
   QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(1).center());
   EXPECT_THAT(activity(), HasSubstr("zoo_util.cuh:8"));
+}
+
+TEST_F(Viewing, AKernelFromManyFilesHasAListOfThem) {
+  Profile profile = zoo();
+  Code& code = profile.kernels.at(0).code;
+  profile.kernels.resize(1);
+  for (std::uint32_t file = 2; file < 12; ++file) {
+    profile.sources.push_back({"/p/part" + std::to_string(file) + ".cuh", "line\n"});
+    code.locations.push_back({file, 1});
+  }
+  code.location[1] = static_cast<std::int32_t>(code.locations.size()) - 1;
+  save_profile(profile, "p.lanescope");
+  start_with("p.lanescope");
+  EXPECT_FALSE(find<QTabBar>().isVisible());
+  QTest::keyClick(&find("Source files"), Qt::Key_End);
+  EXPECT_THAT(activity(), HasSubstr("part11.cuh:1"));
+  click_row("SASS", "0000");
+  EXPECT_EQ(find<QComboBox>("Source files").currentText(), "zoo.cu");
 }
 
 TEST_F(Viewing, TheInlineChainIsARowOfLinks) {

@@ -13,12 +13,27 @@ void make_plain(QLabel& label, const QString& name) {
   label.setMinimumWidth(1);  // else a long name or path would widen the window
 }
 
+class OneLineLabel : public QLabel {
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter(this).drawText(rect(), Qt::AlignVCenter, fontMetrics().elidedText(text(), Qt::ElideRight, width()));
+  }
+};
+
 }  // namespace
 
 QLabel* plain_label(const QString& name, const QString& text) {
   auto* label = new QLabel;
   make_plain(*label, name);
   label->setText(text);
+  return label;
+}
+
+QLabel* one_line_label(const QString& name) {
+  auto* label = new OneLineLabel;
+  make_plain(*label, name);
+  label->setWordWrap(false);
+  label->setTextInteractionFlags({});
   return label;
 }
 

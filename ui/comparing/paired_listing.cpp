@@ -46,7 +46,7 @@ PairedListing::PairedListing(const Comparison& comparison, const ComparedKernel&
     label_length = std::max(label_length, static_cast<int>(QString::number(line->pair.places[side]->line).size()));
   }
   label_title = "Line";
-  text_title = qt(short_path(profile_, first_file_of(kernel, side)));
+  text_title = qt(profile_.sources[first_file_of(kernel, side)].short_path);
   add_columns(kernel);
 }
 
@@ -73,7 +73,7 @@ QString PairedListing::text(int row) const {
   const bool is_heading = rows_[row] == nullptr;
   const std::optional<Place>& place = rows_[is_heading ? row + 1 : row]->pair.places[side_];
   if (!place) return {};
-  return one_row(is_heading ? "// " + short_path(profile_, place->file)
+  return one_row(is_heading ? "// " + profile_.sources[place->file].short_path
                             : std::string(texts_[place->file].line(place->line).value_or("")));
 }
 

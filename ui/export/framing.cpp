@@ -28,7 +28,7 @@ LineRange parse_line_range(const Profile& profile, const std::string& text) {
   QStringList matching;
   QStringList all;
   for (std::uint32_t file = 0; file < profile.sources.size(); ++file) {
-    all += qt(short_path(profile, file));
+    all += qt(profile.sources[file].short_path);
     if (!has_path_tail(profile.sources[file].path, tail)) continue;
     range.path = profile.sources[file].path;
     matching += all.back();

@@ -10,9 +10,9 @@ constexpr int min_picture_width = 840;
 constexpr int max_pane_width = 1400;
 constexpr double title_scale = 1.35;
 
-QRect wrapped(const QFont& font, const QString& text, int top, int width) {
+QRect wrapped(const QFont& font, const QString& text, int top, int width, int wrapping = Qt::TextWordWrap) {
   const QRect room(picture_margin, top, width - 2 * picture_margin, 0);
-  return room.adjusted(0, 0, 0, QFontMetrics(font).boundingRect(room, Qt::TextWordWrap, text).height());
+  return room.adjusted(0, 0, 0, QFontMetrics(font).boundingRect(room, wrapping, text).height());
 }
 
 }  // namespace
@@ -24,7 +24,7 @@ Picture::Picture(const KernelScene& scene, const Frame& frame, const Theme& them
       width_(std::max({panes_width(), min_picture_width, least_width})),
       notes_(scene, frame.source, frame.sass, width_),
       title_(wrapped(heading_font(title_scale), scene.title(), picture_margin,
-                     width_ - legend_size(scene_.options().topic).width() - picture_margin)),
+                     width_ - legend_size(scene_.options().topic).width() - picture_margin, Qt::TextWrapAnywhere)),
       subtitle_(wrapped(text_font(), scene.subtitle(), title_.bottom() + 5, width_)) {
   if (scene.options().topic == Topic::launch) launch_.emplace(scene, width_);
   int panes_height = launch_ ? launch_->height() : 0;
@@ -79,7 +79,7 @@ void Picture::paint(QPainter& painter) const {
 void Picture::paint_caption(QPainter& painter) const {
   painter.setFont(heading_font(title_scale));
   painter.setPen(theme_.text);
-  painter.drawText(title_, Qt::TextWordWrap, scene_.title());
+  painter.drawText(title_, Qt::TextWrapAnywhere, scene_.title());  // a template's name has few spaces
   const QRect legend(title_.right() + picture_margin, title_.top(), legend_size(scene_.options().topic).width(),
                      painter.fontMetrics().height());
   paint_legend(painter, legend, scene_.options().topic, theme_);

@@ -120,7 +120,7 @@ QString KernelScene::describe_place(const Note& note) const {
   const auto label = [&](std::uint32_t at) {
     return note.file ? QString::number(at) : qt(fmt::format("{:04x}", kernel().code.offsets[at]));
   };
-  return (note.file ? qt(short_path(profile(), *note.file)) + ':' : "SASS ") + label(note.from) +
+  return (note.file ? qt(profile().sources[*note.file].short_path) + ':' : "SASS ") + label(note.from) +
          (note.to == note.from ? "" : "–" + label(note.to));
 }
 

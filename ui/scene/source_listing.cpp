@@ -27,7 +27,7 @@ SourceListing::SourceListing(const Profile& profile, const KernelCounts& counts,
   }
   row_name = "line";
   label_title = "Line";
-  text_title = qt(short_path(profile, file));
+  text_title = qt(profile.sources[file].short_path);
   label_length = numbers_.empty() ? 0 : static_cast<int>(QString::number(numbers_.back()).size());
 }
 

@@ -30,12 +30,9 @@ KernelView::KernelView()
   note_area_->hide();
   at_callers_->setObjectName("At callers");
   at_callers_->setToolTip("Show the cost of inlined functions on the lines that call them, not where they are written");
-  tabs_->setAccessibleName("Source files");
   shapes_->setObjectName("Block shape");
   shapes_->setAccessibleName("Block shape");
   shapes_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  tabs_->setExpanding(false);
-  tabs_->setDocumentMode(true);
 
   panes_->addWidget(source_);
   panes_->addWidget(sass_);
@@ -70,8 +67,8 @@ KernelView::KernelView()
     scene_->follow(link);
     after_user_selection();
   });
-  connect(tabs_, &QTabBar::currentChanged, this, [this](int tab) {
-    scene_->select_worst_in(scene_->files()[tab]);
+  connect(tabs_, &FileTabs::chosen, this, [this](std::uint32_t file) {
+    scene_->select_worst_in(file);
     after_user_selection();
   });
 }
@@ -104,12 +101,7 @@ void KernelView::show_scene(std::shared_ptr<KernelScene> scene) {
   subtitle_->setText(scene_->subtitle());
   list_shapes();
 
-  const QSignalBlocker blocker(tabs_);
-  while (tabs_->count() > 0) tabs_->removeTab(0);
-  for (const std::uint32_t file : scene_->files()) {
-    const int tab = tabs_->addTab(qt(short_path(scene_->profile(), file)).replace('&', "&&"));
-    tabs_->setTabToolTip(tab, plain_tooltip(qt(scene_->profile().sources[file].path)));
-  }
+  tabs_->list(scene_->files(), scene_->profile());
   sass_->set_listing(&scene_->sass(), why_no_code);
   at_callers_->setVisible(std::ranges::any_of(scene_->kernel().code.locations, [&](const Location& location) {
     return location.inlined_at != no_location && !is_library_header(scene_->profile().sources[location.file].path);
@@ -141,7 +133,7 @@ void KernelView::arrange_for_topic() {
   const bool has_rows = topic != Topic::launch;
   launch_->show_scene(has_rows ? nullptr : scene_.get());
   for (QWidget* part : std::array<QWidget*, 2>{panes_, activity_}) part->setVisible(has_rows);
-  tabs_->setVisible(has_rows && tabs_->count() > 1);
+  tabs_->setVisible(has_rows && scene_->files().size() > 1);
   if (!has_rows) at_callers_->hide();
   legend_->setFixedSize(legend_size(topic));
   legend_->setToolTip(plain_tooltip(bar_style(topic).legend));
@@ -272,9 +264,7 @@ void KernelView::show_source() {
                                             scene_->opened()->local_sources.contains(source->file())));
   if (source == nullptr) return;
   shown_file_ = source->file();
-  const QSignalBlocker blocker(tabs_);
-  tabs_->setCurrentIndex(
-      static_cast<int>(std::ranges::find(scene_->files(), source->file()) - scene_->files().begin()));
+  tabs_->mark(source->file());
 }
 
 }  // namespace lanescope::ui

@@ -5,12 +5,12 @@
 #include <QPushButton>
 #include <QScrollArea>
 #include <QSplitter>
-#include <QTabBar>
 
 #include "ui/basics/banner.hpp"
 #include "ui/basics/canvas.hpp"
 #include "ui/export/picture.hpp"
 #include "ui/widgets/activity_view.hpp"
+#include "ui/widgets/file_tabs.hpp"
 #include "ui/widgets/find_bar.hpp"
 #include "ui/widgets/launch_view.hpp"
 #include "ui/widgets/listing_view.hpp"
@@ -66,7 +66,7 @@ class KernelView : public QWidget {
   std::shared_ptr<KernelScene> scene_;
   Look look_;
   std::optional<std::uint32_t> shown_file_;
-  QLabel* title_ = plain_label("Kernel name");
+  QLabel* title_ = one_line_label("Kernel name");
   QLabel* subtitle_ = plain_label("Kernel details");
   QComboBox* shapes_ = new QComboBox;
   QCheckBox* at_callers_ = new QCheckBox("&Inlined code at its calls");
@@ -75,7 +75,7 @@ class KernelView : public QWidget {
   Canvas* legend_ = nullptr;
   QSplitter* panes_ = new QSplitter;
   LaunchView* launch_ = new LaunchView;
-  QTabBar* tabs_ = new QTabBar;
+  FileTabs* tabs_ = new FileTabs;
   ListingView* source_ = new ListingView("Source");
   ListingView* sass_ = new ListingView("SASS");
   ActivityView* activity_ = new ActivityView;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "common/symbol_names.hpp"
+#include "core/analysis/kernel_filter.hpp"
 #include "core/import/ncu_report.hpp"
 #include "core/import/page_translator.hpp"
 #include "core/profile/limits.hpp"
@@ -43,6 +44,10 @@ Profile import_csv(const ImportRequest& request) {
     profile.run.problems.emplace_back(
         "Kernels without line information are missing from this form of the CSV. Import the .ncu-rep, or the CSV from "
         "--print-source sass.");
+  } else if (!page.without_rows.empty()) {
+    profile.run.problems.push_back(
+        fmt::format("No table could be read for {}, so these are missing. Use the CSV as ncu printed it.",
+                    list_kernel_names(page.without_rows)));
   }
   return profile;
 }
@@ -67,7 +72,7 @@ Profile import_profile(const ImportRequest& request) {
 }
 
 bool is_imported(const fs::path& file) {
-  return file.extension() == ".csv" || file.extension().string().starts_with(".ncu-rep");
+  return file.extension() == ".csv" || file.extension() == ".CSV" || file.extension().string().starts_with(".ncu-rep");
 }
 
 Profile load_or_import(const fs::path& file) { return is_imported(file) ? import_profile({file}) : load_profile(file); }

@@ -172,6 +172,9 @@ NcuPage read_source_page(std::string_view csv) {
   PageReader reader;
   for_each_row(csv, [&](const Cells& cells) { reader.take(cells); });
   NcuPage page = reader.finish();
+  for (const NcuLaunch& launch : page.launches) {
+    if (launch.instructions.empty()) page.without_rows.emplace_back(launch.kernel);
+  }
   std::erase_if(page.launches, [](const NcuLaunch& launch) { return launch.instructions.empty(); });
   if (page.launches.empty() && csv.find("0x") != std::string_view::npos &&
       csv.find("Source") != std::string_view::npos) {

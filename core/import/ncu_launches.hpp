@@ -40,7 +40,8 @@ std::vector<Stretch> functions_of(const NcuLaunch& launch);
 struct NcuPage {
   std::vector<NcuLaunch> launches;
   std::map<NcuLine, std::string_view> source_lines;
-  bool has_lines = false;  // it is in the CUDA-and-SASS form
+  std::vector<std::string> without_rows;  // kernels that it names, but lists nothing for
+  bool has_lines = false;                 // it is in the CUDA-and-SASS form
 };
 
 // Throws with cause and remedy.

@@ -119,6 +119,12 @@ TEST_F(Import, RowsMayComeInAnyOrder) {
   EXPECT_EQ(import("sorted.csv").kernels, import("one.csv").kernels);
 }
 
+TEST_F(Import, AKernelWhoseTableIsGoneIsNamed) {
+  const Outcome outcome =
+      shell("head -n 106 " + shell_words({recorded("zoo.ncu.csv")}) + " >CUT.CSV; lanescope report CUT.CSV");
+  EXPECT_THAT(outcome.out, HasSubstr("No table could be read for early_exit"));
+}
+
 TEST_F(Import, CalleesThatThePageLeavesOutAreNamed) {
   ASSERT_EQ(shell("sed -i -E 's/CALL.REL.NOINC 0x[0-9a-f]+/CALL.ABS.NOINC 0x0/' sass.csv").status, 0);
   import("sass.csv");

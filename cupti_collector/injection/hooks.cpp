@@ -178,8 +178,10 @@ void on_code_change(const Call& call) {
   if (!call.entering() && nested_code_changes > 0 && --nested_code_changes == 0) call.collector.end_code_change();
 }
 
+using Handler = void (*)(const Call&);
+
 struct Hook {
-  void (*handle)(const Call&) = nullptr;
+  Handler handle = nullptr;
   bool per_thread_stream = false;
 };
 std::array<Hook, 2048> hooks;  // by callback id
@@ -188,7 +190,7 @@ std::array<Hook, 2048> hooks;  // by callback id
 
 // By name, without suffixes such as _v2 and _ptsz, so that variants which are newer than our headers are found too.
 void install_hooks(CUpti_SubscriberHandle subscriber) {
-  std::map<std::string_view, void (*)(const Call&)> handlers{
+  const std::map<std::string_view, Handler> handlers{
       {"cuLaunchKernel", on_launch<cuLaunchKernel_params>},
       {"cuLaunchCooperativeKernel", on_launch<cuLaunchCooperativeKernel_params>},
       {"cuLaunchKernelEx", on_configured_launch},
@@ -228,13 +230,16 @@ void install_hooks(CUpti_SubscriberHandle subscriber) {
       {"cuDevicePrimaryCtxReset", on_code_change<CodeChange::end_of_context>},
   };
   // Under lazy loading, whatever needs a kernel's code or variables may load them.
-  for (const char* name :
-       {"cuModuleLoad", "cuModuleLoadData", "cuModuleLoadDataEx", "cuModuleLoadFatBinary", "cuModuleGetFunction",
-        "cuModuleGetGlobal", "cuLibraryLoadData", "cuLibraryLoadFromFile", "cuLibraryGetModule", "cuLibraryGetGlobal",
-        "cuLibraryGetManaged", "cuKernelGetFunction", "cuKernelGetAttribute", "cuKernelSetAttribute", "cuFuncLoad",
-        "cuFuncGetAttribute", "cuFuncSetAttribute", "cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags"}) {
-    handlers[name] = on_code_change<CodeChange::load>;
-  }
+  constexpr std::array loading_prefixes{"cuModuleLoad",  "cuModuleGet", "cuModuleEnumerate", "cuLibrary",
+                                        "cuKernel",      "cuFunc",      "cuOccupancy",       "cuGraphAddKernelNode",
+                                        "cuGraphAddNode"};
+  const auto handler_for = [&](std::string_view name) -> Handler {
+    if (const auto known = handlers.find(name.substr(0, name.find('_'))); known != handlers.end()) return known->second;
+    const bool may_load =
+        std::ranges::any_of(loading_prefixes, [&](const char* prefix) { return name.starts_with(prefix); });
+    return may_load ? on_code_change<CodeChange::load> : nullptr;
+  };
+
   // Without the "module profiled" callback, CUPTI 13.0 counts only each thread's first kernel.
   for (const CUpti_CallbackId id :
        {CUPTI_CBID_RESOURCE_MODULE_LOADED, CUPTI_CBID_RESOURCE_MODULE_PROFILED,
@@ -245,9 +250,8 @@ void install_hooks(CUpti_SubscriberHandle subscriber) {
     const char* full_name = nullptr;
     if (api.cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &full_name) != CUPTI_SUCCESS) continue;
     const std::string_view name = full_name;
-    const auto handler = handlers.find(name.substr(0, name.find('_')));
-    if (handler == handlers.end()) continue;
-    hooks[id] = {handler->second, name.ends_with("_ptsz")};
+    hooks[id] = {handler_for(name), name.ends_with("_ptsz")};
+    if (hooks[id].handle == nullptr) continue;
     // CUPTI refuses the calls that are newer than the driver, and the program cannot make those.
     const CUptiResult result = api.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
     if (result != CUPTI_ERROR_INVALID_PARAMETER) check(result, "watch the driver");

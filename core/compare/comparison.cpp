@@ -32,12 +32,12 @@ std::vector<KernelPair> pair_kernels(Both<const Survey*> surveys) {
   return pairs;
 }
 
-void compare_lines(ComparedKernel& kernel, Both<const Profile*> profiles) {
+void compare_lines(ComparedKernel& kernel, Both<const Profile*> profiles, const Both<std::vector<SourceText>>& texts) {
   Both<std::vector<Line>> lines;
   for (const Side side : {before, after}) {
     if (kernel.counts[side] != nullptr) lines[side] = lines_of(*kernel.counts[side], *profiles[side], Inlining::own);
   }
-  for (const std::vector<LinePair>& file : pair_lines(profiles, lines)) {
+  for (const std::vector<LinePair>& file : pair_lines(profiles, texts, lines)) {
     std::vector<ComparedLine>& rows = kernel.files.emplace_back();
     for (const LinePair& pair : file) {
       ComparedLine& row = rows.emplace_back(ComparedLine{pair});
@@ -126,7 +126,8 @@ std::string_view ComparedKernel::verdict() const {
   return verdicts.contains(Change::Verdict::same) ? "same" : "not measured";
 }
 
-Comparison::Comparison(const Survey& old, const Survey& recent) : surveys{&old, &recent} {
+Comparison::Comparison(const Survey& old, const Survey& recent)
+    : surveys{&old, &recent}, texts{texts_of(old.profile()), texts_of(recent.profile())} {
   const Both<const Profile*> profiles{&old.profile(), &recent.profile()};
   Both<std::vector<std::vector<const Finding*>>> findings;  // by kernel
   for (const Side side : {before, after}) {
@@ -145,7 +146,7 @@ Comparison::Comparison(const Survey& old, const Survey& recent) : surveys{&old, 
       kernel.name = short_name(kernel.counts[side]->kernel().symbol);
       own[side] = findings[side][*pairs[i][side]];
     }
-    compare_lines(kernel, profiles);
+    compare_lines(kernel, profiles, texts);
     compare_findings(kernel, profiles, own);
     order[i] = {{kernel.verdict() == "same", -size_of_change(kernel)}, i};
   });

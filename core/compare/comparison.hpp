@@ -34,6 +34,7 @@ struct Comparison {
   Comparison(const Survey& old, const Survey& recent);
 
   Both<const Survey*> surveys;
+  Both<std::vector<SourceText>> texts;
   std::vector<ComparedKernel> kernels;  // those that changed most come first
 };
 

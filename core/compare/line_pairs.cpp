@@ -3,8 +3,7 @@
 #include <dtl/dtl.hpp>
 
 #include <filesystem>
-
-#include "core/profile/source_text.hpp"
+#include <span>
 
 namespace lanescope {
 namespace {
@@ -25,19 +24,30 @@ std::size_t hash_of(const SourceText& text, std::uint32_t number) {
   return std::hash<std::string>()(letters);
 }
 
-std::vector<Span> spans_of(const Profile& profile, const std::vector<Line>& lines) {
+// A helper may stand thousands of lines above its kernel, and what lies that far from both has no bearing on them.
+std::vector<std::uint32_t> lines_around(const std::vector<std::uint32_t>& with_code, std::size_t lines_in_file) {
+  constexpr std::uint32_t reach = 100;
+  std::vector<std::uint32_t> numbers{with_code.front()};
+  for (const std::uint32_t next : std::span(with_code).subspan(1)) {
+    const std::uint32_t last = numbers.back();
+    for (std::uint32_t number = last + 1; number < next && number <= lines_in_file; ++number) {
+      numbers.push_back(number);
+      if (number - last == reach && next - number > reach) number = next - reach - 1;
+    }
+    numbers.push_back(next);
+  }
+  return numbers;
+}
+
+std::vector<Span> spans_of(const std::vector<SourceText>& texts, const std::vector<Line>& lines) {
   std::map<std::uint32_t, std::vector<std::uint32_t>> with_code;
   for (const Line& line : lines) {
     if (line.place) with_code[line.place->file].push_back(line.place->line);
   }
   std::vector<Span> spans;
   for (const auto& [file, numbers] : with_code) {
-    const SourceText text(profile.sources[file]);
-    Span& span = spans.emplace_back(Span{file});
-    for (std::uint32_t number = numbers.front(); number <= std::min<std::size_t>(numbers.back(), text.size()); ++number)
-      span.numbers.push_back(number);
-    std::ranges::copy_if(numbers, std::back_inserter(span.numbers),
-                         [&](std::uint32_t number) { return number > text.size(); });
+    const SourceText& text = texts[file];
+    Span& span = spans.emplace_back(Span{file, lines_around(numbers, text.size())});
     for (const std::uint32_t number : span.numbers) span.texts.push_back(hash_of(text, number));
   }
   return spans;
@@ -66,9 +76,10 @@ std::vector<LinePair> pair_spans(const Span& old, const Span& recent) {
 
 }  // namespace
 
-std::vector<std::vector<LinePair>> pair_lines(Both<const Profile*> profiles, const Both<std::vector<Line>>& lines) {
-  std::vector<Span> old = spans_of(*profiles[before], lines[before]);
-  std::vector<Span> recent = spans_of(*profiles[after], lines[after]);
+std::vector<std::vector<LinePair>> pair_lines(Both<const Profile*> profiles, const Both<std::vector<SourceText>>& texts,
+                                              const Both<std::vector<Line>>& lines) {
+  std::vector<Span> old = spans_of(texts[before], lines[before]);
+  std::vector<Span> recent = spans_of(texts[after], lines[after]);
   std::vector<std::vector<LinePair>> files;
   // By path, then by name, as in another checkout, and what is left in order, as for a renamed copy.
   using Path = std::filesystem::path;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/analysis/lines.hpp"
+#include "core/profile/source_text.hpp"
 
 namespace lanescope {
 
@@ -14,8 +15,9 @@ struct LinePair {
   bool is_edited = false;             // they differ, but stand between the same neighbours
 };
 
-// The pairs for each of the user's files that has code of either kernel, with the lines between. White space is
+// The pairs for each of the user's files that has code of either kernel, with the lines near it. White space is
 // ignored.
-std::vector<std::vector<LinePair>> pair_lines(Both<const Profile*> profiles, const Both<std::vector<Line>>& lines);
+std::vector<std::vector<LinePair>> pair_lines(Both<const Profile*> profiles, const Both<std::vector<SourceText>>& texts,
+                                              const Both<std::vector<Line>>& lines);
 
 }  // namespace lanescope

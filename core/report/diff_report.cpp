@@ -34,8 +34,7 @@ std::vector<const ComparedLine*> changed_lines(const ComparedKernel& kernel) {
   return lines;
 }
 
-std::string line_rows(const Comparison& comparison, const ComparedKernel& kernel,
-                      const Both<std::vector<SourceText>>& texts) {
+std::string line_rows(const Comparison& comparison, const ComparedKernel& kernel) {
   const std::vector<const ComparedLine*> lines = changed_lines(kernel);
   if (lines.empty()) return {};
   std::string text = "  Lines, by the change in their warp instructions, with their efficiency:\n";
@@ -51,7 +50,7 @@ std::string line_rows(const Comparison& comparison, const ComparedKernel& kernel
     text += printable(fmt::format("  {}  {}  {}  {}", cells(measures::warp_instructions, 13),
                                   cells(measures::efficiency, 6),
                                   describe(line->pair.places[side], comparison.surveys[side]->profile()),
-                                  code_on(line->pair.places[side], texts[side]))) +
+                                  code_on(line->pair.places[side], comparison.texts[side]))) +
             '\n';
   }
   return lines.size() > max_lines_told
@@ -59,8 +58,7 @@ std::string line_rows(const Comparison& comparison, const ComparedKernel& kernel
              : text;
 }
 
-std::string kernel_text(const Comparison& comparison, const ComparedKernel& kernel,
-                        const Both<std::vector<SourceText>>& texts) {
+std::string kernel_text(const Comparison& comparison, const ComparedKernel& kernel) {
   std::string text = fmt::format("\n{}: {}\n", printable(kernel.name), kernel.verdict());
   for (const std::string& caveat : caveats_on(comparison, kernel)) text += fmt::format("  {}\n", caveat);
   if (kernel.verdict() == "same" && kernel.gone.empty() && kernel.come.empty()) return text;
@@ -74,18 +72,17 @@ std::string kernel_text(const Comparison& comparison, const ComparedKernel& kern
                         how.empty() ? "" : fmt::format("  {}, {}", how, change.verdict_name()));
   }
   for (const std::string& line : finding_changes(comparison, kernel)) text += fmt::format("  {}\n", line);
-  return text + line_rows(comparison, kernel, texts);
+  return text + line_rows(comparison, kernel);
 }
 
-Json line_json(const Comparison& comparison, const ComparedKernel& kernel, const ComparedLine& line,
-               const Both<std::vector<SourceText>>& texts) {
+Json line_json(const Comparison& comparison, const ComparedKernel& kernel, const ComparedLine& line) {
   Json out{{"edited", line.pair.is_edited}};
   for (const Side side : {before, after}) {
     Json& own = out[side == before ? "old" : "new"];
     const std::optional<Place>& place = line.pair.places[side];
     if (!place) continue;
     own = place_json(place, comparison.surveys[side]->profile());
-    own["text"] = or_null(texts[side][place->file].line(place->line));
+    own["text"] = or_null(comparison.texts[side][place->file].line(place->line));
     for (const Measure* measure : measures::all) {
       if (measure != &measures::time)
         own[std::string(measure->name)] = or_null(kernel.change(*measure, line).values[side]);
@@ -94,8 +91,7 @@ Json line_json(const Comparison& comparison, const ComparedKernel& kernel, const
   return out;
 }
 
-Json compared_json(const Comparison& comparison, const ComparedKernel& kernel,
-                   const Both<std::vector<SourceText>>& texts) {
+Json compared_json(const Comparison& comparison, const ComparedKernel& kernel) {
   Json out{{"name", kernel.name}, {"verdict", kernel.verdict()}, {"notices", caveats_on(comparison, kernel)}};
   for (const Side side : {before, after}) {
     Json& own = out[side == before ? "old" : "new"];
@@ -115,17 +111,14 @@ Json compared_json(const Comparison& comparison, const ComparedKernel& kernel,
     out["findings_new"].push_back(finding_json(*finding, *comparison.surveys[after]));
   for (const Both<const Finding*>& both : kernel.stayed)
     out["findings_kept"].push_back(finding_json(*both[after], *comparison.surveys[after]));
-  for (const ComparedLine* line : changed_lines(kernel))
-    out["lines"].push_back(line_json(comparison, kernel, *line, texts));
+  for (const ComparedLine* line : changed_lines(kernel)) out["lines"].push_back(line_json(comparison, kernel, *line));
   return out;
 }
 
 template <typename Write>
 std::vector<std::string> for_each_kernel(const Comparison& comparison, Write write) {
-  const Both<std::vector<SourceText>> texts{texts_of(comparison.surveys[before]->profile()),
-                                            texts_of(comparison.surveys[after]->profile())};
   std::vector<std::string> parts(comparison.kernels.size());
-  for_each_index(parts.size(), [&](std::size_t i) { parts[i] = write(comparison, comparison.kernels[i], texts); });
+  for_each_index(parts.size(), [&](std::size_t i) { parts[i] = write(comparison, comparison.kernels[i]); });
   return parts;
 }
 

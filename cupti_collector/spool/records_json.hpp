@@ -26,6 +26,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Shape, block, launches, measured
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Spread::Extreme, process, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Spread, processes, warp_instructions, warp_execution_efficiency)
 
+inline void from_json(const nlohmann::json& in, Metric& metric) { metric = metrics.at(in.get<std::size_t>()).metric; }
+
 // Columns go by name, and an empty one is left out.
 inline void to_json(nlohmann::json& out, const Columns& columns) {
   out = nlohmann::json::object();

@@ -32,6 +32,21 @@ TEST(Comparing, InsertedLinesAnotherFolderAndOtherLineEndsChangeNothing) {
   }
 }
 
+TEST(Comparing, LinesFarFromAnyCodeAreLeftOut) {
+  Profile spread = zoo();
+  std::string& text = spread.sources[0].bytes.value();
+  text.insert(text.find("    v = v * 0.5f"), std::string(100'000, '\n'));
+  for (Location& location : spread.kernels[index_of_kernel(spread, "uneven_loop")].code.locations)
+    location.line += location.line >= 49 ? 100'000 : 0;
+  const Survey old(zoo(), "uneven_loop");
+  const Survey recent(spread, "uneven_loop");
+  const Comparison comparison(old, recent);
+  const ComparedKernel& kernel = comparison.kernels.at(0);
+  EXPECT_LT(kernel.files.at(0).size(), 220U);
+  for (const ComparedLine& line : kernel.files[0])
+    EXPECT_EQ(kernel.change(measures::warp_instructions, line).growth(), 0);
+}
+
 TEST(Comparing, AFixShowsInEfficiencyCountsAndFindings) {
   const Profile broken = load_profile(recorded("irregular.lanescope"));
   const Profile fixed = load_profile(recorded("irregular-fixed.lanescope"));

@@ -98,6 +98,14 @@ TEST_F(Building, ACheckpointThatDoesNotFitLeavesTheEarlierOneAndSaysSo) {
   EXPECT_TRUE(read_spool("spool").sum.complete);
 }
 
+TEST_F(Building, ACheckpointWithAnUnknownMetricIsNotUsed) {
+  fs::create_directory("spool");
+  spool::Checkpoint checkpoint = read_spool(recorded("spool")).sum;
+  checkpoint.devices.begin()->second.metrics.push_back(static_cast<Metric>(metric_count));
+  collector::SpoolWriter("spool").write_checkpoint(checkpoint);
+  EXPECT_THAT(read_spool("spool").sum.kernels, IsEmpty());
+}
+
 TEST_F(Building, EachGpuHasItsOwnCountsWhicheverProcessUsedIt) {
   fs::create_directory("spool");
   spool::Checkpoint checkpoint = read_spool(recorded("spool")).sum;

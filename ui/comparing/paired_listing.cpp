@@ -36,7 +36,7 @@ PairedListing::PairedListing(const Comparison& comparison, const ComparedKernel&
                                       [this](int row) { return text(row); })),
       profile_(comparison.surveys[side]->profile()),
       side_(side),
-      texts_(texts_of(profile_)),
+      texts_(comparison.texts[side]),
       rows_(rows_of(kernel)) {
   for (int row = 0; row < std::ssize(rows_); ++row) {
     const ComparedLine* line = rows_[row];

@@ -22,7 +22,7 @@ class PairedListing final : public Listing {
 
   const Profile& profile_;
   Side side_;
-  std::vector<SourceText> texts_;
+  const std::vector<SourceText>& texts_;
   std::vector<const ComparedLine*> rows_;  // null above the lines of a further file
 };
 

@@ -2,13 +2,12 @@
 
 #include <fmt/compile.h>
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 #include <simdjson.h>
 
 #include <utility>
 
+#include "common/json.hpp"
 #include "core/profile/limits.hpp"
-#include "core/support/json_text.hpp"
 
 namespace lanescope {
 

@@ -2,12 +2,12 @@
 
 #include <mutex>
 
+#include "common/json.hpp"
 #include "core/profile/kernel_entry.hpp"
 #include "core/profile/limits.hpp"
 #include "core/profile/source_text.hpp"
 #include "core/profile/zip_archive.hpp"
 #include "core/support/error.hpp"
-#include "core/support/json_text.hpp"
 #include "core/support/parallel.hpp"
 #include "cupti_collector/spool/records_json.hpp"
 
@@ -132,13 +132,13 @@ Profile decode_profile(std::string_view bytes, const std::string& name) {
   }
 }
 
-Profile load_profile(const fs::path& path) {
+std::string read_profile_file(const fs::path& path) {
   if (std::error_code ignored; fs::is_regular_file(path, ignored)) {
     if (fs::file_size(path) > max_profile_bytes) throw too_large(path, {"bytes", max_profile_bytes});
     if (const std::string start = read_start_of(path, zip_signature.size()); !start.empty())
       check_signature(start, path);
   }
-  return decode_profile(read_file(path), path);
+  return read_file(path);
 }
 
 void check_profile_replaceable(const fs::path& path) {
@@ -159,16 +159,13 @@ bool has_notes(const fs::path& path) {
   }
 }
 
-void save_notes(const Profile& profile, const std::vector<Note>& before, const std::vector<Note>& notes,
+Fingerprint fingerprint_of(std::string_view bytes) { return ZipReader(bytes).hash_without(notes_entry); }
+
+void save_notes(Fingerprint opened, const std::vector<Note>& before, const std::vector<Note>& notes,
                 const fs::path& path) {
-  const std::string bytes = read_file(path);
-  check_signature(bytes, path);
-  const ZipReader archive(bytes);
-  const json index = json_in(archive, index_entry);
-  if (index.at("run").get<Run>() != profile.run ||
-      json(index.at("kernels").get<std::vector<Kernel>>()) != json(profile.kernels) || notes_in(archive) != before) {
+  const std::string bytes = read_profile_file(path);
+  if (fingerprint_of(bytes) != opened || notes_in(ZipReader(bytes)) != before)
     throw Error("{} has changed since it was opened.", path.string());
-  }
   replace_file(path, pack_zip({{notes_entry, json_text<json>(notes)}}, bytes));
 }
 

@@ -24,6 +24,12 @@ zip* open_zip(zip_source_t* source, int flags) {
   throw std::runtime_error(cause);
 }
 
+std::vector<zip_stat_t> entries_of(zip* archive) {
+  std::vector<zip_stat_t> entries(zip_get_num_entries(archive, 0));
+  for (std::size_t i = 0; i < entries.size(); ++i) zip_stat_index(archive, i, 0, &entries[i]);
+  return entries;
+}
+
 }  // namespace
 
 std::string pack_zip(const std::vector<ZipEntry>& entries, std::string_view base) {
@@ -61,12 +67,17 @@ bool ZipReader::has(const std::string& name) const { return zip_name_locate(arch
 
 std::uint64_t ZipReader::unpacked_size() const {
   std::uint64_t sum = 0;
-  for (zip_int64_t index = 0; index < zip_get_num_entries(archive_.get(), 0); ++index) {
-    zip_stat_t status{};
-    zip_stat_index(archive_.get(), index, 0, &status);
-    sum += std::min(status.size, std::numeric_limits<std::uint64_t>::max() - sum);
-  }
+  for (const zip_stat_t& entry : entries_of(archive_.get()))
+    sum += std::min(entry.size, std::numeric_limits<std::uint64_t>::max() - sum);
   return sum;
+}
+
+std::size_t ZipReader::hash_without(std::string_view left_out) const {
+  std::string list;
+  for (const zip_stat_t& entry : entries_of(archive_.get())) {
+    if (entry.name != nullptr && entry.name != left_out) list += entry.name + (' ' + std::to_string(entry.crc));
+  }
+  return std::hash<std::string>()(list);
 }
 
 std::string ZipReader::read(const std::string& name) const {

@@ -23,6 +23,8 @@ class ZipReader {
   explicit ZipReader(std::string_view bytes);
 
   [[nodiscard]] std::uint64_t unpacked_size() const;
+  // Of the names and checksums of all entries but one.
+  [[nodiscard]] std::size_t hash_without(std::string_view left_out) const;
   [[nodiscard]] bool has(const std::string& name) const;
   [[nodiscard]] std::string read(const std::string& name) const;
 

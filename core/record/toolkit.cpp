@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
+#include "common/json.hpp"
 #include "core/record/driver.hpp"
 #include "core/support/error.hpp"
-#include "core/support/json_text.hpp"
 #include "core/support/processes.hpp"
 #include "cupti_collector/spool/checkpoint_json.hpp"
 

@@ -1,10 +1,8 @@
 // The parts of a JSON report.
 #pragma once
 
-#include <nlohmann/json.hpp>
-
+#include "common/json.hpp"
 #include "core/report/report.hpp"
-#include "core/support/json_text.hpp"
 
 namespace lanescope {
 

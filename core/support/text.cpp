@@ -1,13 +1,12 @@
 #include "core/support/text.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cmath>
 
+#include "common/json.hpp"
 #include "core/support/error.hpp"
-#include "core/support/json_text.hpp"
 
 namespace lanescope {
 

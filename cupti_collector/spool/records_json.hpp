@@ -1,18 +1,9 @@
 // The JSON form of the records, in the spool and in profiles.
 #pragma once
 
-#include <nlohmann/json.hpp>
-
+#include "common/json.hpp"
 #include "common/ranks.hpp"
 #include "cupti_collector/spool/records.hpp"
-
-template <typename T>
-struct nlohmann::adl_serializer<std::optional<T>> {
-  static void to_json(json& out, const std::optional<T>& value) { out = value ? json(*value) : json(); }
-  static void from_json(const json& in, std::optional<T>& value) {
-    value = in.is_null() ? std::nullopt : std::optional(in.get<T>());
-  }
-};
 
 namespace lanescope {
 

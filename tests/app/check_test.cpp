@@ -1,6 +1,6 @@
 // `lanescope check` and `lanescope diff` as whole commands.
-#include <nlohmann/json.hpp>
 
+#include "common/json.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace lanescope::test {

@@ -59,6 +59,13 @@ TEST_F(Untrusted, CountsThatWouldWrapAreRefused) {
   EXPECT_THAT(shell("lanescope import p.csv").err, HasSubstr("for a sum of counts"));
 }
 
+TEST_F(Untrusted, ANumberThatDoesNotFitNeverBecomesAnother) {
+  for (const char* line : {"4294967297", "-1", "1e99", "1.5"}) {
+    const std::string notes = fmt::format(R"([{{"kernel":0,"file":0,"from":1,"to":{},"text":"a"}}])", line);
+    expect_refusal(pack_zip({{"notes.json", notes}}, encode_profile(zoo())), "out of range");
+  }
+}
+
 TEST_F(Untrusted, ANameThatDemanglesToTerabytesIsRefused) {
   std::string symbol = "_Z1f1AS_1PIS_S_E";
   for (const char step : std::string_view("123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"))

@@ -1,5 +1,5 @@
-#include <nlohmann/json.hpp>
 
+#include "common/json.hpp"
 #include "core/profile/profile_file.hpp"
 #include "core/report/report.hpp"
 #include "tests/support/workspace.hpp"

@@ -108,6 +108,8 @@ TEST_F(Notes, SaveAsAsksBeforeItReplacesAFileWhoseEndingWasNotTyped) {
     answer(button);
     EXPECT_EQ(load_profile("p.lanescope").kernels == zoo().kernels, button == QMessageBox::No);
   }
+  write_note("goes there now");
+  EXPECT_EQ(saved().size(), 1U);
 }
 
 TEST_F(Notes, OnAnExampleCanBeGivenUp) {

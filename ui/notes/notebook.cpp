@@ -32,6 +32,7 @@ class Notebook::Change : public QUndoCommand {
 void Notebook::open(std::shared_ptr<const OpenProfile> opened, const fs::path& file) {
   opened_ = std::move(opened);
   file_ = file;
+  fingerprint_ = opened_->fingerprint;
   notes_ = saved_ = opened_->profile.notes;
   history_.clear();
 }
@@ -61,8 +62,10 @@ void Notebook::write(const Note& note) {
 
 void Notebook::save_as(const fs::path& file) {
   check_profile_replaceable(file);
-  save_profile(profile(), file);
+  const std::string bytes = encode_profile(profile());
+  replace_file(file, bytes);
   file_ = file;
+  fingerprint_ = fingerprint_of(bytes);
   saved_ = notes_;
   Q_EMIT changed();
 }
@@ -70,8 +73,8 @@ void Notebook::save_as(const fs::path& file) {
 void Notebook::set_notes(std::vector<Note> notes) {
   notes_ = std::move(notes);
   try {
-    if (!file_.empty()) {
-      save_notes(opened_->profile, saved_, notes_, file_);
+    if (fingerprint_) {
+      save_notes(*fingerprint_, saved_, notes_, file_);
       saved_ = notes_;
     }
   } catch (const std::exception& error) {

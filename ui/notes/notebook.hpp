@@ -11,7 +11,6 @@ class Notebook : public QObject {
   Q_OBJECT
 
  public:
-  // `file` is empty for an example or an import.
   void open(std::shared_ptr<const OpenProfile> opened, const fs::path& file);
 
   [[nodiscard]] const std::vector<Note>& notes() const { return notes_; }
@@ -38,6 +37,7 @@ class Notebook : public QObject {
 
   std::shared_ptr<const OpenProfile> opened_;
   fs::path file_;
+  std::optional<Fingerprint> fingerprint_;  // none: the notes have no file yet
   std::vector<Note> notes_;
   std::vector<Note> saved_;
   QUndoStack history_;

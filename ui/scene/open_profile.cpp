@@ -3,7 +3,6 @@
 #include <QResource>
 
 #include "core/import/importer.hpp"
-#include "core/profile/profile_file.hpp"
 
 namespace lanescope::ui {
 
@@ -19,10 +18,14 @@ Profile OpenProfile::as_stored() const {
 }
 
 std::shared_ptr<const OpenProfile> open_profile(const fs::path& path, const PathMappings& mappings) {
-  return std::make_shared<const OpenProfile>(
-      is_example(path) ? decode_profile(QResource(path.c_str()).uncompressedData().toStdString(), path)
-                       : load_or_import(path),
-      mappings);
+  if (is_example(path))
+    return std::make_shared<OpenProfile>(decode_profile(QResource(path.c_str()).uncompressedData().toStdString(), path),
+                                         mappings);
+  if (is_imported(path)) return std::make_shared<OpenProfile>(import_profile({path}), mappings);
+  const std::string bytes = read_profile_file(path);
+  auto opened = std::make_shared<OpenProfile>(decode_profile(bytes, path), mappings);
+  opened->fingerprint = fingerprint_of(bytes);
+  return opened;
 }
 
 std::vector<Example> examples() {

@@ -4,6 +4,7 @@
 
 #include "core/findings/survey.hpp"
 #include "core/profile/local_sources.hpp"
+#include "core/profile/profile_file.hpp"
 #include "ui/basics/strings.hpp"
 
 namespace lanescope::ui {
@@ -18,6 +19,7 @@ struct OpenProfile {
   Profile profile;
   std::map<std::uint32_t, fs::path> local_sources;  // those that it lacked, and where they were found
   Survey survey;
+  std::optional<Fingerprint> fingerprint;  // of its file; none for an example or an import
 };
 
 // Whether it lies in the program, as a Qt resource.

@@ -8,7 +8,6 @@
 #include <QStatusBar>
 #include <utility>
 
-#include "core/import/importer.hpp"
 #include "core/record/program_check.hpp"
 #include "ui/basics/background.hpp"
 #include "ui/basics/file_dialogs.hpp"
@@ -119,7 +118,7 @@ void MainWindow::show_profile(const std::shared_ptr<const OpenProfile>& opened, 
   qDeleteAll(findChildren<QInputDialog*>());
   profile_page_->kernel_view().forget_notes();
   profile_page_->show_profile(opened, is_repeat);
-  notes_.open(opened, is_example(path) || is_imported(path) ? fs::path() : fs::absolute(path));
+  notes_.open(opened, fs::absolute(path));
   show_page(profile_page_);
   setWindowTitle(qt(path.filename().native()) + "[*] – Lanescope");
   statusBar()->showMessage(qt(describe_run(opened->profile.run)));

@@ -27,10 +27,10 @@ LineRange parse_line_range(const Profile& profile, const std::string& text) {
   const std::string tail = fs::path(parts.captured(1).toStdString()).lexically_normal();
   QStringList matching;
   QStringList all;
-  for (std::uint32_t file = 0; file < profile.sources.size(); ++file) {
-    all += qt(profile.sources[file].short_path);
-    if (!has_path_tail(profile.sources[file].path, tail)) continue;
-    range.path = profile.sources[file].path;
+  for (const SourceFile& source : profile.sources) {
+    all += qt(source.short_path);
+    if (!has_path_tail(source.path, tail)) continue;
+    range.path = source.path;
     matching += all.back();
   }
   matching.removeDuplicates();

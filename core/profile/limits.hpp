@@ -54,4 +54,5 @@ class SumCheck {
 
 // Throws PastLimit, or std::runtime_error if an index, a length or a value cannot be.
 void check_profile(const Profile& profile);
+
 }  // namespace lanescope

@@ -164,7 +164,7 @@ Fingerprint fingerprint_of(std::string_view bytes) { return ZipReader(bytes).has
 void save_notes(Fingerprint opened, const std::vector<Note>& before, const std::vector<Note>& notes,
                 const fs::path& path) {
   const std::string bytes = read_profile_file(path);
-  if (fingerprint_of(bytes) != opened || notes_in(ZipReader(bytes)) != before)
+  if (const ZipReader archive(bytes); archive.hash_without(notes_entry) != opened || notes_in(archive) != before)
     throw Error("{} has changed since it was opened.", path.string());
   replace_file(path, pack_zip({{notes_entry, json_text<json>(notes)}}, bytes));
 }

@@ -33,7 +33,7 @@ Request decode_request(std::string_view line) {
              .counters = in.at("counters")},
             in.at("folder"),
             in.at("variables")};
-  } catch (const json::exception&) {
+  } catch (const std::exception&) {
     throw Error("Lanescope {} on the remote machine does not understand the request. Install the same version on both.",
                 LANESCOPE_VERSION);
   }

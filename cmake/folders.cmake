@@ -29,3 +29,10 @@ function(add_folder target folder)
   list(TRANSFORM given_SOURCES PREPEND ${place}/)
   target_sources(${target} PRIVATE ${given_SOURCES})
 endfunction()
+
+# Most of a file's compile time goes to the libraries' headers, so a large target reads them once for eight files.
+function(compile_in_batches target)
+  if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+  endif()
+endfunction()

@@ -7,6 +7,7 @@ pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 
 add_library(lanescope-core STATIC)
+compile_in_batches(lanescope-core)
 add_folder(lanescope-core core/support USES common
   SOURCES files.cpp processes.cpp text.cpp)
 add_folder(lanescope-core core/profile USES core/support cupti_collector/spool

@@ -11,14 +11,16 @@ target_compile_definitions(test-support PRIVATE LANESCOPE_SOURCE_DIR="${PROJECT_
 target_link_libraries(test-support PUBLIC lanescope-core GTest::gmock)
 add_dependencies(test-support fake-driver lanescope-product)
 
+add_library(warp-simulator STATIC core/warp_simulator.cpp)
+target_link_libraries(warp-simulator PUBLIC lanescope-core)
+target_compile_options(warp-simulator PRIVATE -O2)  # under the sanitizers too: it steps through millions of instructions
+
 # Suites whose names start with Gpu need one, carry the label `gpu`, and skip without it.
 function(add_test_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE test-support)
   target_compile_options(${name} PRIVATE -O0)  # halves the time of the build
-  if(NOT CMAKE_UNITY_BUILD)
-    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)  # most of it goes to the headers
-  endif()
+  compile_in_batches(${name})
   gtest_discover_tests(${name} TEST_FILTER "-Gpu*" DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 120)
   gtest_discover_tests(${name} TEST_FILTER "Gpu*" DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300 LABELS gpu RESOURCE_LOCK gpu)
 endfunction()
@@ -45,12 +47,11 @@ add_test_program(lanescope-tests
   core/record_test.cpp
   core/report_test.cpp
   core/support_test.cpp
-  core/warp_simulator.cpp
   gpu/counters_test.cpp
   gpu/launching_test.cpp
   gpu/python_test.cpp
   gpu/recording_test.cpp)
-target_link_libraries(lanescope-tests PRIVATE lanescope-measuring GTest::gmock_main)
+target_link_libraries(lanescope-tests PRIVATE lanescope-measuring warp-simulator GTest::gmock_main)
 if(TARGET lanescope-occupancy)
   target_sources(lanescope-tests PRIVATE collector/occupancy_test.cpp)
   target_link_libraries(lanescope-tests PRIVATE lanescope-occupancy)
@@ -69,6 +70,6 @@ if(LANESCOPE_GUI)
     ui/window_driver.cpp)
   target_link_libraries(lanescope-window-tests PRIVATE lanescope-ui Qt6::Test)
 
-  add_executable(lanescope-bench bench/causes_bench.cpp bench/synthetic_profile.cpp bench/window_bench.cpp core/warp_simulator.cpp)
-  target_link_libraries(lanescope-bench PRIVATE lanescope-ui Qt6::Test benchmark::benchmark)
+  add_executable(lanescope-bench bench/causes_bench.cpp bench/synthetic_profile.cpp bench/window_bench.cpp)
+  target_link_libraries(lanescope-bench PRIVATE lanescope-ui warp-simulator Qt6::Test benchmark::benchmark)
 endif()

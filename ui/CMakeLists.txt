@@ -13,6 +13,7 @@ else()
 endif()
 
 add_library(lanescope-ui STATIC)
+compile_in_batches(lanescope-ui)
 add_folder(lanescope-ui ui/basics
   SOURCES banner.cpp theme.cpp)
 add_folder(lanescope-ui ui/scene USES ui/basics core/compare core/import

@@ -174,14 +174,16 @@ class Warp {
     std::array<std::pair<int, Why>, warp_size> parted{};
   };
 
-  void execute(std::uint32_t i, const Group& group, std::optional<Lanes> taken = {}) {
+  void execute(std::uint32_t first, const Group& group, std::optional<Lanes> taken = {}, std::uint32_t length = 1) {
     if (group.lanes == 0) return;
     Columns& counts = out_.kernel.shapes[0].columns;
-    ++counts[Metric::warp_instructions][i];
-    counts[Metric::thread_instructions][i] += std::popcount(group.lanes);
-    counts[Metric::predicated_on][i] += std::popcount(taken.value_or(group.lanes));
+    for (std::uint32_t i = first; i < first + length; ++i) {
+      ++counts[Metric::warp_instructions][i];
+      counts[Metric::thread_instructions][i] += std::popcount(group.lanes);
+      counts[Metric::predicated_on][i] += std::popcount(taken.value_or(group.lanes));
+    }
     for (std::uint32_t lane = 0; lane < warp_size; ++lane) {
-      if ((group.lanes >> lane & 1) == 0) ++out_.true_charges[group.parted[lane].second];
+      if ((group.lanes >> lane & 1) == 0) out_.true_charges[group.parted[lane].second] += length;
     }
   }
 
@@ -239,7 +241,7 @@ class Warp {
 
   void run_statement(const Statement& s, Group& group) {
     if (s.kind == Statement::work) {
-      for (std::uint32_t i = 0; i < s.length; ++i) execute(s.first + i, group);
+      execute(s.first, group, {}, s.length);
     } else if (s.kind == Statement::call) {
       execute(s.first, group);
       execute(s.arm_ends[0], group);

@@ -10,9 +10,9 @@ constexpr int min_picture_width = 840;
 constexpr int max_pane_width = 1400;
 constexpr double title_scale = 1.35;
 
-QRect wrapped(const QFont& font, const QString& text, int top, int width, int wrapping = Qt::TextWordWrap) {
+QRect wrapped(const QFont& font, const QString& text, int top, int width, int flags = Qt::TextWordWrap) {
   const QRect room(picture_margin, top, width - 2 * picture_margin, 0);
-  return room.adjusted(0, 0, 0, QFontMetrics(font).boundingRect(room, wrapping, text).height());
+  return room.adjusted(0, 0, 0, QFontMetrics(font).boundingRect(room, flags, text).height());
 }
 
 }  // namespace

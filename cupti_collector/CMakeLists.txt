@@ -8,7 +8,7 @@ add_library(lanescope-measuring STATIC)
 add_folder(lanescope-measuring cupti_collector/spool USES common
   SOURCES spool_writer.cpp)
 add_folder(lanescope-measuring cupti_collector/cubins USES cupti_collector/spool
-  SOURCES cubin_scan.cpp polling.cpp)
+  SOURCES call_graph.cpp cubin_scan.cpp polling.cpp)
 add_folder(lanescope-measuring cupti_collector/measuring USES cupti_collector/cubins
   SOURCES chooser.cpp counter_run.cpp measurer.cpp patcher.cpp sampler.cpp tally.cpp waiter.cpp window.cpp)
 target_link_libraries(lanescope-measuring PUBLIC lanescope-common lanescope-spool)

@@ -7,6 +7,7 @@
 
 #include "common/cursor.hpp"
 #include "common/line_programs.hpp"
+#include "cupti_collector/cubins/call_graph.hpp"
 #include "cupti_collector/spool/records.hpp"
 
 namespace lanescope::collector {
@@ -20,9 +21,9 @@ bool is_from_math_library(std::string_view symbol) {
 }
 
 Waiting waiting_of_kernel(std::string_view symbol, const Polling& polling) {
-  if (!polling.in_loop) return {};
+  if (polling.in_loop == Poll::none) return {};
   if (is_from_math_library(symbol)) return {.polls = polling.system_wide, .on_host = polling.system_wide};
-  return {true, polling.spins, polling.system_wide};
+  return {true, polling.in_loop == Poll::spin, polling.system_wide};
 }
 
 class Scanner {
@@ -30,10 +31,9 @@ class Scanner {
   explicit Scanner(std::string_view cubin) : cubin_(cubin), header_(Cursor(cubin).fixed<Elf64_Ehdr>()) {}
 
   void scan(CubinScan& found) const {
-    const std::size_t sections = header_.e_shnum != 0 ? header_.e_shnum : section(0).sh_size;
     const std::size_t names = header_.e_shstrndx != SHN_XINDEX ? header_.e_shstrndx : section(0).sh_link;
     std::string_view debug_line;
-    for (std::size_t index = 0; index < sections; ++index) {
+    for (std::size_t index = 0; index < sections(); ++index) {
       if (section(index).sh_type == SHT_SYMTAB) scan_functions(index, found);
       if (Cursor(content(names), section(index).sh_name).text() == ".debug_line") debug_line = content(index);
     }
@@ -45,26 +45,48 @@ class Scanner {
  private:
   void scan_functions(std::size_t table, CubinScan& found) const {
     const unsigned architecture = (header_.e_flags >> (header_.e_ident[EI_ABIVERSION] >= 8 ? 8 : 0)) & 0xff;
-    Waiting in_shared_functions;
-    std::vector<std::size_t> callers;
+    // Past 65,279 sections, a symbol does not say where its code is.
+    const ScannedFunction unread{.polling = {Poll::weak, Poll::weak}, .calls = {{.in_loop = true}}};
+    CallGraph functions;
+    std::vector<std::pair<std::string_view, std::size_t>> kernels;
     for (Cursor symbols(content(table)); symbols.position() < section(table).sh_size;) {
       const auto symbol = symbols.fixed<Elf64_Sym>();
       if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF) continue;
       const std::string_view name = Cursor(content(section(table).sh_link), symbol.st_name).text();
       if (name.starts_with('$')) continue;  // it is a part of a kernel's section
-      const Polling polling = symbol.st_shndx == SHN_XINDEX ? Polling{.anywhere = true, .in_loop = true, .calls = true}
-                                                            : find_polling(content(symbol.st_shndx), architecture);
-      if ((symbol.st_other & symbol_is_kernel) != 0) {
-        if (polling.calls) callers.push_back(found.kernels.size());
-        found.kernels.push_back({name, waiting_of_kernel(name, polling)});
-      } else {
-        found.has_shared_functions = true;
-        in_shared_functions.add({polling.anywhere, polling.spins, polling.system_wide});
-      }
+      const bool is_kernel = (symbol.st_other & symbol_is_kernel) != 0;
+      functions[symbol.st_shndx] =
+          symbol.st_shndx == SHN_XINDEX ? unread : scan_function(content(symbol.st_shndx), is_kernel, architecture);
+      if (is_kernel) kernels.emplace_back(name, symbol.st_shndx);
+      found.has_shared_functions = found.has_shared_functions || !is_kernel;
     }
-    for (const std::size_t caller : callers) found.kernels[caller].waiting.add(in_shared_functions);
+    if (found.has_shared_functions) name_callees(table, functions);
+    inherit_polling(functions);
+    for (const auto& [name, code] : kernels) {
+      found.kernels.push_back({name, waiting_of_kernel(name, functions[code].polling)});
+    }
   }
 
+  void name_callees(std::size_t table, CallGraph& functions) const {
+    for (std::size_t index = 0; index < sections(); ++index) {
+      const Elf64_Shdr header = section(index);
+      const auto caller = functions.find(header.sh_info);
+      const bool has_relocations = header.sh_type == SHT_REL || header.sh_type == SHT_RELA;
+      if (!has_relocations || header.sh_link != table || caller == functions.end()) continue;
+      std::vector<Call>& calls = caller->second.calls;
+      for (Cursor relocations(content(index)); relocations.position() < header.sh_size;) {
+        const auto relocation = relocations.fixed<Elf64_Rel>();
+        if (header.sh_type == SHT_RELA) relocations.fixed<Elf64_Sxword>();  // the addend
+        const auto symbol =
+            Cursor(content(table), ELF64_R_SYM(relocation.r_info) * sizeof(Elf64_Sym)).fixed<Elf64_Sym>();
+        if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC) continue;
+        const auto offset = static_cast<std::int64_t>(relocation.r_offset);
+        for (Call& call : std::ranges::equal_range(calls, offset, {}, &Call::offset)) call.callee = symbol.st_shndx;
+      }
+    }
+  }
+
+  [[nodiscard]] std::size_t sections() const { return header_.e_shnum != 0 ? header_.e_shnum : section(0).sh_size; }
   [[nodiscard]] Elf64_Shdr section(std::size_t index) const {
     return Cursor(cubin_, header_.e_shoff + index * sizeof(Elf64_Shdr)).fixed<Elf64_Shdr>();
   }

@@ -17,17 +17,18 @@ class Encoding {
     std::memcpy(words_.data(), bytes, sizeof words_);
   }
 
-  [[nodiscard]] bool polls() const { return spins() || is_one_of({atom, atom_float, atomg, atomg_float, membar}); }
-
-  // Whether it can be repeated until another thread has written, without changing what it reads.
-  [[nodiscard]] bool spins() const {
+  // With `is_called`, an atomic's operand may be a 0 from the caller: -G makes a function of each atomic.
+  [[nodiscard]] Poll poll(bool is_called) const {
     constexpr unsigned zero_register = 0xff;
     constexpr unsigned exchange = 8;
-    if (is_one_of({atom_cas, atomg_cas})) return true;
-    if (is_one_of({atom, atom_float, atomg, atomg_float}))
-      return ((words_[0] >> 32) & 0xff) == zero_register || ((words_[1] >> 23) & 0xf) == exchange;
-    if (!is_one_of({ld, ldg})) return false;
-    return architecture_ < 80 ? ordering() >= 8 : ordering() != 0 && ordering() != 4;  // neither plain nor constant
+    if (is_one_of({membar})) return Poll::weak;
+    if (is_one_of({atom_cas, atomg_cas})) return Poll::spin;
+    if (is_one_of({atom, atom_float, atomg, atomg_float})) {
+      const bool repeats = ((words_[0] >> 32) & 0xff) == zero_register || ((words_[1] >> 23) & 0xf) == exchange;
+      return repeats || is_called ? Poll::spin : Poll::weak;
+    }
+    const bool is_plain_or_constant = architecture_ < 80 ? ordering() < 8 : ordering() == 0 || ordering() == 4;
+    return is_one_of({ld, ldg}) && !is_plain_or_constant ? Poll::spin : Poll::none;
   }
   [[nodiscard]] bool is_system_wide() const {
     return !is_one_of({membar}) && ordering() == (architecture_ < 80 ? 11 : 10);
@@ -69,29 +70,29 @@ class Encoding {
 
 }  // namespace
 
-Polling find_polling(std::string_view code, unsigned architecture) {
-  constexpr std::int64_t never = INT64_MIN;
-  std::int64_t last_poll = never;
-  std::int64_t last_spin = never;
-  std::int64_t last_call = never;
-  bool calls_in_loop = false;
-  Polling found;
-  for (std::int64_t i = 0; i < std::ssize(code) / instruction_bytes; ++i) {
-    const Encoding instruction(&code[i * instruction_bytes], architecture);
-    if (instruction.polls()) last_poll = i;
-    if (instruction.spins()) last_spin = i;
-    if (instruction.polls() && instruction.is_system_wide()) found.system_wide = true;
-    if (instruction.calls()) last_call = i;
-    if (const std::int64_t steps = instruction.steps_back(); steps > 0) {
-      found.in_loop = found.in_loop || last_poll > i - steps;
-      found.spins = found.spins || last_spin > i - steps;
-      calls_in_loop = calls_in_loop || last_call > i - steps;
+ScannedFunction scan_function(std::string_view code, bool is_kernel, unsigned architecture) {
+  std::int64_t last_weak = INT64_MIN;
+  std::int64_t last_spin = INT64_MIN;
+  const auto poll_after = [&](std::int64_t offset) {
+    if (last_spin > offset) return Poll::spin;
+    return last_weak > offset ? Poll::weak : Poll::none;
+  };
+  ScannedFunction found{is_kernel};
+  for (std::int64_t at = 0; at + instruction_bytes <= std::ssize(code); at += instruction_bytes) {
+    const Encoding instruction(&code[at], architecture);
+    if (const Poll poll = instruction.poll(!is_kernel); poll != Poll::none) {
+      (poll == Poll::spin ? last_spin : last_weak) = at;
+      if (instruction.is_system_wide()) found.polling.system_wide = true;
+    } else if (instruction.calls()) {
+      found.calls.push_back({at});
+    } else if (const std::int64_t steps = instruction.steps_back(); steps > 0) {
+      const std::int64_t before_loop = at - steps * instruction_bytes;
+      found.polling.in_loop = std::max(found.polling.in_loop, poll_after(before_loop));
+      auto call = std::ranges::upper_bound(found.calls, before_loop, {}, &Call::offset);
+      for (; call != found.calls.end(); ++call) call->in_loop = true;
     }
   }
-  found.anywhere = last_poll != never;
-  found.calls = last_call != never;
-  found.in_loop = found.in_loop || (calls_in_loop && found.anywhere);
-  found.spins = found.spins || (calls_in_loop && last_spin != never);
+  found.polling.anywhere = poll_after(-1);
   return found;
 }
 

@@ -2,16 +2,38 @@
 // table looks the same. nvdisasm would take seconds, and the answer is needed before the launch.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string_view>
+#include <vector>
 
 namespace lanescope::collector {
 
+// How much an instruction looks like a part of a wait.
+enum class Poll : std::uint8_t {
+  none,
+  weak,  // a fence, or an atomic that returns a value and changes it, as for a queue's counter
+  spin,  // it can be repeated until another thread has written, without changing what it reads
+};
+
 struct Polling {
-  bool anywhere = false;     // it has a volatile load, an atomic that returns a value, or a fence
-  bool in_loop = false;      // in a loop, or anywhere if a loop calls a function
-  bool spins = false;        // likewise, but not counting fences, nor atomics that add to a counter or the like
+  Poll anywhere = Poll::none;
+  Poll in_loop = Poll::none;
   bool system_wide = false;  // as a volatile load is, rather than only within its GPU
-  bool calls = false;
+
+  bool operator==(const Polling&) const = default;
+};
+
+struct Call {
+  std::int64_t offset = 0;
+  bool in_loop = false;
+  std::optional<std::size_t> callee;  // its section, if a relocation names it
+};
+
+struct ScannedFunction {
+  bool is_kernel = false;
+  Polling polling;
+  std::vector<Call> calls;  // by offset
 };
 
 // What follows from that for a kernel, with the functions that it may call.
@@ -24,6 +46,6 @@ struct Waiting {
 };
 
 // `architecture` is 90 for sm_90.
-Polling find_polling(std::string_view code, unsigned architecture);
+ScannedFunction scan_function(std::string_view code, bool is_kernel, unsigned architecture);
 
 }  // namespace lanescope::collector

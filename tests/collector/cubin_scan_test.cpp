@@ -33,22 +33,23 @@ TEST_F(Scanning, FindsPollingLoopsOnEveryArchitecture) {
     ASSERT_EQ(shell("nvcc -cubin -o polling.cubin " + options + ' ' + source).status, 0) << options;
     const std::string cubin = read_file("polling.cubin");
     const collector::CubinScan scan = collector::scan_cubin(cubin);
-    EXPECT_EQ(scan.kernels.size(), 14U);
+    EXPECT_EQ(scan.kernels.size(), 18U);
     for (const auto& [symbol, waiting] : scan.kernels) {
       SCOPED_TRACE(std::string(symbol) + ' ' + options);
-      const bool waits = symbol.starts_with("waits");
-      if (scan.has_shared_functions) {
-        EXPECT_EQ(waiting.polls, symbol != "sums");  // it alone calls nothing
-      } else {
-        EXPECT_EQ(waiting.polls, waits || symbol.starts_with("may"));
-        EXPECT_EQ(waiting.spins, waits && !symbol.ends_with("cutlass"));
-      }
+      // Debug code hides an atomic's operand, and -rdc keeps the kind that returns a value even if that is not used.
+      const bool is_opaque = options.ends_with("-G") && (symbol == "may_append" || symbol == "counts");
+      const bool waits = symbol.starts_with("waits") || is_opaque;
+      const bool may = symbol.starts_with("may") || (symbol == "counts" && options.ends_with("-rdc=true"));
+      EXPECT_EQ(waiting.polls, waits || may);
+      EXPECT_EQ(waiting.spins, waits && !symbol.ends_with("cutlass"));
     }
   };
   for (const std::string_view architecture : split(trimmed(known.out), '\n')) {
     if (std::stoi(std::string(architecture.substr(3))) >= 70) check("-arch=" + std::string(architecture));
   }
-  check("-arch=sm_80 -G");
+  for (const char* options : {"-arch=sm_80 -G", "-arch=sm_90 -G", "-arch=sm_75 -rdc=true", "-arch=sm_90 -rdc=true"}) {
+    check(options);
+  }
 }
 
 }  // namespace

@@ -1,5 +1,11 @@
 // The kernels whose names start with "waits" could wait for other work. Those with "may" only look a little like it.
 __device__ __noinline__ int peek(volatile int* flag) { return *flag; }
+__device__ __noinline__ int is_set(int* flag) { return peek(flag) > 0 ? 1 : 0; }
+__device__ __noinline__ int is_positive(int* value) { return *value > 0 ? 1 : 0; }
+__device__ __noinline__ void wait_for(int* flag) {
+  while (is_set(flag) == 0) __nanosleep(10);
+}
+__device__ int (*checks[2])(int*) = {is_set, is_positive};
 
 extern "C" {
 
@@ -37,6 +43,18 @@ __global__ void waits_past_the_cache(const int* flag) {
 
 __global__ void waits_in_callee(int* flag) {
   while (peek(flag) == 0) __nanosleep(10);
+}
+
+__global__ void waits_two_calls_down(int* flag) { wait_for(flag); }
+
+__global__ void waits_through_a_pointer(int* flag, int check) {
+  while (checks[check](flag) == 0) __nanosleep(10);
+}
+
+__global__ void peeks_once(int* flag, int* out) { *out = is_set(flag); }
+
+__global__ void calls_in_a_loop(int* values, int n) {
+  for (int i = 0; i < n; ++i) values[i] = is_positive(values + i);
 }
 
 __global__ void waits_for_a_peer_in_cutlass(volatile int* flag) {

@@ -81,7 +81,8 @@ class Scanner {
             Cursor(content(table), ELF64_R_SYM(relocation.r_info) * sizeof(Elf64_Sym)).fixed<Elf64_Sym>();
         if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC) continue;
         const auto offset = static_cast<std::int64_t>(relocation.r_offset);
-        for (Call& call : std::ranges::equal_range(calls, offset, {}, &Call::offset)) call.callee = symbol.st_shndx;
+        const auto call = std::ranges::lower_bound(calls, offset, {}, &Call::offset);
+        if (call != calls.end() && call->offset == offset) call->callee = symbol.st_shndx;
       }
     }
   }

@@ -1,5 +1,6 @@
 // Profiles from other people, and profiles for them. The oversized ones are synthetic.
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "core/profile/limits.hpp"
 #include "core/profile/profile_file.hpp"
@@ -88,6 +89,18 @@ TEST_F(Untrusted, ASaveThatIsKilledOrFindsTheDiskFullLeavesTheOldFile) {
       EXPECT_EQ(read_file("old.lanescope"), "earlier");
     }
   }
+}
+
+TEST_F(Untrusted, AReadOnlyFileIsNotReplaced) {
+  fs::copy_file(recorded("zoo.lanescope"), "zoo");
+  replace_file("old.lanescope", "earlier");
+  fs::permissions("old.lanescope", fs::perms::owner_read);
+  const std::string as_a_user = geteuid() == 0 ? "setpriv --bounding-set=-dac_override --inh-caps=-all " : "";
+  if (shell(as_a_user + "test ! -w old.lanescope").status != 0) GTEST_SKIP() << "Root keeps its right to write here.";
+  const Outcome refused = shell(as_a_user + "lanescope merge zoo zoo -o old.lanescope");
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("Cannot write old.lanescope: Permission denied"));
+  EXPECT_EQ(read_file("old.lanescope"), "earlier");
 }
 
 TEST_F(Untrusted, SourcesAreListedAndCanBeLeftOut) {

@@ -19,6 +19,13 @@ namespace lanescope {
 template <typename T>
 concept WholeNumber = std::integral<T> && !std::same_as<T, bool> && !std::same_as<T, char>;
 
+// A cast alone would make another number of 1e99 or -1. With none, the text held no whole number.
+template <WholeNumber T, WholeNumber Read>
+T checked_cast(const Read* number) {
+  if (number == nullptr || !std::in_range<T>(*number)) throw std::runtime_error("a number is out of range");
+  return static_cast<T>(*number);
+}
+
 // On one line. A byte that is not UTF-8 becomes U+FFFD, as names and paths may have such.
 template <typename Json>
 std::string json_text(const Json& value, bool only_ascii = false) {
@@ -27,7 +34,7 @@ std::string json_text(const Json& value, bool only_ascii = false) {
 
 }  // namespace lanescope
 
-// The library would cast any number, so that 1e99 or -1 became another one.
+// The library would cast any number.
 template <lanescope::WholeNumber T>
 struct nlohmann::adl_serializer<T> {
   template <typename Json>
@@ -35,11 +42,7 @@ struct nlohmann::adl_serializer<T> {
     nlohmann::to_json(out, value);
   }
   static void from_json(const json& in, T& value) {
-    const auto take = [&](const auto* number) {
-      if (number == nullptr || !std::in_range<T>(*number)) throw std::runtime_error("a number is out of range");
-      value = static_cast<T>(*number);
-    };
-    in.is_number_unsigned() ? take(in.get_ptr<const json::number_unsigned_t*>())
-                            : take(in.get_ptr<const json::number_integer_t*>());
+    value = in.is_number_unsigned() ? lanescope::checked_cast<T>(in.get_ptr<const json::number_unsigned_t*>())
+                                    : lanescope::checked_cast<T>(in.get_ptr<const json::number_integer_t*>());
   }
 };

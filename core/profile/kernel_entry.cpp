@@ -36,8 +36,7 @@ std::string object_of(const Columns& columns) {
 template <typename Number>
 Number number_in(element stored) {
   const auto number = stored.get<std::conditional_t<std::is_signed_v<Number>, std::int64_t, std::uint64_t>>().value();
-  if (!std::in_range<Number>(number)) throw std::runtime_error("a number is out of range");
-  return static_cast<Number>(number);
+  return checked_cast<Number>(&number);
 }
 
 std::string text_in(element stored) { return std::string(stored.get_string().value()); }

@@ -19,6 +19,8 @@ namespace {
 
 constexpr const char* no_source = "This kernel has no source lines. Build it with -lineinfo and record again.";
 
+QString full_path(const fs::path& path) { return qt(fs::absolute(path).lexically_normal().native()); }
+
 fs::path dropped_file(const QDropEvent& event) { return event.mimeData()->urls().value(0).toLocalFile().toStdString(); }
 
 }  // namespace
@@ -58,7 +60,7 @@ MainWindow::MainWindow() {
 void MainWindow::open(const fs::path& path) {
   if (!looks_like_program(path)) return load(path, false);
   if (recording_page_->is_running()) return show_error("A recording is running. Stop it before you start another.");
-  record_dialog_->set_program(qt(fs::absolute(path).lexically_normal().native()));
+  record_dialog_->set_program(full_path(path));
   record_dialog_->open();
 }
 
@@ -110,7 +112,7 @@ void MainWindow::load(const fs::path& path, bool was_just_recorded) {
 void MainWindow::show_profile(const std::shared_ptr<const OpenProfile>& opened, const fs::path& path,
                               bool was_just_recorded) {
   if (was_just_recorded) preferences_.remember(opened->profile.run, recording_);
-  if (!is_example(path)) preferences_.add_recent_file(qt(fs::absolute(path).lexically_normal().native()));
+  if (!is_example(path)) preferences_.add_recent_file(full_path(path));
   const bool is_repeat = was_just_recorded && is_running_again_;
   set_baseline(is_repeat ? profile_page_->kernel_view().scene()->opened() : nullptr);
   // They are about the profile that goes.

@@ -1,6 +1,6 @@
 find_package(fmt 9 REQUIRED)
 find_package(simdjson REQUIRED)
-find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
+find_library(EDLIB_LIBRARY libedlib.a REQUIRED)
 find_library(IBERTY_LIBRARY iberty REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
@@ -24,7 +24,7 @@ add_folder(lanescope-core core/causes USES core/launch
 add_folder(lanescope-core core/findings USES core/causes
   SOURCES finding_words.cpp findings.cpp survey.cpp)
 add_folder(lanescope-core core/compare USES core/findings
-  SOURCES comparison.cpp comparison_words.cpp gate.cpp line_pairs.cpp measures.cpp)
+  SOURCES common_lines.cpp comparison.cpp comparison_words.cpp gate.cpp line_pairs.cpp measures.cpp)
 add_folder(lanescope-core core/report USES core/compare
   SOURCES csv_report.cpp diff_report.cpp json_findings.cpp json_launch.cpp json_report.cpp sources_report.cpp
           text_findings.cpp text_report.cpp)
@@ -41,7 +41,6 @@ add_folder(lanescope-core core/merge USES core/import
   SOURCES merge.cpp)
 
 target_compile_definitions(lanescope-core PUBLIC LANESCOPE_VERSION="${PROJECT_VERSION}")
-target_include_directories(lanescope-core SYSTEM PRIVATE ${DTL_INCLUDE_DIR})
 target_link_libraries(lanescope-core
   PUBLIC lanescope-common lanescope-spool fmt::fmt Threads::Threads
-  PRIVATE PkgConfig::libelf PkgConfig::libzip simdjson::simdjson ${IBERTY_LIBRARY} ${CMAKE_DL_LIBS})
+  PRIVATE PkgConfig::libelf PkgConfig::libzip simdjson::simdjson ${EDLIB_LIBRARY} ${IBERTY_LIBRARY} ${CMAKE_DL_LIBS})

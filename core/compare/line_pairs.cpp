@@ -1,9 +1,9 @@
 #include "core/compare/line_pairs.hpp"
 
-#include <dtl/dtl.hpp>
-
 #include <filesystem>
 #include <span>
+
+#include "core/compare/common_lines.hpp"
 
 namespace lanescope {
 namespace {
@@ -53,24 +53,25 @@ std::vector<Span> spans_of(const std::vector<SourceText>& texts, const std::vect
   return spans;
 }
 
+// The lines between two that both versions have are paired in order, as edited ones.
 std::vector<LinePair> pair_spans(const Span& old, const Span& recent) {
-  dtl::Diff<std::size_t> diff(old.texts, recent.texts);
-  diff.compose();
   std::vector<LinePair> pairs;
-  Both<std::size_t> done{};
-  Both<std::size_t> next_row{};
-  for (const auto script = diff.getSes().getSequence(); const auto& [text, edit] : script) {
-    const bool is_common = edit.type == dtl::SES_COMMON;
-    if (is_common) next_row = {pairs.size(), pairs.size()};
-    for (const Side side : {before, after}) {
-      if (edit.type == (side == before ? dtl::SES_ADD : dtl::SES_DELETE)) continue;
-      const Span& span = side == before ? old : recent;
-      pairs.resize(std::max(pairs.size(), next_row[side] + 1));
-      LinePair& pair = pairs[next_row[side]++];
-      pair.places[side] = Place{span.file, span.numbers[done[side]++]};
-      pair.is_edited = !is_common && pair.places[before] && pair.places[after];
+  Both<std::size_t> next{};
+  const auto pair_up_to = [&](Both<std::size_t> ends, bool are_equal) {
+    while (next != ends) {
+      LinePair& pair = pairs.emplace_back();
+      for (const Side side : {before, after}) {
+        const Span& span = side == before ? old : recent;
+        if (next[side] < ends[side]) pair.places[side] = Place{span.file, span.numbers[next[side]++]};
+      }
+      pair.is_edited = !are_equal && pair.places[before] && pair.places[after];
     }
+  };
+  for (const Both<std::size_t> common : common_lines(old.texts, recent.texts)) {
+    pair_up_to(common, false);
+    pair_up_to({common[before] + 1, common[after] + 1}, true);
   }
+  pair_up_to({old.texts.size(), recent.texts.size()}, false);
   return pairs;
 }
 

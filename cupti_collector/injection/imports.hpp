@@ -6,6 +6,7 @@
 #include <cupti_sass_metrics.h>
 #include <cupti_target.h>
 
+#include <cstdint>
 #include <stdexcept>
 
 #if __has_include(<cupti_range_profiler.h>)

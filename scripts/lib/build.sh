@@ -21,7 +21,7 @@ install_dependencies() {
     return
   fi
   local codename packages=(g++ cmake ninja-build pkgconf qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev
-    nlohmann-json3-dev libcli11-dev libfmt-dev libdtl-dev libiberty-dev libsimdjson-dev libzip-dev libelf-dev fonts-dejavu-core "$@")
+    nlohmann-json3-dev libcli11-dev libfmt-dev libedlib-dev libiberty-dev libsimdjson-dev libzip-dev libelf-dev fonts-dejavu-core "$@")
   codename=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
   case $codename in
     bookworm | noble)

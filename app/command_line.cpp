@@ -1,5 +1,7 @@
 #include "app/command_line.hpp"
 
+#include <format>
+
 #include "app/options.hpp"
 #include "core/support/text.hpp"
 
@@ -114,7 +116,7 @@ int run_command_line(int argc, char** argv, const std::function<int(const AnyCom
 }
 
 void print_message(std::string_view text) {
-  std::fputs(fmt::format("lanescope: {}\n", printable(text)).c_str(), stderr);
+  std::fputs(std::format("lanescope: {}\n", printable(text)).c_str(), stderr);
 }
 
 }  // namespace lanescope

@@ -43,7 +43,7 @@ struct ExportCommand {
   std::string block;
   std::string lines;
   std::vector<std::string> notes;
-  std::optional<Topic> topic;
+  std::string topic;
   std::string panes = "both";
   std::vector<std::string> columns;
   bool fold = false;

@@ -1,6 +1,7 @@
 // The program with Qt in it: the window, and exports.
 #include <QApplication>
 #include <QLoggingCategory>
+#include <format>
 
 #include "app/command_line.hpp"
 #include "core/analysis/kernel_filter.hpp"
@@ -21,7 +22,7 @@ constexpr const char* without_display =
 // Qt would abort if it cannot reach the display, as after `ssh -X` has ended.
 void while_starting(QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
   if (type != QtFatalMsg) return print_message(message.toStdString());
-  print_message(fmt::format("The display cannot be opened; the lines above say why. {}", without_display));
+  print_message(std::format("The display cannot be opened; the lines above say why. {}", without_display));
   std::_Exit(exit_bad_input);
 }
 
@@ -55,23 +56,25 @@ int run(const ExportCommand& command, char** argv) {
                                                    command.kernel);
   };
   const auto opened = open(command.profile);
+  const Topic* topic = command.topic.empty() ? nullptr : &topic_named(command.topic);
   const ui::Theme theme = command.dark ? ui::Theme::night() : ui::Theme::light();
   if (!command.baseline.empty()) {
     const ui::ComparisonScene scene(std::make_shared<const ui::OpenComparison>(open(command.baseline), opened), 0,
-                                    command.topic);
+                                    topic);
     ui::save_drawings({ui::before_and_after(scene, theme)}, command.scale, command.output);
     return 0;
   }
   const auto [scene, frame] = ui::frame_scene(opened, {command.lines,
                                                        command.notes,
                                                        command.inlining.value_or(Inlining::own),
-                                                       command.topic,
+                                                       topic,
                                                        {columns_named(command.columns), command.fold},
                                                        command.whole_kernel});
-  const std::map<std::string, ui::Panes> panes{
-      {"both", ui::Panes::both}, {"source", ui::Panes::source}, {"sass", ui::Panes::sass}};
-  ui::save_picture(*scene, ui::with_panes(*scene, frame, panes.at(command.panes)), theme, command.scale,
-                   command.output);
+  std::optional<ui::Pane> only;
+  for (const ui::PaneKind& kind : ui::all_panes) {
+    if (command.panes == kind.name) only = kind.pane;
+  }
+  ui::save_picture(*scene, ui::with_only(*scene, frame, only), theme, command.scale, command.output);
   return 0;
 }
 

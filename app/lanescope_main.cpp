@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstring>
+#include <format>
 #include <set>
 
 #include "app/command_line.hpp"
@@ -10,13 +11,13 @@
 #include "core/compare/gate.hpp"
 #include "core/merge/merge.hpp"
 #include "core/profile/profile_file.hpp"
-#include "core/profile/source_text.hpp"
 #include "core/record/events.hpp"
 #include "core/record/system_check.hpp"
 #include "core/remote/server.hpp"
 #include "core/report/diff_report.hpp"
 #include "core/report/report.hpp"
 #include "core/report/sources_report.hpp"
+#include "core/sources/source_text.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope {
@@ -44,7 +45,7 @@ void print_progress(const std::string& text, bool urgent) {
 
 void print_saved(const Profile& profile, const fs::path& path) {
   std::fputs(summary({Survey(profile)}).c_str(), stderr);
-  print_message(fmt::format("saved {}. To look at them: lanescope view {}", counted(profile.kernels.size(), "kernel"),
+  print_message(std::format("saved {}. To look at them: lanescope view {}", counted(profile.kernels.size(), "kernel"),
                             shell_words({path})));
 }
 
@@ -55,8 +56,7 @@ Recording record_here_or_there(const RecordCommand& command) {
   destination.may_use_terminal = !command.events;
   const std::vector<std::string> variables = split_shell_words(command.remote_variables);
   for (const std::string& variable : variables) {
-    if (variable.find('=') == std::string::npos)
-      throw Error("'{}' does not set a variable. Write NAME=VALUE.", variable);
+    if (!variable.contains('=')) throw Error("'{}' does not set a variable. Write NAME=VALUE.", variable);
   }
   return remote::record_at(destination, {command.request, command.remote_folder, variables}, report);
 }
@@ -113,7 +113,7 @@ int run(const MergeCommand& command) {
       throw Error("{} is among the profiles to merge, so it would count twice or be lost. Choose another name with -o.",
                   part.string());
   }
-  return save_as(command.output, [&] { return merge_files(command.profiles); });
+  return save_as(command.output, [&] { return merge_files(command.profiles, load_or_import); });
 }
 
 int run(const DiffCommand& command) {
@@ -161,7 +161,7 @@ int run(const DoctorCommand& command) {
     const bool blocks = check.result == SystemCheck::Result::blocks_recording;
     if (blocks) status = exit_bad_input;
     if (!command.events) {
-      print_result(fmt::format("{:<8} {:<11} {}\n", marks.at(static_cast<std::size_t>(check.result)), check.subject,
+      print_result(std::format("{:<8} {:<11} {}\n", marks.at(static_cast<std::size_t>(check.result)), check.subject,
                                printable(check.text)));
     } else if (check.result != SystemCheck::Result::good) {
       send_event({blocks ? RecordEvent::Kind::failed : RecordEvent::Kind::progress, check.text});

@@ -1,8 +1,10 @@
 #include "app/options.hpp"
 
 #include <charconv>
+#include <format>
 
-#include "core/analysis/number_columns.hpp"
+#include "core/topics/all_topics.hpp"
+#include "ui/scene/panes.hpp"
 
 namespace lanescope {
 namespace {
@@ -17,7 +19,7 @@ CLI::Validator whole_number_from(std::uint64_t least) {
     std::uint64_t number = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     if (error != std::errc() || *end != '\0' || number < least) {
-      return fmt::format("'{}' is not a whole number of at least {}", text, least);
+      return std::format("'{}' is not a whole number of at least {}", text, least);
     }
     text = std::to_string(number);
     return std::string();
@@ -30,7 +32,7 @@ CLI::Validator percentage() {
   const auto check = [](const std::string& text) {
     double number = -1;
     const bool is_whole_text = *std::from_chars(text.data(), text.data() + text.size(), number).ptr == '\0';
-    return is_whole_text && number >= 0 && number <= 100 ? "" : fmt::format("'{}' is not a number from 0 to 100", text);
+    return is_whole_text && number >= 0 && number <= 100 ? "" : std::format("'{}' is not a number from 0 to 100", text);
   };
   return {check, ""};
 }
@@ -113,17 +115,15 @@ void add_options(CLI::App& parser, ExportCommand& command) {
   parser.add_option("--lines", command.lines, "The lines to show (default: those around the worst)")
       ->type_name("SOURCE:FROM-TO");
   parser.add_flag("--whole-kernel", command.whole_kernel, "Show all of its lines and instructions");
-  parser
-      .add_option_function<std::string>(
-          "--show",
-          [&](const std::string& name) {
-            command.topic = static_cast<Topic>(std::ranges::find(topic_names, name) - topic_names.begin());
-          },
-          "What the bars show (default: that of the first finding)")
-      ->check(CLI::IsMember(topic_names));
-  parser.add_option("--panes", command.panes)->check(CLI::IsMember({"both", "source", "sass"}));
+  std::vector<std::string> topics;
+  for (const Topic* topic : all_topics()) topics.emplace_back(topic->name);
+  parser.add_option("--show", command.topic, "What the bars show (default: that of the first finding)")
+      ->check(CLI::IsMember(topics));
+  std::vector<std::string> panes{"both"};
+  for (const ui::PaneKind& kind : ui::all_panes) panes.emplace_back(kind.name);
+  parser.add_option("--panes", command.panes, "Which panes to draw")->check(CLI::IsMember(panes));
   std::vector<std::string> columns;
-  for (const NumberColumn& column : all_columns()) columns.emplace_back(column.name);
+  for (const NumberColumn* column : all_columns()) columns.emplace_back(column->name);
   parser.add_option("--columns", command.columns, "Numbers to show beside the bars")
       ->delimiter(',')
       ->allow_extra_args(false)

@@ -20,7 +20,6 @@ function(add_test_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE test-support)
   target_compile_options(${name} PRIVATE -O0)  # halves the time of the build
-  compile_in_batches(${name})
   gtest_discover_tests(${name} TEST_FILTER "-Gpu*" DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 120)
   gtest_discover_tests(${name} TEST_FILTER "Gpu*" DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300 LABELS gpu RESOURCE_LOCK gpu)
 endfunction()
@@ -34,13 +33,13 @@ add_test_program(lanescope-tests
   app/remote_test.cpp
   app/untrusted_test.cpp
   app/usage_test.cpp
-  collector/cubin_scan_test.cpp
   collector/measurer_test.cpp
   collector/sampling_test.cpp
   core/analysis_test.cpp
   core/binary_test.cpp
   core/causes_test.cpp
   core/compare_test.cpp
+  core/cubin_scan_test.cpp
   core/launch_test.cpp
   core/memory_test.cpp
   core/profile_test.cpp
@@ -51,10 +50,15 @@ add_test_program(lanescope-tests
   gpu/launching_test.cpp
   gpu/python_test.cpp
   gpu/recording_test.cpp)
-target_link_libraries(lanescope-tests PRIVATE lanescope-measuring warp-simulator GTest::gmock_main)
-if(TARGET lanescope-occupancy)
-  target_sources(lanescope-tests PRIVATE collector/occupancy_test.cpp)
-  target_link_libraries(lanescope-tests PRIVATE lanescope-occupancy)
+folder_targets(deciding cupti_collector/measuring cupti_collector/sources/hardware_counters
+               cupti_collector/sources/sass_metrics)
+target_link_libraries(lanescope-tests PRIVATE ${deciding} warp-simulator GTest::gmock_main)
+if(TARGET lanescope-collector)
+  target_sources(lanescope-tests PRIVATE collector/injection_test.cpp collector/occupancy_test.cpp)
+  target_compile_definitions(lanescope-tests PRIVATE LANESCOPE_OWN_LIBSTDCXX=$<BOOL:${LANESCOPE_OWN_LIBSTDCXX}>)
+  add_subdirectory(stand_in)
+  add_dependencies(lanescope-tests stand-in-program)
+  target_link_libraries(lanescope-tests PRIVATE lanescope-cupti_collector-driver)
 endif()
 
 if(LANESCOPE_GUI)

@@ -12,37 +12,24 @@ else()
   endif()
 endif()
 
-add_library(lanescope-ui STATIC)
-compile_in_batches(lanescope-ui)
-add_folder(lanescope-ui ui/basics
-  SOURCES banner.cpp theme.cpp)
-add_folder(lanescope-ui ui/scene USES ui/basics core/compare core/import
-  SOURCES folds.cpp highlighter.cpp jump_arrows.cpp kernel_scene.cpp listing.cpp navigation.cpp open_profile.cpp
-          sass_listing.cpp source_listing.cpp)
-add_folder(lanescope-ui ui/painting USES ui/scene
-  SOURCES activity_painter.cpp bars.cpp gutters.cpp launch_painter.cpp listing_painter.cpp notes_painter.cpp
-          what_if_chart.cpp)
-add_folder(lanescope-ui ui/export USES ui/painting
-  SOURCES drawing.cpp export_dialog.cpp framing.cpp picture.cpp picture_files.cpp)
-add_folder(lanescope-ui ui/widgets USES ui/export
-  SOURCES activity_view.cpp bar_list.cpp file_tabs.cpp find_bar.cpp heat_scroll_bar.cpp kernel_view.cpp
-          launch_view.cpp list_entries.cpp listing_view.cpp profile_page.cpp start_page.cpp)
-add_folder(lanescope-ui ui/notes USES ui/widgets
-  SOURCES note_actions.cpp notebook.cpp)
-add_folder(lanescope-ui ui/comparing USES ui/widgets
-  SOURCES comparison_page.cpp comparison_picture.cpp comparison_scene.cpp paired_listing.cpp summary_painter.cpp)
-add_folder(lanescope-ui ui/recording USES ui/basics core/record
-  SOURCES pseudo_terminal.cpp record_dialog.cpp recording_page.cpp selection_fields.cpp subcommand.cpp)
-add_folder(lanescope-ui ui/window USES ui/comparing ui/notes ui/recording core/report
-  SOURCES editor.cpp main_comparing.cpp main_menus.cpp main_recording.cpp main_window.cpp preferences.cpp
-          sources_dialog.cpp)
-
-set_target_properties(lanescope-ui PROPERTIES AUTOMOC ON)
-target_compile_definitions(lanescope-ui PUBLIC QT_NO_KEYWORDS)
-target_link_libraries(lanescope-ui PUBLIC lanescope-core Qt6::Widgets PRIVATE Qt6::Concurrent Qt6::Svg ${syntax_highlighting})
+set(CMAKE_AUTOMOC ON)
+add_folder(ui/basics USES core/diagnosis LIBRARIES Qt6::Concurrent Qt6::Widgets)
+target_compile_definitions(lanescope-ui-basics PUBLIC QT_NO_KEYWORDS)
+add_folder(ui/scene USES core/analysis core/findings core/import core/model core/profile core/sass core/sources core/support
+                         core/topics ui/basics LIBRARIES ${syntax_highlighting})
+add_folder(ui/painting USES core/diagnosis core/support core/topics/launch ui/basics ui/scene)
+add_folder(ui/export USES core/support ui/basics ui/painting LIBRARIES Qt6::Svg)
+add_folder(ui/widgets USES core/analysis core/findings core/model core/support ui/basics ui/painting ui/scene)
+add_folder(ui/notes USES core/profile ui/basics ui/scene ui/widgets)
+add_folder(ui/comparing USES core/analysis core/compare core/sources core/support ui/basics ui/export ui/painting ui/scene
+                             ui/widgets)
+add_folder(ui/recording USES core/model core/record core/support ui/basics)
+add_folder(ui/window USES core/model core/profile core/record core/report core/sources core/support ui/basics
+                          ui/comparing ui/export ui/notes ui/recording ui/scene ui/widgets)
+add_library(lanescope-ui ALIAS lanescope-ui-window)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
-qt_add_resources(lanescope-ui resources PREFIX /lanescope BASE ${resources} FILES
+qt_add_resources(lanescope-ui-scene resources PREFIX /lanescope BASE ${resources} FILES
   ${resources}/desktop/org.lanescope.Lanescope.svg
   ${resources}/examples/blur.lanescope
   ${resources}/examples/mandelbrot.lanescope

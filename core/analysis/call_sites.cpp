@@ -1,6 +1,6 @@
 #include "core/analysis/call_sites.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "core/support/text.hpp"
 
@@ -24,7 +24,7 @@ std::vector<Link> call_site_links(const Profile& profile, const KernelCounts& co
   std::vector<Link> links;
   for (const auto& [place, own] : callers) {
     links.push_back({describe(place, profile), place});
-    if (callers.size() > 1) links.back().text += fmt::format(" ({})", percent(line.counts.share_of_slots(own)));
+    if (callers.size() > 1) links.back().text += std::format(" ({})", percent(line.counts.share_of_slots(own)));
   }
   return links;
 }

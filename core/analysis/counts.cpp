@@ -1,8 +1,9 @@
 #include "core/analysis/counts.hpp"
 
 #include <numeric>
+#include <ranges>
 
-#include "core/binary/instruction.hpp"
+#include "core/sass/instruction.hpp"
 
 namespace lanescope {
 
@@ -17,24 +18,6 @@ void add_excess(const Column& taken, const Column& ideal, std::span<const std::u
 
 }  // namespace
 
-bool Counts::was_measured(Topic topic) const {
-  if (topic == Topic::shared) return measured_[Metric::shared_wavefronts] && measured_[Metric::shared_wavefronts_ideal];
-  if (topic == Topic::global) return measured_[Metric::global_sectors] && measured_[Metric::global_sectors_ideal];
-  return measured_[Metric::warp_instructions];
-}
-
-std::uint64_t Counts::whole(Topic topic) const {
-  if (!was_measured(topic)) return 0;
-  return std::array{slots(), sums_[Metric::shared_wavefronts], sums_[Metric::global_sectors] + local_sectors(),
-                    warp_instructions()}[static_cast<std::size_t>(topic)];
-}
-
-std::uint64_t Counts::lost(Topic topic) const {
-  if (!was_measured(topic)) return 0;
-  return std::array{lost(), excess_wavefronts(), excess_sectors() + local_sectors(),
-                    std::uint64_t{0}}[static_cast<std::size_t>(topic)];
-}
-
 Branching branching_of(const KernelCounts& counts, std::span<const std::uint32_t> instructions) {
   Branching sum;
   if (!counts.total()[Metric::divergent_branches]) return sum;
@@ -43,7 +26,7 @@ Branching branching_of(const KernelCounts& counts, std::span<const std::uint32_t
     if (flow == Instruction::Flow::onward || flow == Instruction::Flow::exit) continue;
     const Counts own = counts.of(i);
     sum.executions += own.warp_instructions();
-    // A jump that splits a warp three ways counts twice.
+    // A branch at which a warp goes three ways counts twice.
     sum.divergent += std::min(own.warp_instructions(), own[Metric::divergent_branches].value_or(0));
   }
   return sum;
@@ -51,7 +34,7 @@ Branching branching_of(const KernelCounts& counts, std::span<const std::uint32_t
 
 std::vector<std::uint32_t> all_instructions(const Kernel& kernel) {
   std::vector<std::uint32_t> all(kernel.code.size());
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0U);
   return all;
 }
 
@@ -83,9 +66,8 @@ void KernelCounts::add(const Columns& columns, std::span<const std::uint32_t> in
     for (const std::uint32_t instruction : instructions) counts.sums_[name.metric] += column[instruction];
   }
 
-  add_excess(columns[Metric::shared_wavefronts], columns[Metric::shared_wavefronts_ideal], instructions,
-             counts.bank_conflicts_);
-  add_excess(columns[Metric::global_sectors], columns[Metric::global_sectors_ideal], instructions, counts.scattering_);
+  for (const auto& [metric, excess] : std::views::zip(metrics_with_ideal, counts.excesses_))
+    add_excess(columns[metric.taken], columns[metric.ideal], instructions, excess);
 
   const Column& active = columns[Metric::thread_instructions];
   const Column& working = columns[Metric::predicated_on];
@@ -93,7 +75,7 @@ void KernelCounts::add(const Columns& columns, std::span<const std::uint32_t> in
   for (const std::uint32_t i : instructions) {
     // Without its SASS, an instruction gets the benefit of the doubt.
     const std::string& sass = kernel_->code.sass[i];
-    if (active[i] > working[i] && (sass.empty() || Instruction(sass).is_blue_harmless()))
+    if (active[i] > working[i] && (sass.empty() || Instruction(sass).is_harmless_to_skip()))
       counts.harmless_off_ += active[i] - working[i];
   }
   counts.harmless_off_ = std::min(counts.harmless_off_, counts.predicated_off());

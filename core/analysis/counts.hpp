@@ -2,13 +2,16 @@
 
 #include <span>
 
-#include "core/profile/profile.hpp"
+#include "core/model/profile.hpp"
 
 namespace lanescope {
 
-// The ways in which a warp loses time. Each has its own unit: thread slots, wavefronts, sectors, warp instructions.
-enum class Topic : std::uint8_t { threads, shared, global, launch };
-constexpr std::array<std::string_view, 4> topic_names{"threads", "shared", "global", "launch"};
+struct WithIdeal {
+  Metric taken;
+  Metric ideal;  // the least that the same accesses could have taken
+};
+constexpr std::array<WithIdeal, 2> metrics_with_ideal{{{Metric::shared_wavefronts, Metric::shared_wavefronts_ideal},
+                                                       {Metric::global_sectors, Metric::global_sectors_ideal}}};
 
 // The wavefronts or sectors of the accesses that take more than their ideal.
 struct Excess {
@@ -25,6 +28,7 @@ class Counts {
   [[nodiscard]] std::optional<std::uint64_t> operator[](Metric metric) const {  // none: not measured
     return measured_[metric] ? std::optional(sums_[metric]) : std::nullopt;
   }
+  [[nodiscard]] std::uint64_t sum(Metric metric) const { return sums_[metric]; }  // 0 if it was not measured
   [[nodiscard]] bool ran() const { return warp_instructions() > 0; }
   [[nodiscard]] std::uint64_t warp_instructions() const { return sums_[Metric::warp_instructions]; }
 
@@ -34,25 +38,14 @@ class Counts {
   }
   [[nodiscard]] std::uint64_t predicated_off() const { return active() - working(); }
   [[nodiscard]] std::uint64_t inactive() const { return slots() - active(); }
-  // The part of `predicated_off` that is no waste, such as a jump that was not taken.
+  // The part of `predicated_off` that is no waste, such as that of a branch that was not taken.
   [[nodiscard]] std::uint64_t harmless_off() const { return harmless_off_; }
   [[nodiscard]] std::uint64_t lost() const { return inactive() + predicated_off() - harmless_off_; }
 
-  [[nodiscard]] const Excess& bank_conflicts() const { return bank_conflicts_; }
-  [[nodiscard]] std::uint64_t excess_wavefronts() const { return bank_conflicts_.extra; }
-  [[nodiscard]] std::uint64_t needed_wavefronts() const {
-    return sums_[Metric::shared_wavefronts] - excess_wavefronts();
+  // For one of `metrics_with_ideal`.
+  [[nodiscard]] const Excess& excess(Metric metric) const {
+    return excesses_[std::ranges::find(metrics_with_ideal, metric, &WithIdeal::taken) - metrics_with_ideal.begin()];
   }
-  [[nodiscard]] const Excess& scattering() const { return scattering_; }
-  [[nodiscard]] std::uint64_t excess_sectors() const { return scattering_.extra; }
-  [[nodiscard]] std::uint64_t needed_sectors() const { return sums_[Metric::global_sectors] - excess_sectors(); }
-  [[nodiscard]] std::uint64_t local_sectors() const { return sums_[Metric::local_sectors]; }
-
-  // In the topic's unit. What a launch loses does not stand on instructions, so it is 0 here.
-  [[nodiscard]] bool was_measured(Topic topic) const;
-  [[nodiscard]] std::uint64_t whole(Topic topic) const;
-  [[nodiscard]] std::uint64_t lost(Topic topic) const;
-  [[nodiscard]] double share_of(const Counts& all, Topic topic) const { return ratio(whole(topic), all.whole(topic)); }
 
   // With the estimate for the launches that were not sampled: what rankings go by.
   [[nodiscard]] std::uint64_t weighted_lost() const { return lost() + extrapolated_lost_; }
@@ -77,8 +70,7 @@ class Counts {
 
   PerMetric<std::uint64_t> sums_;
   PerMetric<bool> measured_;
-  Excess bank_conflicts_;
-  Excess scattering_;
+  std::array<Excess, metrics_with_ideal.size()> excesses_;
   std::uint64_t harmless_off_ = 0;
   std::uint64_t extrapolated_lost_ = 0;
   std::uint64_t extrapolated_slots_ = 0;
@@ -104,9 +96,9 @@ class KernelCounts {
   Counts total_;
 };
 
-// How often jumps ran, and how often they split their warp. Exits are not among them, as the GPU does not count theirs.
+// How often branches ran, and how often they diverged. Exits are not among them, as the GPU does not count theirs.
 struct Branching {
-  std::uint64_t executions = 0;  // 0 also if splits were not measured
+  std::uint64_t executions = 0;  // 0 also if divergence was not measured
   std::uint64_t divergent = 0;
 
   [[nodiscard]] double divergence_rate() const { return Counts::ratio(divergent, executions); }

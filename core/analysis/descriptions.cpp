@@ -1,8 +1,7 @@
 #include "core/analysis/descriptions.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 
 #include "core/support/text.hpp"
 
@@ -10,19 +9,14 @@ namespace lanescope {
 
 std::string describe_size(const Dim3& size, std::string_view times) {
   const int dimensions = size[2] > 1 ? 3 : 1 + static_cast<int>(size[1] > 1);
-  return fmt::format("{}", fmt::join(size.begin(), size.begin() + dimensions, times));
+  return join(std::span(size).first(dimensions), times);
 }
 
 std::string describe_threads(double threads) {
-  if (threads == std::floor(threads)) return fmt::format("{:.0f}", threads);
+  if (threads == std::floor(threads)) return std::format("{:.0f}", threads);
   if (threads < 0.1) return "<0.1";
   if (threads > warp_size - 0.1) return ">31.9";
-  return fmt::format("{:.1f}", threads);
-}
-
-std::string describe_launches(std::uint64_t launches, std::uint64_t measured) {
-  std::string all = counted(launches, "launch", "launches");
-  return measured == launches ? all : fmt::format("measured {} of {}", grouped(measured), all);
+  return std::format("{:.1f}", threads);
 }
 
 std::string describe_launches(const Kernel& kernel) {
@@ -30,7 +24,7 @@ std::string describe_launches(const Kernel& kernel) {
 }
 
 std::string describe_shape(const Shape& shape) {
-  return fmt::format("blocks of {}, {}", shape.block ? describe_size(*shape.block) : "several shapes",
+  return std::format("blocks of {}, {}", shape.block ? describe_size(*shape.block) : "several shapes",
                      describe_launches(shape.launches, shape.measured_launches));
 }
 
@@ -42,11 +36,11 @@ std::string describe_blocks(const Kernel& kernel) {
     if (!counts.shape.block || sizes.size() == max_listed) return "blocks of several shapes";
     sizes.push_back(describe_size(*counts.shape.block));
   }
-  return sizes.empty() ? "block shape not recorded" : fmt::format("blocks of {}", fmt::join(sizes, ", "));
+  return sizes.empty() ? "block shape not recorded" : std::format("blocks of {}", join(sizes, ", "));
 }
 
 std::string describe_efficiency(const Counts& counts) {
-  return fmt::format(
+  return std::format(
       "{}; warp execution efficiency {}, non-predicated {}", counted(counts.warp_instructions(), "warp instruction"),
       percent(counts.warp_execution_efficiency(), 1),
       counts[Metric::predicated_on] ? percent(counts.warp_nonpred_execution_efficiency(), 1) : "not measured");
@@ -60,22 +54,13 @@ std::string describe_efficiency(const KernelCounts& counts) {
 
 std::string describe_average(double count) {
   if (count > 0 && count < 0.01) return "<0.01";
-  return count < 9.95 ? fmt::format("{:.2g}", count) : grouped(std::llround(count));
-}
-
-std::string describe_ways(const Excess& conflicts) {
-  const double ways = Counts::ratio(conflicts.taken(), conflicts.ideal);
-  return ways < 1.05 ? "<1.1-way" : fmt::format("{}-way", std::round(ways * 10) / 10);
-}
-
-std::string describe_use(const Excess& scattering) {
-  return scattering.ideal == scattering.extra ? "half" : percent(Counts::ratio(scattering.ideal, scattering.taken()));
+  return count < 9.95 ? std::format("{:.2g}", count) : grouped(std::llround(count));
 }
 
 std::string describe_time(double seconds) {
-  if (seconds >= 100) return fmt::format("{:.0f} s", seconds);
-  if (seconds >= 0.9995) return fmt::format("{:.3g} s", seconds);
-  return seconds >= 0.9995e-3 ? fmt::format("{:.3g} ms", seconds * 1e3) : fmt::format("{:.3g} µs", seconds * 1e6);
+  if (seconds >= 100) return std::format("{:.0f} s", seconds);
+  if (seconds >= 0.9995) return std::format("{:.3g} s", seconds);
+  return seconds >= 0.9995e-3 ? std::format("{:.3g} ms", seconds * 1e3) : std::format("{:.3g} µs", seconds * 1e6);
 }
 
 std::string describe_spread(const KernelCounts& counts) {
@@ -84,11 +69,11 @@ std::string describe_spread(const KernelCounts& counts) {
   const auto range = [](const Spread::Range& extremes, auto number) {
     const auto& [least, most] = extremes;
     if (number(least.value) == number(most.value)) return number(least.value) + " in each";
-    return fmt::format("{} ({}) to {} ({})", number(least.value), least.process, number(most.value), most.process);
+    return std::format("{} ({}) to {} ({})", number(least.value), least.process, number(most.value), most.process);
   };
   const double mean =
       counts.total().weighted(counts.total().warp_instructions()) / static_cast<double>(spread.processes);
-  return fmt::format(
+  return std::format(
       "Across {} processes: warp instructions {}, at most {:.2f} times the mean; warp execution efficiency {}",
       grouped(spread.processes),
       range(spread.warp_instructions, [](double count) { return grouped(std::llround(count)); }),
@@ -98,16 +83,16 @@ std::string describe_spread(const KernelCounts& counts) {
 
 std::string describe_run(const Run& run) {
   if (run.merged > 0)
-    return fmt::format("{}, merged from {}", shell_words(run.command), counted(run.merged, "profile"));
-  if (run.date.empty()) return fmt::format("{}, imported from {}", shell_words(run.command), run.recorded_by);
+    return std::format("{}, merged from {}", shell_words(run.command), counted(run.merged, "profile"));
+  if (run.date.empty()) return std::format("{}, imported from {}", shell_words(run.command), run.recorded_by);
   std::string date = run.date.substr(0, std::string_view("2027-01-02T17:49").size());
   std::ranges::replace(date, 'T', ' ');
-  return fmt::format("{}, recorded {} UTC", shell_words(run.command), date);
+  return std::format("{}, recorded {} UTC", shell_words(run.command), date);
 }
 
 std::string describe_device(const Device& device) {
   if (device.name.empty()) return "device not recorded";
-  return fmt::format("{} (sm_{}{})", device.name, device.compute_major, device.compute_minor);
+  return std::format("{} (sm_{}{})", device.name, device.compute_major, device.compute_minor);
 }
 
 }  // namespace lanescope

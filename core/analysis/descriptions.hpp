@@ -8,7 +8,6 @@ namespace lanescope {
 // "1.3" or "32". It never rounds a part to 0 or to 32.
 std::string describe_threads(double threads);
 // "3 launches", or "measured 37 of 10,000 launches"
-std::string describe_launches(std::uint64_t launches, std::uint64_t measured);
 std::string describe_launches(const Kernel& kernel);
 // "blocks of 48, 3 launches"
 std::string describe_shape(const Shape& shape);
@@ -22,10 +21,6 @@ std::string describe_efficiency(const Counts& counts);
 std::string describe_efficiency(const KernelCounts& counts);
 // "0.5", or "1,234"
 std::string describe_average(double count);
-// "2-way", or "1.3-way" as an average.
-std::string describe_ways(const Excess& conflicts);
-// "half", or "13%": of the bytes that are fetched.
-std::string describe_use(const Excess& scattering);
 // "84.5 µs"
 std::string describe_time(double seconds);
 // "Across 4 processes: 1,200 (rank 3) to 2,000 (rank 0) warp instructions, …". Empty if there was only one.

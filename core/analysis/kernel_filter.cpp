@@ -1,12 +1,11 @@
 #include "core/analysis/kernel_filter.hpp"
 
-#include <fmt/format.h>
-
+#include <format>
 #include <set>
 
-#include "common/kernel_pattern.hpp"
-#include "common/symbol_names.hpp"
 #include "core/analysis/descriptions.hpp"
+#include "core/model/kernel_pattern.hpp"
+#include "core/model/symbol_names.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
 
@@ -50,7 +49,7 @@ Profile with_only_block(Profile profile, const std::string& block) {
       const std::optional<Dim3>& size = kernel.shapes[i].shape.block;
       if (!size) continue;
       const std::string name = describe_size(*size, "x");
-      if (block == describe_size(*size) || (block + "x1x1x").starts_with(fmt::format("{}x", fmt::join(*size, "x")))) {
+      if (block == describe_size(*size) || (block + "x1x1x").starts_with(std::format("{}x", join(*size, "x")))) {
         for (const Note& note : profile.notes) {
           if (&profile.kernels[note.kernel] == &kernel) notes.emplace_back(note).kernel = kept.size();
         }
@@ -61,21 +60,11 @@ Profile with_only_block(Profile profile, const std::string& block) {
   }
   if (kept.empty()) {
     throw Error("No kernel ran in blocks of {}. The profile has: {}.", block,
-                others.empty() ? "no block shapes" : fmt::format("{}", fmt::join(others, ", ")));
+                others.empty() ? "no block shapes" : join(others, ", "));
   }
   profile.kernels = std::move(kept);
   profile.notes = std::move(notes);
   return profile;
-}
-
-std::string list_kernel_names(const std::vector<std::string>& symbols) {
-  constexpr std::size_t max_names = 20;
-  std::set<std::string> names;
-  for (const std::string& symbol : symbols) {
-    if (names.size() == max_names) return fmt::format("{} and more", fmt::join(names, ", "));
-    names.insert(short_name(symbol));
-  }
-  return names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "));
 }
 
 }  // namespace lanescope

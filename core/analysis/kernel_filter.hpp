@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/profile/profile.hpp"
+#include "core/model/profile.hpp"
 
 namespace lanescope {
 
@@ -15,8 +15,5 @@ bool is_estimate(const Profile& profile, std::span<const std::size_t> kernels);
 Kernel with_only_shape(Kernel kernel, std::size_t shape);
 // Likewise for a whole profile. `block` is such as 256 or 16x16; if it is empty, all stay. Throws if none is left.
 Profile with_only_block(Profile profile, const std::string& block);
-
-// "a, b, c", or the first twenty "and more"
-std::string list_kernel_names(const std::vector<std::string>& symbols);
 
 }  // namespace lanescope

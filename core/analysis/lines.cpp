@@ -1,9 +1,10 @@
 #include "core/analysis/lines.hpp"
 
-#include <fmt/core.h>
-
+#include <format>
 #include <set>
 #include <utility>
+
+#include "core/support/text.hpp"
 
 namespace lanescope {
 namespace {
@@ -112,14 +113,36 @@ std::vector<std::uint32_t> files_of(const Kernel& kernel, const Profile& profile
 }
 
 bool is_library_header(std::string_view path) {
-  const auto has = [&](std::string_view part) { return path.find(part) != std::string_view::npos; };
+  const auto has = [&](std::string_view part) { return path.contains(part); };
   return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") || has("/include/c++/") ||
          (has("/include/") && (path.starts_with("/usr/local/cuda") || path.starts_with("/opt/cuda/") ||
                                has("-linux/include/") || has("/site-packages/")));
 }
 
 std::string describe(const std::optional<Place>& place, const Profile& profile) {
-  return place ? fmt::format("{}:{}", profile.sources[place->file].short_path, place->line) : "code without a line";
+  return place ? std::format("{}:{}", profile.sources[place->file].short_path, place->line) : "code without a line";
+}
+
+std::string describe_place(const Profile& profile, const Kernel& kernel, std::uint32_t instruction) {
+  const std::optional<Place> place = own_place_of(kernel.code, instruction, profile);
+  return place ? describe(place, profile) : std::format("offset {:04x}", kernel.code.offsets[instruction]);
+}
+
+std::string describe_chain(const Profile& profile, const Kernel& kernel, std::uint32_t instruction) {
+  const std::vector<Location>& locations = kernel.code.locations;
+  std::vector<std::string> places{describe_place(profile, kernel, instruction)};
+  for (std::int32_t at = own_location_of(kernel.code, instruction, profile); at != no_location;) {
+    at = locations[at].inlined_at;
+    if (at != no_location && !is_library_header(profile.sources[locations[at].file].path)) {
+      places.push_back(describe(Place{locations[at].file, locations[at].line}, profile));
+    }
+  }
+  return join(places, ", called from ");
+}
+
+std::string_view code_on(const std::optional<Place>& place, const std::vector<SourceText>& texts) {
+  constexpr std::size_t max_length = 160;
+  return place ? trimmed(texts[place->file].line(place->line).value_or("")).substr(0, max_length) : "";
 }
 
 }  // namespace lanescope

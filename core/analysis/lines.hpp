@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/analysis/counts.hpp"
+#include "core/sources/source_text.hpp"
 
 namespace lanescope {
 
@@ -49,5 +50,11 @@ bool is_library_header(std::string_view path);
 
 // "spmv.cu:41", or "code without a line"
 std::string describe(const std::optional<Place>& place, const Profile& profile);
+// "util.cuh:8" in the user's own code, or "offset 01a0" if it has no line.
+std::string describe_place(const Profile& profile, const Kernel& kernel, std::uint32_t instruction);
+// "util.cuh:8, called from main.cu:61"
+std::string describe_chain(const Profile& profile, const Kernel& kernel, std::uint32_t instruction);
+// The text on a line, trimmed, and not too long for a terminal.
+std::string_view code_on(const std::optional<Place>& place, const std::vector<SourceText>& texts);
 
 }  // namespace lanescope

@@ -1,11 +1,10 @@
 #include "core/analysis/notices.hpp"
 
-#include <fmt/core.h>
-
 #include <cstring>
+#include <format>
 
-#include "common/symbol_names.hpp"
 #include "core/analysis/kernel_filter.hpp"
+#include "core/model/symbol_names.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope {
@@ -13,13 +12,12 @@ namespace {
 
 std::string name_some(const std::vector<const Kernel*>& kernels) {
   std::string first = short_name(kernels.front()->symbol);
-  return kernels.size() == 1 ? first : fmt::format("{} and {}", first, counted(kernels.size() - 1, "more kernel"));
+  return kernels.size() == 1 ? first : std::format("{} and {}", first, counted(kernels.size() - 1, "more kernel"));
 }
 
 bool launches_from_device(const Kernel& kernel) {
   return std::ranges::any_of(kernel.code.functions, [](const Function& function) {
-    return function.symbol.find("cuda") != std::string::npos &&
-           function.symbol.find("LaunchDevice") != std::string::npos;
+    return function.symbol.contains("cuda") && function.symbol.contains("LaunchDevice");
   });
 }
 
@@ -48,9 +46,9 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
     notices.emplace_back("The run was cut short, so this profile is partial: its last launches may be missing.");
   }
   if (const int signal = profile.run.exit_status - 128; signal > 0 && profile.run.partial) {
-    notices.push_back(fmt::format("The program was ended by signal {} ({}).", signal, strsignal(signal)));
+    notices.push_back(std::format("The program was ended by signal {} ({}).", signal, strsignal(signal)));
   } else if (profile.run.exit_status != 0) {
-    notices.push_back(fmt::format("The program ended with status {}.", profile.run.exit_status));
+    notices.push_back(std::format("The program ended with status {}.", profile.run.exit_status));
   }
   if (is_estimate(profile, kernels)) {
     notices.emplace_back(
@@ -58,23 +56,23 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
         "launches that it stands for.");
   }
   for (const auto& [reason, affected] : unmeasured) {
-    notices.push_back(fmt::format("Not measured: {} of {} ({}).", counted(affected.first, "launch", "launches"),
+    notices.push_back(std::format("Not measured: {} of {} ({}).", counted(affected.first, "launch", "launches"),
                                   name_some(affected.second), reason));
   }
   if (!parents.empty()) {
-    notices.push_back(fmt::format(
+    notices.push_back(std::format(
         "Kernels that are launched from the device, by {}, are neither measured nor listed: CUPTI does not count them.",
         name_some(parents)));
   }
   if (!without_lines.empty() && profile.run.date.empty()) {
     notices.push_back(
-        fmt::format("No line information for {}. If it was built with -lineinfo, import again with --cubin.",
+        std::format("No line information for {}. If it was built with -lineinfo, import again with --cubin.",
                     name_some(without_lines)));
   } else if (!without_lines.empty()) {
-    notices.push_back(fmt::format("No line information for {}. {}", name_some(without_lines), line_info_remedy));
+    notices.push_back(std::format("No line information for {}. {}", name_some(without_lines), line_info_remedy));
   }
   if (!debug_builds.empty()) {
-    notices.push_back(fmt::format("Built with -G: {}. Debug code differs from release code; use -lineinfo instead.",
+    notices.push_back(std::format("Built with -G: {}. Debug code differs from release code; use -lineinfo instead.",
                                   name_some(debug_builds)));
   }
   return notices;
@@ -82,13 +80,13 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
 
 std::optional<std::string> notice_about(const SourceFile& source) {
   if (!source.bytes) {
-    return fmt::format(
+    return std::format(
         "{} is not in the profile: it could not be read, or was left out. Record with the file in that place, or "
         "import with --source-dir.",
         source.path);
   }
   if (!source.changed_since_build) return std::nullopt;
-  return fmt::format(
+  return std::format(
       "{} differs in size, date or text from the file that was compiled. If it changed after the build, the counts "
       "stand on the wrong lines: build and record again.",
       source.path);

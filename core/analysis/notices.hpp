@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "core/profile/profile.hpp"
+#include "core/model/profile.hpp"
 
 namespace lanescope {
 

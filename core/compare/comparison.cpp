@@ -3,7 +3,7 @@
 #include <cmath>
 #include <set>
 
-#include "common/symbol_names.hpp"
+#include "core/model/symbol_names.hpp"
 #include "core/support/parallel.hpp"
 
 namespace lanescope {
@@ -60,7 +60,7 @@ void compare_findings(ComparedKernel& kernel, Both<const Profile*> profiles,
     }
   }
   const auto place_of = [&](Side side, const Finding& finding) {
-    const bool has_line = finding.cause.topic() != Topic::launch && finding.cause.kind != CauseKind::partial_warp;
+    const bool has_line = finding.cause.kind->is_in_the_code;
     return has_line ? own_place_of(kernel.counts[side]->kernel().code, finding.cause.instruction, *profiles[side])
                     : std::nullopt;
   };
@@ -80,9 +80,10 @@ void compare_findings(ComparedKernel& kernel, Both<const Profile*> profiles,
 }
 
 double size_of_change(const ComparedKernel& kernel) {
-  double size = 0;
-  for (const Measure* measure : {&measures::warp_instructions, &measures::excess_wavefronts, &measures::excess_sectors})
-    size += std::abs(kernel.change(*measure).growth());
+  double size = std::abs(kernel.change(measures::warp_instructions).growth());
+  for (const Topic* topic : all_topics()) {
+    if (!topic->measures.empty()) size += std::abs(kernel.change(topic->measures.front()).growth());
+  }
   return size + std::abs(kernel.change(measures::inactive).growth()) / warp_size;
 }
 
@@ -108,7 +109,7 @@ Change ComparedKernel::change(const Measure& measure, const ComparedLine& line) 
 
 std::vector<Change> ComparedKernel::changes() const {
   std::vector<Change> all;
-  for (const Measure* measure : measures::all) {
+  for (const Measure* measure : measures::all()) {
     if (const Change own = change(*measure); own.values[before] > 0 || own.values[after] > 0) all.push_back(own);
   }
   return all;
@@ -117,8 +118,8 @@ std::vector<Change> ComparedKernel::changes() const {
 std::string_view ComparedKernel::verdict() const {
   if (!is_in_both()) return counts[after] != nullptr ? "added" : "removed";
   std::set<Change::Verdict> verdicts;
-  for (const Measure* measure : measures::all) {
-    // Blue on jumps comes and goes with any edit, and is no waste.
+  for (const Measure* measure : measures::all()) {
+    // Predication on branches comes and goes with any edit, and is no waste.
     if (measure != &measures::predicated_off) verdicts.insert(change(*measure).verdict());
   }
   if (verdicts.contains(Change::Verdict::better)) return verdicts.contains(Change::Verdict::worse) ? "mixed" : "better";

@@ -1,6 +1,6 @@
 #include "core/compare/comparison_words.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "core/analysis/descriptions.hpp"
 #include "core/findings/finding_words.hpp"
@@ -12,11 +12,10 @@ std::vector<std::string> finding_changes(const Comparison& comparison, const Com
   std::vector<std::string> lines;
   const auto tell = [&](const char* what, Side side, const Finding& finding, const std::string& earlier = {}) {
     const Profile& profile = comparison.surveys[side]->profile();
-    const std::string place =
-        finding.cause.topic() == Topic::launch
-            ? ""
-            : ", " + describe_place(profile, profile.kernels[finding.kernel], finding.cause.instruction);
-    lines.push_back(printable(fmt::format("{}: {}{} ({}{} of the kernel)", what, describe_title(finding), place,
+    const std::string place = !finding.topic->bar ? ""
+                                                  : ", " + describe_place(profile, profile.kernels[finding.kernel],
+                                                                          finding.cause.instruction);
+    lines.push_back(printable(std::format("{}: {}{} ({}{} of the kernel)", what, describe_title(finding), place,
                                           earlier, percent(finding.share_of_kernel))));
   };
   for (const Finding* finding : kernel.gone) tell("Gone", before, *finding);
@@ -36,11 +35,11 @@ std::vector<std::string> caveats_on(const Comparison& comparison, const Compared
     devices[side] = describe_device(comparison.surveys[side]->profile().devices[own.device]);
     launches[side] = describe_launches(own) + ", " + describe_blocks(own);
     if (comparison.surveys[side]->profile().run.partial)
-      caveats.push_back(fmt::format("The {} run was cut short.", side == before ? "earlier" : "later"));
+      caveats.push_back(std::format("The {} run was cut short.", side == before ? "earlier" : "later"));
   }
   for (const Both<std::string>& words : {devices, launches}) {
     if (words[before] != words[after])
-      caveats.push_back(printable(fmt::format("Before: {}. After: {}.", words[before], words[after])));
+      caveats.push_back(printable(std::format("Before: {}. After: {}.", words[before], words[after])));
   }
   return caveats;
 }

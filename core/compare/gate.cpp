@@ -1,25 +1,23 @@
 #include "core/compare/gate.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
-#include "common/symbol_names.hpp"
-#include "core/causes/words.hpp"
 #include "core/compare/comparison.hpp"
+#include "core/model/symbol_names.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope {
 namespace {
 
-// A measure that may not grow by more than the tolerance times the baseline's whole in this topic. So a first conflict
-// among a million accesses is not an infinite rise.
-struct Guarded {
-  const Measure* measure;
-  Topic topic;
-};
-constexpr std::array<Guarded, 4> guarded{{{&measures::warp_instructions, Topic::launch},
-                                          {&measures::excess_wavefronts, Topic::shared},
-                                          {&measures::excess_sectors, Topic::global},
-                                          {&measures::local_sectors, Topic::global}}};
+// Null if the kernel has none.
+const Cause* largest_cause_of_inactivity(const KernelAnalysis& analysis) {
+  for (const Topic* topic : all_topics()) {
+    for (const Cause& cause : analysis.in(*topic).diagnosis.causes) {
+      if (cause.kind->makes_inactive) return &cause;
+    }
+  }
+  return nullptr;
+}
 
 class Checker {
  public:
@@ -33,15 +31,15 @@ class Checker {
     if (measured == 0) fail("none of the chosen kernels was measured, so nothing was checked");
     for (const std::size_t kernel : survey_.kernels()) check_minimum(survey_.of(kernel));
     if (gate_.baseline != nullptr) check_baseline();
-    result_.text += result_.passed ? fmt::format("Passed: {}.\n", counted(measured, "kernel")) : "Failed.\n";
+    result_.text += result_.passed ? std::format("Passed: {}.\n", counted(measured, "kernel")) : "Failed.\n";
     return result_;
   }
 
  private:
   void say(const char* level, const std::string& text, const std::optional<Place>& place = {}) {
     const std::string where =
-        place ? fmt::format("{}:{}", survey_.profile().sources[place->file].path, place->line) : name_;
-    result_.text += printable(fmt::format("{}: {}: {}", where, level, text)) + '\n';
+        place ? std::format("{}:{}", survey_.profile().sources[place->file].path, place->line) : name_;
+    result_.text += printable(std::format("{}: {}: {}", where, level, text)) + '\n';
   }
 
   void fail(const std::string& text, const std::optional<Place>& place = {}) {
@@ -54,12 +52,11 @@ class Checker {
     const Kernel& kernel = analysis.counts.kernel();
     if (!total.ran()) return say("note", short_name(kernel.symbol) + " was not measured, and is not checked");
     if (total.warp_execution_efficiency() >= gate_.min_efficiency.value_or(0)) return;
-    const auto cause = std::ranges::find_if(analysis.idle.all(),
-                                            [](const Cause& each) { return each.kind != CauseKind::predication; });
-    const bool is_known = cause != analysis.idle.all().end();
-    fail(fmt::format("{} has a warp execution efficiency of {}, below {:g}%{}", short_name(kernel.symbol),
+    const Cause* cause = largest_cause_of_inactivity(analysis);
+    const bool is_known = cause != nullptr;
+    fail(std::format("{} has a warp execution efficiency of {}, below {:g}%{}", short_name(kernel.symbol),
                      percent(total.warp_execution_efficiency(), 2), 100 * *gate_.min_efficiency,
-                     is_known ? fmt::format("; largest cause: {}", words_for(cause->kind).title) : ""),
+                     is_known ? std::format("; largest cause: {}", cause->kind->title) : ""),
          is_known ? own_place_of(kernel.code, cause->instruction, survey_.profile()) : std::nullopt);
   }
 
@@ -81,13 +78,19 @@ class Checker {
     if (-kernel.change(measures::efficiency).growth() > gate_.tolerance &&
         kernel.change(measures::inactive).growth() > 0)
       fail_on(kernel, measures::efficiency, measures::inactive);
-    const KernelCounts& old = *kernel.counts[before];
-    for (const auto& [measure, topic] : guarded) {
-      const Change change = kernel.change(*measure);
-      const double whole = Counts::ratio(old.total().whole(topic), old.kernel().measured_launches());
-      if (change.verdict() != Change::Verdict::unknown && change.growth() > gate_.tolerance * whole)
-        fail_on(kernel, *measure, *measure);
+    const Counts& old = kernel.counts[before]->total();
+    check_growth(kernel, measures::warp_instructions, old.warp_instructions());
+    for (const Topic* topic : all_topics()) {
+      for (const Measure& measure : topic->measures) check_growth(kernel, measure, topic->whole(old));
     }
+  }
+
+  // The tolerance is a share of the baseline's whole, so a first conflict among a million accesses is no infinite rise.
+  void check_growth(const ComparedKernel& kernel, const Measure& measure, std::uint64_t old_whole) {
+    const Change change = kernel.change(measure);
+    const double whole = Counts::ratio(old_whole, kernel.counts[before]->kernel().measured_launches());
+    if (change.verdict() != Change::Verdict::unknown && change.growth() > gate_.tolerance * whole)
+      fail_on(kernel, measure, measure);
   }
 
   // It stands on the line where `located` has grown most.
@@ -99,9 +102,9 @@ class Checker {
                                  line.counts[after] ? line.pair.places[after] : std::nullopt});
     }
     const auto [old, recent] = kernel.change(measure).values;
-    fail(fmt::format("{} is worse than the baseline. {}{}: {} → {}", kernel.name, measure.title,
-                     measure.unit == Measure::Unit::count ? " in a launch" : "", measure.describe(old),
-                     measure.describe(recent)),
+    fail(std::format("{} is worse than the baseline. {}{}: {} → {}", kernel.name, measure.title,
+                     measure.unit == Measure::Unit::count ? " in a launch" : "", describe_value(measure, old),
+                     describe_value(measure, recent)),
          worst.second);
   }
 

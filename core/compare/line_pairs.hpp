@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/analysis/lines.hpp"
-#include "core/profile/source_text.hpp"
+#include "core/sources/source_text.hpp"
 
 namespace lanescope {
 

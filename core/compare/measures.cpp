@@ -1,20 +1,15 @@
 #include "core/compare/measures.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
+#include <format>
 
 #include "core/analysis/descriptions.hpp"
-#include "core/launch/budget.hpp"
+#include "core/analysis/hardware_counters.hpp"
 #include "core/support/text.hpp"
+#include "core/topics/all_topics.hpp"
 
 namespace lanescope {
 namespace {
-
-template <std::uint64_t (Counts::*Amount)() const, Metric Needed>
-std::optional<double> each_launch(const Counts& counts, const Kernel& kernel) {
-  return counts[Needed] ? std::optional(Counts::ratio((counts.*Amount)(), kernel.measured_launches())) : std::nullopt;
-}
 
 template <double (Counts::*Share)() const, Metric Needed>
 std::optional<double> share_in(const Counts& counts, const Kernel& /*kernel*/) {
@@ -43,19 +38,24 @@ const Measure inactive{"inactive", "Inactive slots", count,
                        each_launch<&Counts::inactive, Metric::thread_instructions>};
 const Measure predicated_off{"predicated_off", "Predicated-off slots", count,
                              each_launch<&Counts::predicated_off, Metric::predicated_on>};
-const Measure excess_wavefronts{"shared_wavefronts_excess", "Excess wavefronts", count,
-                                each_launch<&Counts::excess_wavefronts, Metric::shared_wavefronts_ideal>};
-const Measure excess_sectors{"global_sectors_excess", "Excess sectors", count,
-                             each_launch<&Counts::excess_sectors, Metric::global_sectors_ideal>};
-const Measure local_sectors{"local_sectors", "Local sectors", count,
-                            each_launch<&Counts::local_sectors, Metric::local_sectors>};
+
+std::span<const Measure* const> all() {
+  static const std::vector<const Measure*> list = [] {
+    std::vector found{&time, &warp_instructions, &efficiency, &nonpred_efficiency, &inactive, &predicated_off};
+    for (const Topic* topic : all_topics()) {
+      for (const Measure& measure : topic->measures) found.push_back(&measure);
+    }
+    return found;
+  }();
+  return list;
+}
 
 }  // namespace measures
 
-std::string Measure::describe(std::optional<double> value) const {
+std::string describe_value(const Measure& measure, std::optional<double> value) {
   if (!value) return "not measured";
-  if (unit == Unit::count) return describe_average(*value);
-  return unit == Unit::share ? percent(*value, 1) : describe_time(*value);
+  if (measure.unit == Measure::Unit::count) return describe_average(*value);
+  return measure.unit == Measure::Unit::share ? percent(*value, 1) : describe_time(*value);
 }
 
 Change::Verdict Change::verdict() const {
@@ -66,17 +66,17 @@ Change::Verdict Change::verdict() const {
 }
 
 std::string_view Change::verdict_name() const {
-  return std::array{"same", "better", "worse", "unknown"}.at(static_cast<std::size_t>(verdict()));
+  return std::array{"same", "better", "worse", "unknown"}.at(std::to_underlying(verdict()));
 }
 
 std::string Change::describe() const {
   if (verdict() == Verdict::same || verdict() == Verdict::unknown) return {};
   const char* sign = growth() > 0 ? "+" : "−";
-  if (measure->unit == Measure::Unit::share) return fmt::format("{}{:.1f} points", sign, 100 * std::abs(growth()));
+  if (measure->unit == Measure::Unit::share) return std::format("{}{:.1f} points", sign, 100 * std::abs(growth()));
   if (values[before] == 0) return "new";
   const double factor = *values[after] / *values[before];
-  return factor >= 2 ? fmt::format("×{:.1f}", factor)
-                     : fmt::format("{}{:.{}f}%", sign, 100 * std::abs(factor - 1),
+  return factor >= 2 ? std::format("×{:.1f}", factor)
+                     : std::format("{}{:.{}f}%", sign, 100 * std::abs(factor - 1),
                                    std::abs(factor - 1) < 0.1 || factor < 0.01 ? 1 : 0);
 }
 

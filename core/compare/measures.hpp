@@ -2,20 +2,11 @@
 #pragma once
 
 #include "core/compare/line_pairs.hpp"
+#include "core/diagnosis/topic.hpp"
 
 namespace lanescope {
 
-struct Measure {
-  enum class Unit : std::uint8_t { count, share, seconds };
-
-  std::string_view name;  // in JSON
-  std::string_view title;
-  Unit unit = Unit::count;  // counts and seconds are for an average launch
-  std::optional<double> (*of)(const Counts& counts, const Kernel& kernel) = nullptr;  // none: not measured
-
-  [[nodiscard]] std::string describe(std::optional<double> value) const;
-};
-
+// What any kernel is compared in. Topics add their own.
 namespace measures {
 
 extern const Measure time;  // of whole kernels only
@@ -24,19 +15,16 @@ extern const Measure efficiency;
 extern const Measure nonpred_efficiency;
 extern const Measure inactive;
 extern const Measure predicated_off;
-extern const Measure excess_wavefronts;
-extern const Measure excess_sectors;
-extern const Measure local_sectors;
 
-inline constexpr std::array all{&time,           &warp_instructions, &efficiency,     &nonpred_efficiency, &inactive,
-                                &predicated_off, &excess_wavefronts, &excess_sectors, &local_sectors};
-
-inline const Measure& main_in(Topic topic) {
-  return *std::array{&warp_instructions, &excess_wavefronts, &excess_sectors,
-                     &warp_instructions}[static_cast<std::size_t>(topic)];
+std::span<const Measure* const> all();
+// The one that stands beside the lines when this topic is shown.
+inline const Measure& main_in(const Topic& topic) {
+  return topic.measures.empty() ? warp_instructions : topic.measures.front();
 }
 
 }  // namespace measures
+
+std::string describe_value(const Measure& measure, std::optional<double> value);
 
 struct Change {
   enum class Verdict : std::uint8_t { same, better, worse, unknown };

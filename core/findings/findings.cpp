@@ -1,13 +1,11 @@
 #include "core/findings/findings.hpp"
 
+#include "core/analysis/hardware_counters.hpp"
 #include "core/analysis/lines.hpp"
 #include "core/findings/survey.hpp"
-#include "core/launch/budget.hpp"
 
 namespace lanescope {
 namespace {
-
-using Importance = Finding::Importance;
 
 // Any kernel loses a little, as at the end of its data.
 constexpr double least_share_of_kernel = 0.03;
@@ -19,17 +17,18 @@ Importance importance_of(double share) {
   return share >= least_share_of_all ? Importance::minor : Importance::negligible;
 }
 
-std::vector<Finding> findings_in_kernel(const Survey& survey, std::size_t index, Topic topic) {
+std::vector<Finding> findings_in_kernel(const Survey& survey, std::size_t index, const Topic& topic) {
   const Kernel& kernel = survey.profile().kernels[index];
   const auto own_place = [&](const Cause& cause) {
     const std::int32_t location = own_location_of(kernel.code, cause.instruction, survey.profile());
     return std::pair(location, location == no_location ? cause.instruction : 0);
   };
   std::vector<Finding> findings;
-  for (const Cause& cause : summed_by(survey.of(index).causes_in(topic), own_place)) {
-    const double share = cause.share_of(survey.total_of(index));
+  for (const Cause& cause : summed_by(survey.of(index).in(topic).diagnosis.causes, own_place)) {
+    const double share = topic.share(cause.lost, survey.total_of(index));
     if (share >= least_share_of_kernel)
-      findings.push_back({.kernel = index,
+      findings.push_back({.topic = &topic,
+                          .kernel = index,
                           .cause = cause,
                           .is_sampled = kernel.is_sampled(),
                           .share_of_kernel = share,
@@ -38,15 +37,15 @@ std::vector<Finding> findings_in_kernel(const Survey& survey, std::size_t index,
   return findings;
 }
 
-std::vector<Finding> findings_on(const Survey& survey, Topic topic) {
+std::vector<Finding> findings_on(const Survey& survey, const Topic& topic) {
   double lost = 0;
   double whole = 0;
   double instructions = 0;
   std::vector<Finding> findings;
   for (const std::size_t kernel : survey.kernels()) {
     const Counts& total = survey.total_of(kernel);
-    for (const Cause& cause : survey.of(kernel).causes_in(topic)) lost += cause.weighted_lost;
-    whole += total.weighted(total.whole(topic));
+    for (const Cause& cause : survey.of(kernel).in(topic).diagnosis.causes) lost += cause.weighted_lost;
+    whole += total.weighted(topic.whole(total));
     instructions += total.weighted(total.warp_instructions());
     std::ranges::move(findings_in_kernel(survey, kernel, topic), std::back_inserter(findings));
   }
@@ -55,8 +54,7 @@ std::vector<Finding> findings_on(const Survey& survey, Topic topic) {
     finding.share_of_all = finding.cause.weighted_lost / whole;
     // A program may have so few accesses that even all of them do not matter.
     finding.importance = importance_of(finding.cause.weighted_lost / std::max(whole, instructions));
-    // Whether empty places cost time depends on what the kernel waits for, which is not measured.
-    if (topic == Topic::launch) finding.importance = std::min(finding.importance, Importance::moderate);
+    finding.importance = std::min(finding.importance, topic.highest_importance);
   }
   std::ranges::stable_sort(findings, std::greater(), &Finding::share_of_all);
   if (!findings.empty() && findings.front().share_of_all < least_share_of_all) findings.clear();
@@ -67,8 +65,7 @@ std::vector<Finding> findings_on(const Survey& survey, Topic topic) {
 
 std::vector<Finding> findings_in(const Survey& survey) {
   std::vector<Finding> findings;
-  for (const Topic topic : {Topic::threads, Topic::shared, Topic::global, Topic::launch})
-    std::ranges::move(findings_on(survey, topic), std::back_inserter(findings));
+  for (const Topic* topic : all_topics()) std::ranges::move(findings_on(survey, *topic), std::back_inserter(findings));
   std::ranges::stable_sort(findings, std::greater(), &Finding::importance);
   return findings;
 }

@@ -2,23 +2,26 @@
 
 #include <memory>
 
-#include "core/causes/causes.hpp"
-#include "core/findings/findings.hpp"
+#include "core/topics/all_topics.hpp"
 
 namespace lanescope {
 
-// What is worked out for a kernel, once. It points into the kernel.
-struct KernelAnalysis {
-  KernelAnalysis(const Kernel& kernel, const Device& device);
+// What is worked out for a kernel, once. It points into the profile and the kernel.
+class KernelAnalysis {
+ public:
+  KernelAnalysis(const Profile& profile, const Kernel& kernel);
 
-  // The largest first.
-  [[nodiscard]] const std::vector<Cause>& causes_in(Topic topic) const {
-    return topic == Topic::threads ? idle.all() : others[static_cast<std::size_t>(topic)];
+  [[nodiscard]] DiagnosedKernel in(const Topic& topic) const {
+    return {profile_, counts, diagnoses_[position_of(topic)]};
   }
+  // `instructions` are in rising order.
+  [[nodiscard]] Explanation explain(const Topic& topic, std::span<const std::uint32_t> instructions) const;
 
-  KernelCounts counts;
-  Causes idle;
-  std::array<std::vector<Cause>, topic_names.size()> others;
+  const KernelCounts counts;
+
+ private:
+  const Profile& profile_;
+  std::vector<Diagnosis> diagnoses_;  // by topic
 };
 
 // The analysis of a profile's kernels, which reports, pictures and the window all start from. It points into the
@@ -35,7 +38,7 @@ class Survey {
   [[nodiscard]] const Counts& total_of(std::size_t kernel) const { return of(kernel).counts.total(); }
   // The most important first, and of equal ones by topic. It is empty if nothing is worth fixing.
   [[nodiscard]] const std::vector<Finding>& findings() const { return findings_; }
-  [[nodiscard]] std::vector<Finding> findings(Topic topic) const;
+  [[nodiscard]] std::vector<Finding> findings(const Topic& topic) const;
   // Of the kernels that have hardware counters.
   [[nodiscard]] double seconds() const { return seconds_; }
 

@@ -1,6 +1,6 @@
 #include "core/import/cubin_match.hpp"
 
-#include "common/symbol_names.hpp"
+#include "core/model/symbol_names.hpp"
 
 namespace lanescope {
 namespace {
@@ -46,7 +46,7 @@ std::optional<std::string> matching_symbol(const Cubin& cubin, const std::string
   std::multimap<std::size_t, std::string, std::greater<>> candidates;
   for (const auto& [view, section] : cubin.sections()) {
     const std::string symbol(view);
-    if (section.instructions != instructions) continue;
+    if (section.instructions() != instructions) continue;
     if (symbol == name) return symbol;
     if (name.empty() ? section.is_kernel : bare_name(symbol) != bare_name(name)) continue;
     candidates.emplace(likeness(words, words_of(demangled(symbol))), symbol);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/binary/cubin.hpp"
+#include "core/machine_code/cubin.hpp"
 
 namespace lanescope {
 

@@ -1,11 +1,10 @@
 #include "core/import/importer.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
-#include "common/symbol_names.hpp"
-#include "core/analysis/kernel_filter.hpp"
 #include "core/import/ncu_report.hpp"
 #include "core/import/page_translator.hpp"
+#include "core/model/symbol_names.hpp"
 #include "core/profile/limits.hpp"
 #include "core/profile/profile_file.hpp"
 #include "core/support/error.hpp"
@@ -36,17 +35,17 @@ Profile import_csv(const ImportRequest& request) {
   Profile profile = translator.finish();
   if (!doubtful.empty() && profile.sources.empty()) {
     profile.run.problems.push_back(
-        fmt::format("Pairs of equal tables, as for {}, were taken for one launch: Nsight Compute prints a launch twice "
+        std::format("Pairs of equal tables, as for {}, were taken for one launch: Nsight Compute prints a launch twice "
                     "if it has line information. Import the .ncu-rep to be sure of the number.",
                     short_name(std::string(doubtful.front()))));
   }
-  if (page.has_lines && csv.find("No lineinfo available") != std::string::npos) {
+  if (page.has_lines && csv.contains("No lineinfo available")) {
     profile.run.problems.emplace_back(
         "Kernels without line information are missing from this form of the CSV. Import the .ncu-rep, or the CSV from "
         "--print-source sass.");
   } else if (!page.without_rows.empty()) {
     profile.run.problems.push_back(
-        fmt::format("No table could be read for {}, so these are missing. Use the CSV as ncu printed it.",
+        std::format("No table could be read for {}, so these are missing. Use the CSV as ncu printed it.",
                     list_kernel_names(page.without_rows)));
   }
   return profile;
@@ -60,8 +59,6 @@ Profile import_profile(const ImportRequest& request) {
     if (start.starts_with("\xFF\xFE")) throw Error("It is in UTF-16, as PowerShell saves output. Save it as UTF-8.");
     const bool is_report = start == report_signature || request.file.extension().string().starts_with(".ncu-rep");
     Profile profile = is_report ? import_report(request) : import_csv(request);
-    profile.run.command = {request.file.filename()};
-    profile.run.recorded_by = "Nsight Compute";
     check_profile(profile);
     return profile;
   } catch (const PastLimit& error) {

@@ -1,7 +1,7 @@
 // Makes profiles of what users have from Nsight Compute.
 #pragma once
 
-#include "core/profile/profile.hpp"
+#include "core/model/profile.hpp"
 #include "core/support/files.hpp"
 
 namespace lanescope {

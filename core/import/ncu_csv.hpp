@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "cupti_collector/spool/records.hpp"
+#include "core/model/profile.hpp"
 
 namespace lanescope {
 

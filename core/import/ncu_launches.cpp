@@ -46,7 +46,7 @@ std::string_view joined(const Cells& cells, std::size_t first, std::size_t last)
 }
 
 // The compiler ends each function with a jump to itself, and pads it to 128 bytes.
-bool is_whole(Stretch function) {
+bool is_whole(NcuFunction function) {
   constexpr std::size_t alignment = 128 / instruction_bytes;
   const auto last = std::find_if(function.rbegin(), function.rend(), [](auto& each) { return each.sass != "NOP"; });
   return function.size() % alignment == 0 && last != function.rend() && last->sass.starts_with("BRA ");
@@ -58,7 +58,7 @@ void put_in_order(NcuLaunch& launch) {
   const std::uint64_t first_listed = rows.front().address;
   std::ranges::sort(rows, {}, &NcuInstruction::address);
   std::ptrdiff_t kernel = 0;
-  for (const Stretch function : functions_of(launch)) {
+  for (const NcuFunction function : functions_of(launch)) {
     if (!is_whole(function)) {
       throw Error(
           "The table of {} is cut short, or rows are missing from it. Export the CSV again, with --print-source sass.",
@@ -142,7 +142,7 @@ class PageReader {
     }
     if (is_new) instructions.push_back(row);
     std::vector<NcuLine>& lines = instructions[position->second].lines;
-    if (page_.has_lines && std::ranges::count(lines, line_) == 0) lines.push_back(line_);
+    if (page_.has_lines && !std::ranges::contains(lines, line_)) lines.push_back(line_);
   }
 
   NcuPage page_;
@@ -157,9 +157,9 @@ class PageReader {
 
 }  // namespace
 
-std::vector<Stretch> functions_of(const NcuLaunch& launch) {
-  const Stretch all = launch.instructions;
-  std::vector<Stretch> functions;
+std::vector<NcuFunction> functions_of(const NcuLaunch& launch) {
+  const NcuFunction all = launch.instructions;
+  std::vector<NcuFunction> functions;
   for (std::size_t first = 0, end = 1; first < all.size(); ++end) {
     if (end < all.size() && all[end].address == all[end - 1].address + instruction_bytes) continue;
     functions.push_back(all.subspan(first, end - first));
@@ -176,8 +176,7 @@ NcuPage read_source_page(std::string_view csv) {
     if (launch.instructions.empty()) page.without_rows.emplace_back(launch.kernel);
   }
   std::erase_if(page.launches, [](const NcuLaunch& launch) { return launch.instructions.empty(); });
-  if (page.launches.empty() && csv.find("0x") != std::string_view::npos &&
-      csv.find("Source") != std::string_view::npos) {
+  if (page.launches.empty() && csv.contains("0x") && csv.contains("Source")) {
     throw Error(
         "It is not laid out as ncu prints it: a spreadsheet may have saved it with semicolons, tabs, other line ends "
         "or other columns. Use the CSV as ncu printed it, or save it with commas.");

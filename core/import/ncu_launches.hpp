@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "cupti_collector/spool/records.hpp"
+#include "core/model/profile.hpp"
 
 namespace lanescope {
 
@@ -33,9 +33,9 @@ struct NcuLaunch {
 };
 
 // The instructions of one function.
-using Stretch = std::span<const NcuInstruction>;
+using NcuFunction = std::span<const NcuInstruction>;
 // The kernel, then any separately compiled callee, which lies at another address.
-std::vector<Stretch> functions_of(const NcuLaunch& launch);
+std::vector<NcuFunction> functions_of(const NcuLaunch& launch);
 
 struct NcuPage {
   std::vector<NcuLaunch> launches;

@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "core/import/ncu_csv.hpp"
-#include "core/record/toolkit.hpp"
+#include "core/support/cuda_tools.hpp"
 #include "core/support/error.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/processes.hpp"
@@ -12,6 +12,13 @@ namespace lanescope {
 namespace {
 
 using Row = std::map<std::string_view, std::string_view>;
+
+fs::path find_ncu() {
+  if (auto found = find_tool("ncu", "LANESCOPE_NCU")) return *found;
+  throw Error(
+      "ncu was not found, and only it can read a report. Put it on PATH or name it in LANESCOPE_NCU, or make a CSV "
+      "where it is: ncu --import REPORT --page source --csv --print-source sass");
+}
 
 // NOLINTBEGIN(cert-err34-c): what does not parse stays 0, which stands for "not recorded"
 Dim3 size_in(std::string_view cell) {
@@ -68,7 +75,7 @@ NcuReport::NcuReport(const fs::path& file) {
                 error.what());
   }
   NcuPage page = read_source_page(pages_[0]);
-  if (pages_[1].find("\"Line No\"") != std::string::npos) with_lines_ = read_source_page(pages_[1]);
+  if (pages_[1].contains("\"Line No\"")) with_lines_ = read_source_page(pages_[1]);
 
   std::map<std::string_view, std::vector<NcuLaunch*>> tables;
   for (NcuLaunch& launch : page.launches) tables[launch.kernel].push_back(&launch);

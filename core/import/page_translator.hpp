@@ -2,11 +2,13 @@
 
 #include "core/import/importer.hpp"
 #include "core/import/ncu_report.hpp"
-#include "core/record/binaries.hpp"
+#include "core/import/source_search.hpp"
+#include "core/machine_code/line_table.hpp"
+#include "core/model/profile_builder.hpp"
 
 namespace lanescope {
 
-// Puts Nsight Compute's launches into the form in which a recording leaves them, so that one builder serves both.
+// Sums Nsight Compute's launches by kernel, and makes a profile of them. The launches must outlive it.
 class PageTranslator {
  public:
   PageTranslator(const ImportRequest& request, const std::map<NcuLine, std::string_view>& source_lines);
@@ -15,16 +17,33 @@ class PageTranslator {
   Profile finish();
 
  private:
-  std::vector<std::string> symbols_of(const NcuLaunch& launch, const std::vector<Stretch>& runs);
-  static void add_lines(Binary& binary, const std::string& symbol, Stretch function);
+  struct ListedFunction {
+    NcuFunction instructions;
+    std::vector<std::string> sass;
+  };
+  struct ListedKernel {
+    KernelSums sums;
+    Device device;
+    std::map<std::string, ListedFunction> functions;
+  };
+
+  [[nodiscard]] std::vector<std::string> symbols_of(const NcuLaunch& launch,
+                                                    const std::vector<NcuFunction>& functions) const;
+  CodeBuilder::Section describe(const std::string& symbol, const ListedFunction& function, CodeBuilder& code);
+  std::uint32_t source_of(const CompiledFile& file);
   void add_listed_text(SourceFile& source) const;
 
   const ImportRequest& request_;
   const std::map<NcuLine, std::string_view>& source_lines_;
-  Spool spool_;
-  Binaries binaries_;
-  std::map<std::pair<std::string_view, std::size_t>, std::uint32_t> binary_numbers_;  // by kernel and size
-  std::map<std::tuple<std::string, std::string, std::uint32_t>, std::size_t> positions_;
+  SourceSearch search_;
+  std::optional<MappedFile> cubin_file_;
+  std::optional<Cubin> cubin_;
+  LineTable cubin_lines_;
+
+  std::vector<ListedKernel> kernels_;
+  std::map<std::tuple<std::string, std::string, std::size_t>, std::size_t> positions_;  // by device, symbol and size
+  ProfileBuilder builder_;
+  std::map<std::string, std::uint32_t> source_indices_;
 };
 
 }  // namespace lanescope

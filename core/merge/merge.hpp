@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/model/profile_builder.hpp"
 #include "core/profile/limits.hpp"
 #include "core/support/files.hpp"
 
@@ -16,16 +17,13 @@ class Merger {
 
  private:
   void add_run(const Run& run);
-  std::uint32_t add_kernel(Kernel part);
 
-  Profile sum_;
+  ProfileBuilder builder_;
+  Run run_;
   SumCheck sums_;
-  std::multimap<std::string, std::uint32_t> sources_by_path_;
-  std::multimap<std::string, std::uint32_t> kernels_by_symbol_;
-  std::map<std::pair<std::uint32_t, std::string>, Kernel> unmeasured_;  // by device and symbol
 };
 
 // It holds only a few of them in memory at a time.
-Profile merge_files(std::span<const fs::path> files);
+Profile merge_files(std::span<const fs::path> files, Profile (*load)(const fs::path&));
 
 }  // namespace lanescope

@@ -1,44 +1,31 @@
 #include "core/profile/limits.hpp"
 
-#include <fmt/core.h>
-#define HAVE_DECL_BASENAME 1  // or libiberty declares one that clashes with the C library's
-#include <libiberty/demangle.h>
+#include <format>
 
-#include <csetjmp>
-
-#include "common/symbol_names.hpp"
+#include "core/model/demangler.hpp"
+#include "core/model/symbol_names.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope {
 namespace {
 
 constexpr std::size_t max_inline_depth = 1000;
-constexpr std::size_t max_name_bytes = std::size_t{256} << 20;
 constexpr int max_device_value = 1 << 24;
 
 void require(bool condition, const char* what_is_wrong) {
   if (!condition) throw std::runtime_error(what_is_wrong);
 }
 
-// A symbol can refer back to its own parts, so that a few hundred bytes demangle to terabytes.
 class NameBudget {
  public:
   void spend_on(const std::string& symbol) {
-    count_bytes(own_symbol(symbol).c_str());
-    check_limit(spent_, max_name_bytes, "bytes of demangled names");
+    const std::optional<std::string> name = demangle(own_symbol(symbol), left_);
+    if (!name) throw PastLimit("bytes of demangled names", max_name_bytes);
+    left_ -= std::min(left_, name->size());
   }
 
  private:
-  void count_bytes(const char* symbol) {
-    const auto count = [](const char* /*text*/, std::size_t bytes, void* own) {
-      auto& budget = *static_cast<NameBudget*>(own);
-      if ((budget.spent_ += bytes) > max_name_bytes) std::longjmp(budget.stop_, 1);  // the demangler holds only stack
-    };
-    if (setjmp(stop_) == 0) cplus_demangle_v3_callback(symbol, DMGL_PARAMS | DMGL_TYPES, count, this);
-  }
-
-  std::size_t spent_ = 0;
-  std::jmp_buf stop_{};
+  std::size_t left_ = max_name_bytes;
 };
 
 bool is_plausible(int value, int most = max_device_value) { return value >= 0 && value <= most; }
@@ -98,7 +85,7 @@ void check_consistent(const Kernel& kernel, const Profile& profile) {
 }  // namespace
 
 PastLimit::PastLimit(std::string_view what, std::uint64_t limit)
-    : runtime_error(fmt::format("is past the limit of {} {}", grouped(limit), what)) {}
+    : runtime_error(std::format("is past the limit of {} {}", grouped(limit), what)) {}
 
 void SumCheck::add(const Kernel& kernel) {
   add(kernel.extrapolated);

@@ -4,13 +4,12 @@
 
 #include <stdexcept>
 
-#include "core/profile/profile.hpp"
+#include "core/model/profile.hpp"
 
 namespace lanescope {
 
 constexpr std::uint64_t max_profile_bytes = std::uint64_t{4} << 30;
 constexpr std::uint64_t max_entry_bytes = std::uint64_t{256} << 20;
-constexpr std::size_t max_json_depth = 32;
 constexpr std::size_t max_kernels = 100'000;
 constexpr std::size_t max_sources = 20'000;
 constexpr std::size_t max_notes = 10'000;

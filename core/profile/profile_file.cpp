@@ -1,70 +1,118 @@
 #include "core/profile/profile_file.hpp"
 
+#include <format>
 #include <mutex>
+#include <ranges>
 
-#include "common/json.hpp"
-#include "core/profile/kernel_entry.hpp"
+#include "core/json/reader.hpp"
+#include "core/json/writer.hpp"
+#include "core/model/stored_fields.hpp"
 #include "core/profile/limits.hpp"
-#include "core/profile/source_text.hpp"
 #include "core/profile/zip_archive.hpp"
 #include "core/support/error.hpp"
 #include "core/support/parallel.hpp"
-#include "cupti_collector/spool/records_json.hpp"
 
 namespace lanescope {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Run, command, folder, date, recorded_by, exit_status, partial, problems,
-                                                merged)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, kernel, file, from, to, text)
-// What the index holds of a kernel. Its code and counts are in an entry of their own.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Kernel, symbol, cubin, device, resources, debug_build, unmeasured,
-                                                spread)
-
 namespace {
-
-using nlohmann::json;
 
 constexpr int format_version = 1;
 constexpr std::string_view zip_signature = "PK\3\4";
 constexpr const char* index_entry = "index.json";
 constexpr const char* notes_entry = "notes.json";
 
-std::string kernel_entry(std::size_t index) { return fmt::format("kernels/{}.json", index); }
-std::string source_entry(std::size_t index) { return fmt::format("sources/{}", index); }
+std::string kernel_entry(std::size_t index) { return std::format("kernels/{}.json", index); }
+std::string source_entry(std::size_t index) { return std::format("sources/{}", index); }
 
-json json_in(const ZipReader& archive, const char* entry) {
-  const std::string text = archive.read(entry);
-  check_nesting(text);
-  return json::parse(text);
+// What every version of the index starts with.
+struct Header {
+  std::string format = "lanescope";
+  int version = format_version;
+};
+
+void fields(RecordOf<Header> auto& header, auto& json) {
+  json.required("format", header.format);
+  json.required("version", header.version);
 }
 
-json index_of(const Profile& profile) {
-  json index{{"format", "lanescope"},      {"version", format_version},  {"run", profile.run},
-             {"devices", profile.devices}, {"kernels", profile.kernels}, {"sources", json::array()}};
-  for (std::size_t i = 0; i < profile.kernels.size(); ++i) {
-    json& shapes = index["kernels"][i]["shapes"] = json::array();
-    for (const ShapeCounts& counts : profile.kernels[i].shapes) shapes.push_back(counts.shape);
-  }
-  for (const SourceFile& source : profile.sources) {
-    index["sources"].push_back({{"path", source.path},
-                                {"stored", source.bytes.has_value()},
-                                {"changed_since_build", source.changed_since_build}});
-  }
-  return index;
+struct ListedSource {
+  std::string path;
+  bool stored = false;
+  bool changed_since_build = false;
+};
+
+void fields(RecordOf<ListedSource> auto& source, auto& json) {
+  json.required("path", source.path);
+  json.required("stored", source.stored);
+  json.required("changed_since_build", source.changed_since_build);
+}
+
+struct Index {
+  Profile profile;  // without sources, code and counts
+  std::vector<ListedSource> sources;
+};
+
+void index_fields(auto& profile, auto& sources, auto& json) {
+  json.required("run", profile.run);
+  json.required("devices", profile.devices);
+  json.required("kernels", profile.kernels);
+  json.required("sources", sources);
+}
+
+void fields(Index& index, FieldReader& json) { index_fields(index.profile, index.sources, json); }
+
+std::string encode_index(const Profile& profile) {
+  std::vector<ListedSource> sources;
+  sources.reserve(profile.sources.size());
+  for (const SourceFile& source : profile.sources)
+    sources.push_back({source.path, source.bytes.has_value(), source.changed_since_build});
+  Json index;
+  FieldWriter json(index);
+  const Header header;
+  fields(header, json);
+  index_fields(profile, sources, json);
+  return json_text(index);
+}
+
+struct KernelEntry {
+  Code code;
+  std::vector<Columns> counts;  // for each shape
+  Columns extrapolated;
+};
+
+void fields(RecordOf<KernelEntry> auto& entry, auto& json) {
+  fields(entry.code, json);
+  json.required("counts", entry.counts);
+  json.unless_empty("extrapolated", entry.extrapolated);
+}
+
+std::string encode_kernel_entry(const Kernel& kernel) {
+  KernelEntry entry{.code = kernel.code, .extrapolated = kernel.extrapolated};
+  for (const ShapeCounts& shape : kernel.shapes) entry.counts.push_back(shape.columns);
+  return json_text(entry);
+}
+
+void decode_kernel_entry(const std::string& text, Kernel& kernel) {
+  auto entry = JsonDocument(text).as<KernelEntry>();
+  if (entry.counts.size() < kernel.shapes.size()) throw std::runtime_error("a shape's counts are missing");
+  kernel.code = std::move(entry.code);
+  for (auto [shape, columns] : std::views::zip(kernel.shapes, entry.counts)) shape.columns = std::move(columns);
+  kernel.extrapolated = std::move(entry.extrapolated);
 }
 
 std::vector<Note> notes_in(const ZipReader& archive) {
-  return archive.has(notes_entry) ? json_in(archive, notes_entry).get<std::vector<Note>>() : std::vector<Note>();
+  if (!archive.has(notes_entry)) return {};
+  return JsonDocument(archive.read(notes_entry)).as<std::vector<Note>>();
 }
 
-Profile read_entries(const json& index, const ZipReader& archive) {
-  check_limit(index.at("kernels").size(), max_kernels, "kernels");
-  check_limit(index.at("sources").size(), max_sources, "sources");
-  Profile profile{index.at("run"), index.at("devices"), {}, index.at("kernels")};
-  for (const json& source : index.at("sources")) {
+Profile read_entries(const JsonDocument& document, const ZipReader& archive) {
+  check_limit(document.length_of("kernels"), max_kernels, "kernels");
+  check_limit(document.length_of("sources"), max_sources, "sources");
+  auto index = document.as<Index>();
+  Profile profile = std::move(index.profile);
+  for (const ListedSource& source : index.sources) {
     std::optional<std::string> bytes;
-    if (source.at("stored")) bytes = archive.read(source_entry(profile.sources.size()));
-    profile.sources.push_back({source.at("path"), std::move(bytes), source.at("changed_since_build")});
+    if (source.stored) bytes = archive.read(source_entry(profile.sources.size()));
+    profile.sources.push_back({source.path, std::move(bytes), source.changed_since_build});
   }
   shorten_paths(profile.sources);
 
@@ -73,11 +121,8 @@ Profile read_entries(const json& index, const ZipReader& archive) {
     const std::scoped_lock lock(archive_mutex);
     return archive.read(name);
   };
-  for_each_index(profile.kernels.size(), [&](std::size_t i) {
-    Kernel& kernel = profile.kernels[i];
-    for (const json& shape : index.at("kernels").at(i).at("shapes")) kernel.shapes.push_back({shape});
-    decode_kernel_entry(read_entry(kernel_entry(i)), kernel);
-  });
+  for_each_index(profile.kernels.size(),
+                 [&](std::size_t i) { decode_kernel_entry(read_entry(kernel_entry(i)), profile.kernels[i]); });
   profile.notes = notes_in(archive);
   if (profile.kernels.empty()) throw std::runtime_error("it has no kernel");
   check_profile(profile);
@@ -98,14 +143,13 @@ void check_signature(std::string_view bytes, const std::string& name) {
 
 std::string encode_profile(const Profile& profile) {
   std::vector<ZipEntry> entries(1 + profile.kernels.size());
-  entries[0] = {index_entry, json_text(index_of(profile))};
-  for_each_index(profile.kernels.size(), [&](std::size_t i) {
-    entries[1 + i] = {kernel_entry(i), encode_kernel_entry(profile.kernels[i])};
-  });
+  entries[0] = {index_entry, encode_index(profile)};
+  for_each_index(profile.kernels.size(),
+                 [&](std::size_t i) { entries[1 + i] = {kernel_entry(i), encode_kernel_entry(profile.kernels[i])}; });
   for (std::size_t i = 0; i < profile.sources.size(); ++i) {
     if (const auto& bytes = profile.sources[i].bytes) entries.push_back({source_entry(i), *bytes});
   }
-  if (!profile.notes.empty()) entries.push_back({notes_entry, json_text<json>(profile.notes)});
+  if (!profile.notes.empty()) entries.push_back({notes_entry, json_text(profile.notes)});
   return pack_zip(entries);
 }
 
@@ -114,9 +158,10 @@ Profile decode_profile(std::string_view bytes, const std::string& name) {
   try {
     const ZipReader archive(bytes);
     check_limit(archive.unpacked_size(), max_profile_bytes, "unpacked bytes");
-    const json index = json_in(archive, index_entry);
-    if (index.at("format") != "lanescope") throw std::runtime_error("it is another program's file");
-    if (const int version = index.at("version"); version > format_version) {
+    const JsonDocument index(archive.read(index_entry));
+    const auto [format, version] = index.as<Header>();
+    if (format != Header().format) throw std::runtime_error("it is another program's file");
+    if (version > format_version) {
       throw Error("{} was written by a newer Lanescope (format {}; this one reads up to {}). Update Lanescope.", name,
                   version, format_version);
     }
@@ -125,6 +170,8 @@ Profile decode_profile(std::string_view bytes, const std::string& name) {
     throw;
   } catch (const PastLimit& error) {
     throw too_large(name, error);
+  } catch (const JsonTooDeep&) {
+    throw too_large(name, {"levels of nesting", max_json_depth});
   } catch (const std::bad_alloc&) {
     throw Error("There is not enough memory for {}. Open it on a larger machine, or record a smaller part.", name);
   } catch (const std::exception& error) {
@@ -144,7 +191,7 @@ std::string read_profile_file(const fs::path& path) {
 void check_profile_replaceable(const fs::path& path) {
   check_replaceable(path);
   const std::string start = read_start_of(path, 64);
-  const bool is_profile = start.starts_with(zip_signature) && start.find(index_entry) != std::string::npos;
+  const bool is_profile = start.starts_with(zip_signature) && start.contains(index_entry);
   if (start.empty() || is_profile || path.extension() == profile_extension) return;
   throw Error("The profile would replace {}, which is not a profile. Give it another name with -o.", path.string());
 }
@@ -166,7 +213,7 @@ void save_notes(Fingerprint opened, const std::vector<Note>& before, const std::
   const std::string bytes = read_profile_file(path);
   if (const ZipReader archive(bytes); archive.hash_without(notes_entry) != opened || notes_in(archive) != before)
     throw Error("{} has changed since it was opened.", path.string());
-  replace_file(path, pack_zip({{notes_entry, json_text<json>(notes)}}, bytes));
+  replace_file(path, pack_zip({{notes_entry, json_text(notes)}}, bytes));
 }
 
 }  // namespace lanescope

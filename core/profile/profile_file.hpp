@@ -1,7 +1,7 @@
 // The .lanescope file, as docs/file-format.md describes it.
 #pragma once
 
-#include "core/profile/profile.hpp"
+#include "core/model/profile.hpp"
 #include "core/support/files.hpp"
 
 namespace lanescope {

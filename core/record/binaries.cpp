@@ -1,10 +1,13 @@
 #include "core/record/binaries.hpp"
 
+#include <format>
 #include <mutex>
 
 #include "core/record/toolkit.hpp"
 #include "core/support/error.hpp"
 #include "core/support/parallel.hpp"
+#include "core/support/processes.hpp"
+#include "core/support/text.hpp"
 
 namespace lanescope {
 namespace {
@@ -18,10 +21,17 @@ struct Batch {
   std::size_t instructions = 0;
 };
 
+// Without indices, all functions.
+Listing disassemble(const fs::path& nvdisasm, const fs::path& cubin, const std::vector<std::size_t>& symbol_indices) {
+  Command command{nvdisasm, "-c", cubin};
+  if (!symbol_indices.empty()) command.insert(command.end(), {"-fun", join(symbol_indices, ",")});
+  return parse_listing(output_of(command));
+}
+
 std::map<CubinId, std::set<std::string>> functions_that_ran(const Spool& spool) {
   std::map<CubinId, std::set<std::string>> functions;
-  for (const spool::Kernel& kernel : spool.sum.kernels) {
-    for (const spool::ShapeCounts& shape : kernel.shapes) {
+  for (const KernelSums& kernel : spool.sum.kernels) {
+    for (const ShapeSums& shape : kernel.shapes) {
       for (const auto& [symbol, columns] : shape.functions) functions[kernel.cubin.value()].insert(symbol);
     }
   }
@@ -36,7 +46,7 @@ void add_batches(CubinId id, const Cubin& cubin, const std::set<std::string>& sy
       batches.push_back({id});
     }
     batches.back().symbol_indices.push_back(section->symbol_index);
-    batches.back().instructions += section->instructions;
+    batches.back().instructions += section->instructions();
   }
 }
 
@@ -53,7 +63,7 @@ void disassemble_all(std::vector<Batch> batches, const Spool& spool, Binaries& b
     } catch (const Error& error) {
       const std::scoped_lock lock(mutex);
       binaries.problems.insert(
-          fmt::format("Some SASS text is missing ({}). Name an nvdisasm that is as new as the program's CUDA in "
+          std::format("Some SASS text is missing ({}). Name an nvdisasm that is as new as the program's CUDA in "
                       "LANESCOPE_NVDISASM.",
                       error.what()));
     }
@@ -91,7 +101,8 @@ Binaries read_binaries(const Spool& spool, EarlyListings early) {
   Binaries binaries;
   std::vector<Batch> batches;
   for (const auto& [id, symbols] : functions_that_ran(spool)) {
-    Binary& binary = binaries.by_id[id] = {.id = id};
+    Binary& binary = binaries.by_id[id];
+    binary.id = id;
     if (!spool.cubins.contains(id)) {
       binaries.problems.insert(
           "Some GPU code could not be saved. Set TMPDIR to a folder with free space and record again.");
@@ -99,15 +110,13 @@ Binaries read_binaries(const Spool& spool, EarlyListings early) {
     }
     try {
       const fs::path& path = spool.cubins.at(id);
-      const Cubin& cubin = binary.cubin.emplace(path);
+      binary.folder = path.parent_path();
+      const Cubin& cubin = binary.cubin.emplace(binary.file.emplace(path).bytes());
       binary.listing = early.take(path).value_or(Listing());
       if (binary.listing.empty()) add_batches(id, cubin, symbols, batches);
-      binary.lines = read_line_table(cubin.elf());
-      for (std::size_t i = 0; i < binary.lines.files.size(); ++i) {
-        binary.source_copies.push_back(path.parent_path() / spool::source_file(id, i));
-      }
+      binary.lines = read_line_table(cubin);
     } catch (const std::exception& error) {
-      binaries.problems.insert(fmt::format(
+      binaries.problems.insert(std::format(
           "A cubin could not be read ({}), so some source lines are missing. Please report this.", error.what()));
     }
   }

@@ -3,18 +3,18 @@
 #include <future>
 #include <set>
 
-#include "core/binary/cubin.hpp"
-#include "core/binary/listing.hpp"
+#include "core/machine_code/line_table.hpp"
 #include "core/record/spool_reader.hpp"
+#include "core/sass/listing.hpp"
 
 namespace lanescope {
 
 // What could be learnt from one cubin. A step that failed leaves its part empty.
 struct Binary {
   CubinId id = 0;
-  std::vector<fs::path> source_copies;  // where to look first for each file of the line table
+  fs::path folder;  // in the spool, with the copies of its sources
+  std::optional<MappedFile> file;
   std::optional<Cubin> cubin;
-  std::map<std::string, Cubin::Section> listed_sections;  // for an import, which may have lines but no cubin
   LineTable lines;
   Listing listing;  // at least of the functions that ran
 };

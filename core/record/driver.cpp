@@ -1,12 +1,13 @@
 #include "core/record/driver.hpp"
 
 #include <dlfcn.h>
-#include <fmt/format.h>
 
 #include <array>
+#include <format>
 #include <vector>
 
 #include "core/support/error.hpp"
+#include "core/support/text.hpp"
 
 namespace lanescope {
 namespace {
@@ -58,11 +59,11 @@ std::string describe_gpus() {
     int major = 0;
     int minor = 0;
     call_driver("cuDeviceComputeCapability", &major, &minor, gpu);
-    gpus.push_back(fmt::format("{} (sm_{}{})", name.data(), major, minor));
+    gpus.push_back(std::format("{} (sm_{}{})", name.data(), major, minor));
     supported = supported || major >= oldest_compute_major;
   }
-  if (supported) return fmt::format("{}", fmt::join(gpus, ", "));
-  throw Error("{} has no SASS metrics. Record on a GPU of compute capability 7.0 or later.", fmt::join(gpus, ", "));
+  if (supported) return join(gpus, ", ");
+  throw Error("{} has no SASS metrics. Record on a GPU of compute capability 7.0 or later.", join(gpus, ", "));
 }
 
 void run_trial_kernel() {

@@ -2,7 +2,7 @@
 
 #include "core/record/spool_reader.hpp"
 #include "core/record/supervisor.hpp"
-#include "cupti_collector/spool/selection.hpp"
+#include "core/spool/selection.hpp"
 
 namespace lanescope {
 

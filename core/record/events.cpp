@@ -1,6 +1,6 @@
 #include "core/record/events.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace lanescope {
 namespace {
@@ -11,7 +11,7 @@ constexpr std::string_view event_mark = "\x1elanescope:";
 }  // namespace
 
 std::string encode_event(const RecordEvent& event) {
-  return fmt::format("{}{}{}{}", event_mark, static_cast<int>(event.kind), event.text, '\0');
+  return std::format("{}{}{}{}", event_mark, static_cast<int>(event.kind), event.text, '\0');
 }
 
 void send_event(const RecordEvent& event) {

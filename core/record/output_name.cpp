@@ -2,10 +2,11 @@
 
 #include <unistd.h>
 
+#include <format>
 #include <random>
 
-#include "common/ranks.hpp"
 #include "core/profile/profile_file.hpp"
+#include "core/spool/ranks.hpp"
 #include "core/support/error.hpp"
 
 namespace lanescope {
@@ -26,14 +27,14 @@ std::string value_of(const std::string& variable) {
 
 fs::path with_infix(fs::path path, const std::string& infix) {
   if (path.extension() == profile_extension) path.replace_extension();
-  return path += fmt::format(".{}{}", infix, profile_extension);
+  return path += std::format(".{}{}", infix, profile_extension);
 }
 
 // Counts can be recorded again, but not what the user has written on them.
 fs::path name_without_notes(const fs::path& wanted) {
   fs::path path = wanted;
   for (int number = 2; has_notes(path); ++number) {
-    path.replace_filename(fmt::format("{}-{}{}", wanted.stem().string(), number, wanted.extension().string()));
+    path.replace_filename(std::format("{}-{}{}", wanted.stem().string(), number, wanted.extension().string()));
   }
   return path;
 }
@@ -45,8 +46,8 @@ fs::path save_somewhere(Profile& profile, const fs::path& wanted) {
     return wanted;
   } catch (const Error& error) {
     fs::path refuge =
-        fs::temp_directory_path() / fmt::format("rescued-{:08x}{}", std::random_device()(), profile_extension);
-    profile.run.problems.push_back(fmt::format("{} The profile went to {} instead.", error.what(), refuge.string()));
+        fs::temp_directory_path() / std::format("rescued-{:08x}{}", std::random_device()(), profile_extension);
+    profile.run.problems.push_back(std::format("{} The profile went to {} instead.", error.what(), refuge.string()));
     save_profile(profile, refuge);
     return refuge;
   }
@@ -75,7 +76,7 @@ fs::path output_name(const fs::path& wanted, const fs::path& program) {
     rest.remove_prefix(length);
   }
   const std::optional<Rank> rank = is_own ? std::nullopt : own_rank();
-  fs::path path = rank ? with_infix(name, fmt::format("rank{}", rank->number)) : fs::path(name);
+  fs::path path = rank ? with_infix(name, std::format("rank{}", rank->number)) : fs::path(name);
   check_profile_replaceable(path);
   return path;
 }

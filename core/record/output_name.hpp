@@ -1,7 +1,7 @@
 // Where a recording's profile goes.
 #pragma once
 
-#include "core/profile/profile.hpp"
+#include "core/model/profile.hpp"
 #include "core/support/files.hpp"
 
 namespace lanescope {

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "core/binary/elf_file.hpp"
+#include "core/machine_code/elf_file.hpp"
 #include "core/support/error.hpp"
 #include "core/support/processes.hpp"
 
@@ -24,7 +24,7 @@ bool is_object_or_library(const fs::path& path, std::string_view start) {
 
 fs::path find_program(const std::string& name) {
   std::error_code ignored;
-  if (name.find('/') == std::string::npos) {
+  if (!name.contains('/')) {
     if (auto found = find_executable(name, folders_in("PATH"))) return *found;
     if (!fs::exists(name, ignored))
       throw Error("There is no program '{}' on PATH. Check the name, or give its path.", name);
@@ -52,10 +52,11 @@ bool shows_no_cuda(const Command& command) {
   const fs::path program = find_program(command[0]);
   if (read_start_of(program, elf_signature.size()) != elf_signature) return false;
   try {
-    const ElfFile elf(program);
-    const auto needs = [&](std::string_view name) { return elf.section(".dynstr").find(name) != std::string::npos; };
-    return !elf.has_section(".nv_fatbin") && !needs("libcud") && !needs("libcublas") && !needs("Py_");
-  } catch (const Error&) {
+    const MappedFile file(program);
+    const ElfFile elf(file.bytes());
+    const auto needs = [&](std::string_view name) { return elf.section(".dynstr").contains(name); };
+    return !elf.find_section(".nv_fatbin") && !needs("libcud") && !needs("libcublas") && !needs("Py_");
+  } catch (const std::runtime_error&) {
     return false;
   }
 }

@@ -1,9 +1,8 @@
 #include "core/record/progress.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
-#include "common/symbol_names.hpp"
-#include "core/analysis/descriptions.hpp"
+#include "core/model/symbol_names.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope {
@@ -19,7 +18,7 @@ std::string pattern_for(const std::string& symbol) {
 
 void ProgressReporter::update(const spool::Progress& progress) {
   if (!progress.slow_kernel.empty() && progress.slow_kernel != last_.slow_kernel) {
-    report_(fmt::format("{} is slow under measurement and still running. To leave it out, record with --skip-kernel {}",
+    report_(std::format("{} is slow under measurement and still running. To leave it out, record with --skip-kernel {}",
                         short_name(progress.slow_kernel), shell_words({pattern_for(progress.slow_kernel)})),
             true);
   } else if (progress.slow_kernel.empty() && progress != last_) {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "cupti_collector/spool/checkpoint.hpp"
+#include "core/spool/checkpoint.hpp"
 
 namespace lanescope {
 

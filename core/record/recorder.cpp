@@ -1,14 +1,14 @@
 #include "core/record/recorder.hpp"
 
-#include <fmt/chrono.h>
-#include <fmt/format.h>
+#include <chrono>
+#include <format>
 
-#include "common/kernel_pattern.hpp"
+#include "core/model/kernel_pattern.hpp"
 #include "core/record/driver.hpp"
 #include "core/record/empty_run.hpp"
 #include "core/record/output_name.hpp"
-#include "core/record/profile_builder.hpp"
 #include "core/record/program_check.hpp"
+#include "core/record/recorded_profile.hpp"
 #include "core/record/second_run.hpp"
 #include "core/record/toolkit.hpp"
 #include "core/support/text.hpp"
@@ -65,14 +65,13 @@ void repeat_for_counters(Supervisor& supervisor, RecordRequest request, spool::C
     report("running the program again, for hardware counters", true);
     request.selection.counters = true;
     const TemporaryFolder spool_folder;
-    const Ending ending = run_to_its_end(
-        supervisor, request, spool_folder.path(), [] {}, report);
+    const Ending ending = run_to_its_end(supervisor, request, spool_folder.path(), [] {}, report);
     if (ending.status != 0)
       first.problems.push_back(
-          fmt::format("The second run, for hardware counters, ended with status {}.", ending.status));
+          std::format("The second run, for hardware counters, ended with status {}.", ending.status));
     add_second_run(first, read_spool(spool_folder.path()).sum);
   } catch (const std::exception& error) {
-    first.problems.push_back(fmt::format("Hardware counters are missing. {}", error.what()));
+    first.problems.push_back(std::format("Hardware counters are missing. {}", error.what()));
   }
 }
 
@@ -84,24 +83,25 @@ struct Measurement {
 Measurement measure(const RecordRequest& request, const ReportProgress& report) {
   Run run{.command = request.command,
           .folder = fs::current_path(),
-          .date = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
+          .date = std::format("{:%Y-%m-%dT%H:%M:%SZ}",
+                              std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now())),
           .recorded_by = "Lanescope " LANESCOPE_VERSION};
   Supervisor supervisor;
   const TemporaryFolder spool_folder;
   check_free_space(spool_folder.path());
   EarlyListings early;
   if (request.counters) report("the program will run twice: hardware counters need a run of their own", true);
-  const Ending ending = run_to_its_end(
-      supervisor, request, spool_folder.path(), [&] { early.start(spool_folder.path()); }, report);
+  const Ending ending =
+      run_to_its_end(supervisor, request, spool_folder.path(), [&] { early.start(spool_folder.path()); }, report);
 
   Spool spool = read_spool(spool_folder.path());
-  const auto has_counts = [](const spool::Kernel& kernel) { return kernel.cubin.has_value(); };
+  const auto has_counts = [](const KernelSums& kernel) { return kernel.cubin.has_value(); };
   if (std::ranges::none_of(spool.sum.kernels, has_counts)) {
     throw NothingRecorded(why_nothing_was_measured(spool, ending, request.command, request.selection), ending.status);
   }
   if (spool.sum.rank && !own_rank() && std::ssize(spool.ranks) < spool.sum.rank->of) {
     spool.sum.problems.push_back(
-        fmt::format("Only {} of {} ranks used CUDA on this machine. To record other nodes, put lanescope record inside "
+        std::format("Only {} of {} ranks used CUDA on this machine. To record other nodes, put lanescope record inside "
                     "the launcher, and merge.",
                     spool.ranks.size(), spool.sum.rank->of));
   }
@@ -113,7 +113,7 @@ Measurement measure(const RecordRequest& request, const ReportProgress& report) 
   }
   report("disassembling " + counted(std::ranges::count_if(spool.sum.kernels, has_counts), "kernel"), false);
   const Binaries binaries = read_binaries(spool, std::move(early));
-  Profile profile = build_profile(spool, binaries, request.sources_under);
+  Profile profile = recorded_profile(spool, binaries, request.sources_under);
 
   run.exit_status = ending.status;
   run.partial = profile.run.partial || ending.signal != 0 || ending.stopped;

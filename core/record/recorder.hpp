@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/profile/profile.hpp"
+#include "core/model/profile.hpp"
 #include "core/record/progress.hpp"
+#include "core/spool/selection.hpp"
 #include "core/support/error.hpp"
 #include "core/support/processes.hpp"
-#include "cupti_collector/spool/selection.hpp"
 
 namespace lanescope {
 

@@ -1,8 +1,8 @@
 #include "core/record/second_run.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
-#include "core/analysis/kernel_filter.hpp"
+#include "core/model/symbol_names.hpp"
 
 namespace lanescope {
 namespace {
@@ -15,9 +15,9 @@ using Workload = std::pair<std::uint64_t, std::uint64_t>;
 
 std::map<std::string, Workload> workloads_in(const spool::Checkpoint& run) {
   std::map<std::string, Workload> workloads;
-  for (const spool::Kernel& kernel : run.kernels) {
+  for (const KernelSums& kernel : run.kernels) {
     auto& [launches, blocks] = workloads[kernel.symbol];
-    for (const spool::ShapeCounts& counts : kernel.shapes) {
+    for (const ShapeSums& counts : kernel.shapes) {
       launches += counts.shape.launches;
       if (counts.shape.grids.size() == max_grids_per_shape) continue;
       for (const Grid& grid : counts.shape.grids) blocks += grid.launches * volume(grid.size);
@@ -36,12 +36,11 @@ std::vector<std::string> kernels_that_differ(const spool::Checkpoint& first, con
 }
 
 // Returns whether it got any.
-bool add_counters_to(spool::Kernel& kernel, const spool::Kernel& again) {
+bool add_counters_to(KernelSums& kernel, const KernelSums& again) {
   bool got_any = false;
-  for (const spool::ShapeCounts& from : again.shapes) {
+  for (const ShapeSums& from : again.shapes) {
     const auto with_block = [&](const std::optional<Dim3>& block) {
-      return std::ranges::find(kernel.shapes, block,
-                               [](const spool::ShapeCounts& counts) { return counts.shape.block; });
+      return std::ranges::find(kernel.shapes, block, [](const ShapeSums& counts) { return counts.shape.block; });
     };
     auto to = with_block(from.shape.block);
     if (to == kernel.shapes.end()) to = with_block(std::nullopt);
@@ -52,8 +51,8 @@ bool add_counters_to(spool::Kernel& kernel, const spool::Kernel& again) {
   return got_any;
 }
 
-std::string why_without_counters(const spool::Kernel& repeated) {
-  const auto has_counters = [](const spool::ShapeCounts& counts) { return !counts.shape.counters.empty(); };
+std::string why_without_counters(const KernelSums& repeated) {
+  const auto has_counters = [](const ShapeSums& counts) { return !counts.shape.counters.empty(); };
   if (std::ranges::any_of(repeated.shapes, has_counters) || repeated.unmeasured.empty())
     return "the second run had other block shapes";
   return std::ranges::max_element(repeated.unmeasured, {}, &Unmeasured::value_type::second)->first;
@@ -63,23 +62,23 @@ std::string why_without_counters(const spool::Kernel& repeated) {
 
 void add_second_run(spool::Checkpoint& first, const spool::Checkpoint& second) {
   for (const std::string& problem : second.problems) {
-    if (std::ranges::count(first.problems, problem) == 0)
+    if (!std::ranges::contains(first.problems, problem))
       first.problems.push_back("In the second run, for hardware counters: " + problem);
   }
   if (second.kernels.empty() && !second.problems.empty()) return;
   if (const std::vector<std::string> symbols = kernels_that_differ(first, second); !symbols.empty()) {
     first.problems.push_back(
-        fmt::format("The second run, for hardware counters, differed from the first in the launches of {}. Their "
+        std::format("The second run, for hardware counters, differed from the first in the launches of {}. Their "
                     "counters may be of other work: make the program repeat itself, as with a fixed seed.",
                     list_kernel_names(symbols)));
   }
 
-  std::map<DeviceAndSymbol, const spool::Kernel*> repeated;
+  std::map<DeviceAndSymbol, const KernelSums*> repeated;
   std::map<DeviceAndSymbol, int> builds;
-  for (const spool::Kernel& kernel : second.kernels) repeated[{kernel.device, kernel.symbol}] = &kernel;
-  for (const spool::Kernel& kernel : first.kernels) builds[{kernel.device, kernel.symbol}] += kernel.cubin ? 1 : 0;
+  for (const KernelSums& kernel : second.kernels) repeated[{kernel.device, kernel.symbol}] = &kernel;
+  for (const KernelSums& kernel : first.kernels) builds[{kernel.device, kernel.symbol}] += kernel.cubin ? 1 : 0;
   std::map<std::string, std::vector<std::string>> lacking;  // by reason
-  for (spool::Kernel& kernel : first.kernels) {
+  for (KernelSums& kernel : first.kernels) {
     const auto again = repeated.find({kernel.device, kernel.symbol});
     if (!kernel.cubin || again == repeated.end()) continue;
     if (builds[again->first] > 1) {
@@ -89,7 +88,7 @@ void add_second_run(spool::Checkpoint& first, const spool::Checkpoint& second) {
     }
   }
   for (const auto& [reason, symbols] : lacking) {
-    first.problems.push_back(fmt::format("No hardware counters for {} ({}).", list_kernel_names(symbols), reason));
+    first.problems.push_back(std::format("No hardware counters for {} ({}).", list_kernel_names(symbols), reason));
   }
 }
 

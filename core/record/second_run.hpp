@@ -1,7 +1,7 @@
 // Hardware counters come from a second run of the program, since patched kernels would count their patches.
 #pragma once
 
-#include "cupti_collector/spool/checkpoint.hpp"
+#include "core/spool/checkpoint.hpp"
 
 namespace lanescope {
 

@@ -1,14 +1,15 @@
 #include "core/record/spool_reader.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <format>
 #include <fstream>
-#include <numeric>
+#include <ranges>
 
-#include "cupti_collector/spool/checkpoint_json.hpp"
+#include "core/json/reader.hpp"
+#include "core/spool/checkpoint_fields.hpp"
 
 namespace lanescope {
 namespace {
@@ -22,57 +23,48 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
 }
 
 // A launch that was not measured may not know its cubin. If only one has such a kernel, it is that one.
-void infer_cubins(std::vector<spool::Kernel>& kernels) {
+void infer_cubins(std::vector<KernelSums>& kernels) {
   std::map<std::string, std::set<CubinId>> cubins_with;
-  for (const spool::Kernel& kernel : kernels) {
+  for (const KernelSums& kernel : kernels) {
     if (kernel.cubin) cubins_with[kernel.symbol].insert(*kernel.cubin);
   }
-  for (spool::Kernel& kernel : kernels) {
+  for (KernelSums& kernel : kernels) {
     if (const auto& cubins = cubins_with[kernel.symbol]; cubins.size() == 1) kernel.cubin = *cubins.begin();
   }
 }
 
-std::vector<spool::Kernel> sum_equal_kernels(std::vector<spool::Kernel> parts) {
-  std::vector<spool::Kernel> kernels;
+std::vector<KernelSums> sum_equal_kernels(std::vector<KernelSums> parts) {
+  std::vector<KernelSums> kernels;
   std::map<KernelKey, std::size_t> positions;
-  for (spool::Kernel& part : parts) {
+  for (KernelSums& part : parts) {
     const auto [position, is_new] = positions.try_emplace({part.device, part.symbol, part.cubin}, kernels.size());
     if (is_new) {
       kernels.push_back(std::move(part));
       continue;
     }
-    spool::Kernel& kernel = kernels[position->second];
-    for (const spool::ShapeCounts& shape : part.shapes) kernel.add(shape);
+    KernelSums& kernel = kernels[position->second];
+    for (const ShapeSums& shape : part.shapes) kernel.add(shape);
     kernel.spread.add(part.spread);
     for (const auto& [reason, launches] : part.unmeasured) kernel.unmeasured[reason] += launches;
-    for (const auto& [function, columns] : part.extrapolated) add_columns(kernel.extrapolated[function], columns);
+    add_columns(kernel.extrapolated, part.extrapolated);
   }
   return kernels;
 }
 
-Spread spread_of(const spool::Kernel& kernel, const Rank& rank) {
-  const auto sum_in = [](const spool::CountsByFunction& functions, Metric metric) {
-    double sum = 0;
-    for (const auto& [symbol, columns] : functions)
-      sum = std::accumulate(columns[metric].begin(), columns[metric].end(), sum);
-    return sum;
-  };
-  double warps = 0;
-  double threads = 0;
-  for (const spool::ShapeCounts& shape : kernel.shapes) {
-    warps += sum_in(shape.functions, Metric::warp_instructions);
-    threads += sum_in(shape.functions, Metric::thread_instructions);
+Spread spread_of(const KernelSums& kernel, const Rank& rank) {
+  ProcessTotals totals;
+  for (const ShapeSums& shape : kernel.shapes) {
+    for (const Columns& columns : shape.functions | std::views::values) totals.add_measured(columns);
   }
-  if (warps == 0) return {};
-  return Spread::of_one(fmt::format("rank {}", rank.number),
-                        warps + sum_in(kernel.extrapolated, Metric::warp_instructions), threads / warps / warp_size);
+  for (const Columns& columns : kernel.extrapolated | std::views::values) totals.add_extrapolated(columns);
+  return totals.spread(std::format("rank {}", rank.number));
 }
 
 spool::Checkpoint read_checkpoint(const fs::path& process) {
   spool::Checkpoint checkpoint;
   try {
-    checkpoint = nlohmann::json::from_cbor(read_file(process / spool::checkpoint_file));
-    const auto has_device = [&](const spool::Kernel& kernel) { return checkpoint.devices.contains(kernel.device); };
+    checkpoint = JsonDocument(read_file(process / spool::checkpoint_file)).as<spool::Checkpoint>();
+    const auto has_device = [&](const KernelSums& kernel) { return checkpoint.devices.contains(kernel.device); };
     if (!std::ranges::all_of(checkpoint.kernels, has_device)) throw std::runtime_error("damaged");
     if (!fs::exists(process / spool::stale_file)) return checkpoint;
   } catch (const std::exception&) {
@@ -99,9 +91,10 @@ Spool read_spool(const fs::path& folder) {
     all.sum.complete = all.sum.complete && part.complete;
     problems.insert(part.problems.begin(), part.problems.end());
     for (auto& [uuid, device] : part.devices) {
-      if (spool::MeasuredDevice& known = all.sum.devices[uuid]; known.metrics.empty()) known = std::move(device);
+      if (spool::MeasuredDevice& known = all.sum.devices[uuid]; !known.collected[Metric::warp_instructions])
+        known = std::move(device);
     }
-    for (spool::Kernel& kernel : part.kernels) {
+    for (KernelSums& kernel : part.kernels) {
       if (kernel.cubin && fs::exists(process / spool::cubin_file(*kernel.cubin))) {
         all.cubins[*kernel.cubin] = process / spool::cubin_file(*kernel.cubin);
       }

@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "core/spool/checkpoint.hpp"
 #include "core/support/files.hpp"
-#include "cupti_collector/spool/checkpoint.hpp"
 
 namespace lanescope {
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <format>
 #include <set>
 #include <thread>
 
@@ -23,11 +24,11 @@ constexpr timespec tick_interval{.tv_sec = 0, .tv_nsec = 50'000'000};
 pid_t ended_child(int* status = nullptr) { return waitpid(-1, status, WNOHANG | __WNOTHREAD); }
 
 std::vector<pid_t> own_children() {
-  const std::string parent_line = fmt::format("\nPPid:\t{}\n", getpid());
+  const std::string parent_line = std::format("\nPPid:\t{}\n", getpid());
   std::vector<pid_t> children;
   for (const fs::directory_entry& process : fs::directory_iterator("/proc")) {
     const pid_t id = std::atoi(process.path().filename().c_str());  // NOLINT(cert-err34-c): 0 for other entries
-    if (id > 0 && read_start_of(process.path() / "status", 512).find(parent_line) != std::string::npos) {
+    if (id > 0 && read_start_of(process.path() / "status", 512).contains(parent_line)) {
       children.push_back(id);
     }
   }

@@ -1,9 +1,9 @@
 #include "core/record/system_check.hpp"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <format>
 
 #include "core/record/driver.hpp"
 #include "core/record/spool_reader.hpp"
@@ -32,7 +32,7 @@ class Checklist {
 };
 
 std::string describe_driver() {
-  return fmt::format("supports CUDA {}.{}", driver_version() / 1000, driver_version() % 1000 / 10);
+  return std::format("supports CUDA {}.{}", driver_version() / 1000, driver_version() % 1000 / 10);
 }
 
 // Only a real attempt shows whether permissions, virtualisation and versions allow measuring.

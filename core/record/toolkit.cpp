@@ -2,45 +2,15 @@
 
 #include <unistd.h>
 
-#include "common/json.hpp"
+#include <format>
+
 #include "core/record/driver.hpp"
+#include "core/spool/checkpoint.hpp"
+#include "core/support/cuda_tools.hpp"
 #include "core/support/error.hpp"
 #include "core/support/processes.hpp"
-#include "cupti_collector/spool/checkpoint_json.hpp"
 
 namespace lanescope {
-namespace {
-
-std::vector<fs::path> toolkit_folders() {
-  std::vector<fs::path> folders;
-  for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"}) {
-    for (const fs::path& folder : folders_in(variable)) folders.push_back(folder);
-  }
-  if (const auto nvcc = find_executable("nvcc", folders_in("PATH"))) {
-    folders.push_back(fs::canonical(*nvcc).parent_path().parent_path());
-  }
-  folders.insert(folders.end(), {"/usr/local/cuda", "/opt/cuda", "/usr"});
-  return folders;
-}
-
-std::optional<fs::path> path_in_variable(const char* variable) {
-  const char* path = std::getenv(variable);
-  if (path == nullptr || *path == '\0') return std::nullopt;
-  if (access(path, R_OK) != 0 || !fs::is_regular_file(path)) {
-    throw Error("{} names {}, which is not a file that can be read. Correct or unset it.", variable, path);
-  }
-  return fs::absolute(path);
-}
-
-std::optional<fs::path> find_tool(const char* name, const char* variable) {
-  if (auto chosen = path_in_variable(variable)) return chosen;
-  std::vector<fs::path> folders = folders_in("PATH");
-  for (const fs::path& toolkit : toolkit_folders()) folders.push_back(toolkit / "bin");
-  const std::optional<fs::path> found = find_executable(name, folders);
-  return found ? std::optional(fs::absolute(*found)) : std::nullopt;
-}
-
-}  // namespace
 
 fs::path find_collector() {
   if (auto chosen = path_in_variable("LANESCOPE_COLLECTOR")) return *chosen;
@@ -49,13 +19,6 @@ fs::path find_collector() {
   throw Error(
       "This Lanescope was built without a CUDA toolkit, so it cannot record. Install toolkit 12.4 or later, put its "
       "nvcc on PATH, and build again.");
-}
-
-fs::path find_ncu() {
-  if (auto found = find_tool("ncu", "LANESCOPE_NCU")) return *found;
-  throw Error(
-      "ncu was not found, and only it can read a report. Put it on PATH or name it in LANESCOPE_NCU, or make a CSV "
-      "where it is: ncu --import REPORT --page source --csv --print-source sass");
 }
 
 fs::path find_nvdisasm() {
@@ -75,7 +38,7 @@ fs::path find_cupti(int driver_version) {
   }
   const auto with_major = [&](int major) -> std::optional<fs::path> {
     for (const fs::path& folder : folders) {
-      const fs::path library = folder / fmt::format("libcupti.so.{}", major);
+      const fs::path library = folder / std::format("libcupti.so.{}", major);
       if (access(library.c_str(), R_OK) == 0) return fs::absolute(library);
     }
     return std::nullopt;
@@ -98,8 +61,8 @@ fs::path find_cupti(int driver_version) {
 
 std::map<std::string, std::string> collector_variables(const spool::Selection& selection) {
   const int version = driver_version();
-  std::map<std::string, std::string> variables{{"CUDA_INJECTION64_PATH", find_collector()},
-                                               {spool::selection_variable, json_text<nlohmann::json>(selection)}};
+  std::map<std::string, std::string> variables = spool::as_variables(selection);
+  variables["CUDA_INJECTION64_PATH"] = find_collector();
   if (!selection.nvtx_range.empty()) variables["NVTX_INJECTION64_PATH"] = find_collector();
   try {
     variables[spool::cupti_variable] = find_cupti(version);

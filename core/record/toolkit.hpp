@@ -3,15 +3,14 @@
 
 #include <map>
 
+#include "core/spool/selection.hpp"
 #include "core/support/files.hpp"
-#include "cupti_collector/spool/selection.hpp"
 
 namespace lanescope {
 
 // Each throws with cause and remedy.
 fs::path find_collector();
 fs::path find_nvdisasm();
-fs::path find_ncu();
 fs::path find_cupti(int driver_version);
 
 // The variables that make the driver load the collector, all but the spool's.

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <format>
+
 #include "core/profile/profile_file.hpp"
 #include "core/record/events.hpp"
 #include "core/record/output_name.hpp"
@@ -45,7 +47,7 @@ Answer converse(Ssh& ssh, const ReportProgress& report) {
 [[noreturn]] void explain_failure(const Destination& destination, const Answer& answer, int status) {
   constexpr int command_not_found = 127;
   const std::string& host = destination.host;
-  if (answer.failure) throw NothingRecorded(fmt::format("On {}: {}", host, *answer.failure), status);
+  if (answer.failure) throw NothingRecorded(std::format("On {}: {}", host, *answer.failure), status);
   if (!answer.remote_path.empty()) {
     throw Error(
         "The connection to {} was lost. The program may still run. Once it has ended, its profile lies there; fetch it "

@@ -1,38 +1,56 @@
 #include "core/remote/protocol.hpp"
 
-#include <fmt/format.h>
-
 #include <charconv>
-#include <span>
 
-#include "cupti_collector/spool/checkpoint_json.hpp"
+#include "core/json/reader.hpp"
+#include "core/json/writer.hpp"
 
 namespace lanescope::remote {
+namespace {
 
-using nlohmann::json;
+// JSON holds only UTF-8, but arguments and paths are any bytes, so they travel as hexadecimal words.
+struct Message {
+  std::vector<std::string> command;
+  std::string sources_under;
+  spool::Selection selection;
+  bool counters = false;
+  std::string folder;
+  std::vector<std::string> variables;
 
-// CBOR takes any bytes in an argument.
-std::string encode_request(const Request& request) {
-  std::string bytes;
-  json::to_cbor({{"command", request.record.command},
-                 {"sources_under", request.record.sources_under.string()},
-                 {"selection", request.record.selection},
-                 {"counters", request.record.counters},
-                 {"folder", request.folder},
-                 {"variables", request.variables}},
-                bytes);
-  return to_hex(bytes);
+  Message& convert_words(std::string (*convert)(std::string_view)) {
+    for (std::string* word :
+         {&sources_under, &folder, &selection.kernel, &selection.skip_kernel, &selection.nvtx_range})
+      *word = convert(*word);
+    for (std::vector<std::string>* words : {&command, &variables})
+      std::ranges::transform(*words, words->begin(), convert);
+    return *this;
+  }
+};
+
+void fields(RecordOf<Message> auto& message, auto& json) {
+  json.required("command", message.command);
+  json.required("sources_under", message.sources_under);
+  json.required("selection", message.selection);
+  json.required("counters", message.counters);
+  json.required("folder", message.folder);
+  json.required("variables", message.variables);
 }
 
-Request decode_request(std::string_view line) {
+}  // namespace
+
+std::string encode_request(const Request& request) {
+  const RecordRequest& record = request.record;
+  Message message{record.command,  record.sources_under, record.selection,
+                  record.counters, request.folder,       request.variables};
+  return json_text(message.convert_words(to_hex));
+}
+
+Request decode_request(const std::string& line) {
   try {
-    const json in = json::from_cbor(from_hex(line));
-    return {{.command = in.at("command"),
-             .sources_under = in.at("sources_under").get<std::string>(),
-             .selection = in.at("selection"),
-             .counters = in.at("counters")},
-            in.at("folder"),
-            in.at("variables")};
+    const Message message = JsonDocument(line).as<Message>().convert_words(from_hex);
+    return {{message.command, {}, message.sources_under, message.selection, message.counters},
+            message.folder,
+            message.variables};
   } catch (const std::exception&) {
     throw Error("Lanescope {} on the remote machine does not understand the request. Install the same version on both.",
                 LANESCOPE_VERSION);
@@ -40,8 +58,10 @@ Request decode_request(std::string_view line) {
 }
 
 std::string to_hex(std::string_view bytes) {
-  return fmt::format("{:02x}",
-                     fmt::join(std::span(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size()), ""));
+  constexpr std::string_view digit = "0123456789abcdef";
+  std::string digits;
+  for (const unsigned char byte : bytes) digits += {digit[byte / 16], digit[byte % 16]};
+  return digits;
 }
 
 std::string from_hex(std::string_view digits) {

@@ -17,7 +17,7 @@ constexpr std::string_view stop_line = "stop";
 constexpr std::string_view received_line = "received";
 
 std::string encode_request(const Request& request);
-Request decode_request(std::string_view line);  // throws with cause and remedy
+Request decode_request(const std::string& line);  // throws with cause and remedy
 
 std::string to_hex(std::string_view bytes);
 std::string from_hex(std::string_view digits);

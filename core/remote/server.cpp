@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <format>
 #include <future>
 #include <random>
 
@@ -61,7 +62,7 @@ fs::path place_for_profile() {
   fs::create_directories(folder, error);
   fs::permissions(folder, fs::perms::owner_all, error);
   return fs::absolute(error ? fs::temp_directory_path() : folder) /
-         fmt::format("{:08x}{}", std::random_device()(), profile_extension);
+         std::format("{:08x}{}", std::random_device()(), profile_extension);
 }
 
 void prepare(Request& request) {

@@ -1,9 +1,10 @@
-#include <fmt/format.h>
 
-#include "common/symbol_names.hpp"
+#include <format>
+
 #include "core/analysis/lines.hpp"
-#include "core/profile/source_text.hpp"
+#include "core/model/symbol_names.hpp"
 #include "core/report/report.hpp"
+#include "core/sources/source_text.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope {
@@ -14,11 +15,11 @@ std::string text_cell(std::string_view bytes) {
   const std::string line = printable(bytes);
   const std::string_view text = trimmed(line);
   const bool is_formula = !text.empty() && std::string_view("=+-@").find(text.front()) != std::string_view::npos;
-  return fmt::format("\"{}{}\"", is_formula ? "'" : "", fmt::join(split(text, '"'), "\"\""));
+  return std::format("\"{}{}\"", is_formula ? "'" : "", join(split(text, '"'), "\"\""));
 }
 
 std::string place_cells(const std::optional<Place>& place, const Profile& profile) {
-  return place ? fmt::format("{},{}", text_cell(profile.sources[place->file].path), place->line) : ",";
+  return place ? std::format("{},{}", text_cell(profile.sources[place->file].path), place->line) : ",";
 }
 
 std::string count_cells(const Counts& counts) {
@@ -34,10 +35,10 @@ std::string count_cells(const Counts& counts) {
 std::string kernel_rows(const ReportRequest& request, const KernelCounts& counts,
                         const std::vector<SourceText>& texts) {
   const Kernel& kernel = counts.kernel();
-  const std::string head = fmt::format("{},{},{},{}", text_cell(demangled(kernel.symbol)), text_cell(kernel.symbol),
+  const std::string head = std::format("{},{},{},{}", text_cell(demangled(kernel.symbol)), text_cell(kernel.symbol),
                                        kernel.launches(), kernel.measured_launches());
   const auto row = [&](const std::optional<Place>& place, std::string_view code, const Counts& own) {
-    return fmt::format("{},{},{}{}", head, place_cells(place, request.profile()), code, count_cells(own));
+    return std::format("{},{},{}{}", head, place_cells(place, request.profile()), code, count_cells(own));
   };
   if (!counts.total().ran()) return row(std::nullopt, request.with_sass ? "," : "", counts.total());
 
@@ -45,7 +46,7 @@ std::string kernel_rows(const ReportRequest& request, const KernelCounts& counts
   if (request.with_sass) {
     const Code& code = kernel.code;
     for (std::uint32_t i = 0; i < code.size(); ++i) {
-      rows += row(place_of(code, i), fmt::format("{},{}", code.offsets[i], text_cell(code.sass[i])), counts.of(i));
+      rows += row(place_of(code, i), std::format("{},{}", code.offsets[i], text_cell(code.sass[i])), counts.of(i));
     }
     return rows;
   }
@@ -61,7 +62,7 @@ std::string kernel_rows(const ReportRequest& request, const KernelCounts& counts
 std::string csv_report(const ReportRequest& request) {
   std::string csv = "kernel,symbol,launches,measured_launches,file,line,";
   csv += request.with_sass ? "offset,sass" : "text";
-  for (const MetricName& name : metrics) csv += fmt::format(",{}", name.stored);
+  for (const MetricName& name : metrics) csv += std::format(",{}", name.stored);
   csv += '\n';
   const std::vector<SourceText> texts = texts_of(request.profile());
   for (const std::size_t kernel : request.survey.kernels())

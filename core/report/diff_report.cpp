@@ -1,13 +1,11 @@
 #include "core/report/diff_report.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 
 #include "core/analysis/descriptions.hpp"
 #include "core/compare/comparison_words.hpp"
-#include "core/report/json_parts.hpp"
-#include "core/report/text_findings.hpp"
+#include "core/report/json_findings.hpp"
 #include "core/support/parallel.hpp"
 #include "core/support/text.hpp"
 
@@ -24,7 +22,7 @@ std::vector<const ComparedLine*> changed_lines(const ComparedKernel& kernel) {
       const auto differs = [&](const Measure* measure) {
         return measure != &measures::time && !kernel.change(*measure, line).describe().empty();
       };
-      if ((line.counts[before] || line.counts[after]) && std::ranges::any_of(measures::all, differs))
+      if ((line.counts[before] || line.counts[after]) && std::ranges::any_of(measures::all(), differs))
         lines.push_back(&line);
     }
   }
@@ -43,35 +41,35 @@ std::string line_rows(const Comparison& comparison, const ComparedKernel& kernel
     const auto cells = [&](const Measure& measure, int width) {
       const Both<std::optional<double>> values = kernel.change(measure, *line).values;
       const auto cell = [&](Side own) {
-        return line->counts[own] && values[own] ? measure.describe(values[own]) : "–";
+        return line->counts[own] && values[own] ? describe_value(measure, values[own]) : "–";
       };
-      return fmt::format("{:>{}} → {:<{}}", cell(before), width, cell(after), width);
+      return std::format("{:>{}} → {:<{}}", cell(before), width, cell(after), width);
     };
-    text += printable(fmt::format("  {}  {}  {}  {}", cells(measures::warp_instructions, 13),
+    text += printable(std::format("  {}  {}  {}  {}", cells(measures::warp_instructions, 13),
                                   cells(measures::efficiency, 6),
                                   describe(line->pair.places[side], comparison.surveys[side]->profile()),
                                   code_on(line->pair.places[side], comparison.texts[side]))) +
             '\n';
   }
   return lines.size() > max_lines_told
-             ? text + fmt::format("  And {}.\n", counted(lines.size() - max_lines_told, "more line"))
+             ? text + std::format("  And {}.\n", counted(lines.size() - max_lines_told, "more line"))
              : text;
 }
 
 std::string kernel_text(const Comparison& comparison, const ComparedKernel& kernel) {
-  std::string text = fmt::format("\n{}: {}\n", printable(kernel.name), kernel.verdict());
-  for (const std::string& caveat : caveats_on(comparison, kernel)) text += fmt::format("  {}\n", caveat);
+  std::string text = std::format("\n{}: {}\n", printable(kernel.name), kernel.verdict());
+  for (const std::string& caveat : caveats_on(comparison, kernel)) text += std::format("  {}\n", caveat);
   if (kernel.verdict() == "same" && kernel.gone.empty() && kernel.come.empty()) return text;
-  text += fmt::format("  {:<26} {:>15} {:>15}\n", "In an average launch", "before", "after");
+  text += std::format("  {:<26} {:>15} {:>15}\n", "In an average launch", "before", "after");
   for (const Change& change : kernel.changes()) {
     const auto cell = [&](Side side) {
-      return kernel.counts[side] == nullptr ? "–" : change.measure->describe(change.values[side]);
+      return kernel.counts[side] == nullptr ? "–" : describe_value(*change.measure, change.values[side]);
     };
     const std::string how = change.describe();
-    text += fmt::format("  {:<26} {:>15} {:>15}{}\n", change.measure->title, cell(before), cell(after),
-                        how.empty() ? "" : fmt::format("  {}, {}", how, change.verdict_name()));
+    text += std::format("  {:<26} {:>15} {:>15}{}\n", change.measure->title, cell(before), cell(after),
+                        how.empty() ? "" : std::format("  {}, {}", how, change.verdict_name()));
   }
-  for (const std::string& line : finding_changes(comparison, kernel)) text += fmt::format("  {}\n", line);
+  for (const std::string& line : finding_changes(comparison, kernel)) text += std::format("  {}\n", line);
   return text + line_rows(comparison, kernel);
 }
 
@@ -82,10 +80,10 @@ Json line_json(const Comparison& comparison, const ComparedKernel& kernel, const
     const std::optional<Place>& place = line.pair.places[side];
     if (!place) continue;
     own = place_json(place, comparison.surveys[side]->profile());
-    own["text"] = or_null(comparison.texts[side][place->file].line(place->line));
-    for (const Measure* measure : measures::all) {
+    own["text"] = Json(comparison.texts[side][place->file].line(place->line));
+    for (const Measure* measure : measures::all()) {
       if (measure != &measures::time)
-        own[std::string(measure->name)] = or_null(kernel.change(*measure, line).values[side]);
+        own[std::string(measure->name)] = Json(kernel.change(*measure, line).values[side]);
     }
   }
   return out;
@@ -99,10 +97,10 @@ Json compared_json(const Comparison& comparison, const ComparedKernel& kernel) {
     own = {{"symbol", kernel.counts[side]->kernel().symbol},
            {"launches", kernel.counts[side]->kernel().launches()},
            {"measured_launches", kernel.counts[side]->kernel().measured_launches()}};
-    for (const Measure* measure : measures::all)
-      own[std::string(measure->name)] = or_null(kernel.change(*measure).values[side]);
+    for (const Measure* measure : measures::all())
+      own[std::string(measure->name)] = Json(kernel.change(*measure).values[side]);
   }
-  for (const Measure* measure : measures::all)
+  for (const Measure* measure : measures::all())
     out["verdicts"][std::string(measure->name)] = kernel.change(*measure).verdict_name();
   for (const char* list : {"findings_gone", "findings_new", "findings_kept", "lines"}) out[list] = Json::array();
   for (const Finding* finding : kernel.gone)
@@ -126,13 +124,13 @@ std::vector<std::string> for_each_kernel(const Comparison& comparison, Write wri
 
 std::string text_diff(const Comparison& comparison) {
   const auto run = [&](Side side) { return printable(describe_run(comparison.surveys[side]->profile().run)); };
-  return fmt::format("Before: {}\nAfter:  {}\n{}", run(before), run(after),
-                     fmt::join(for_each_kernel(comparison, kernel_text), ""));
+  return std::format("Before: {}\nAfter:  {}\n{}", run(before), run(after),
+                     join(for_each_kernel(comparison, kernel_text), ""));
 }
 
 std::string json_diff(const Comparison& comparison) {
-  const auto write = [](const auto&... arguments) { return report_text(compared_json(arguments...)); };
-  return fmt::format("{{\"schema\":1,\"kernels\":[\n{}\n]}}\n", fmt::join(for_each_kernel(comparison, write), ",\n"));
+  const auto write = [](const auto&... arguments) { return json_text(compared_json(arguments...), Letters::ascii); };
+  return json_text({{"schema", 1}}, "kernels", for_each_kernel(comparison, write), Letters::ascii);
 }
 
 }  // namespace lanescope

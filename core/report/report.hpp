@@ -12,7 +12,7 @@ struct ReportRequest {
   bool ranks_by_time = false;
 
   [[nodiscard]] const Profile& profile() const { return survey.profile(); }
-  [[nodiscard]] std::vector<Finding> ranked(Topic topic) const {
+  [[nodiscard]] std::vector<Finding> ranked(const Topic& topic) const {
     std::vector<Finding> findings = survey.findings(topic);
     if (ranks_by_time) std::ranges::stable_sort(findings, std::greater(), &Finding::weight_in_time);
     return findings;

@@ -1,6 +1,6 @@
 #include "core/report/sources_report.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "core/support/text.hpp"
 
@@ -13,7 +13,7 @@ std::string describe_size_of(const SourceFile& source) {
 std::string sources_report(const Profile& profile) {
   std::string text;
   for (const SourceFile& source : profile.sources)
-    text += fmt::format("{:>16}  {}\n", describe_size_of(source), printable(source.path));
+    text += std::format("{:>16}  {}\n", describe_size_of(source), printable(source.path));
   return text;
 }
 

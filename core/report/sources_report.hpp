@@ -1,7 +1,7 @@
 // What a user gives away with a profile.
 #pragma once
 
-#include "core/profile/profile.hpp"
+#include "core/model/profile.hpp"
 
 namespace lanescope {
 

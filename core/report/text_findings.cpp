@@ -1,12 +1,11 @@
 #include "core/report/text_findings.hpp"
 
-#include <fmt/format.h>
-
+#include <format>
 #include <set>
 
-#include "common/symbol_names.hpp"
 #include "core/analysis/notices.hpp"
 #include "core/findings/finding_words.hpp"
+#include "core/model/symbol_names.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope {
@@ -15,35 +14,23 @@ namespace {
 constexpr std::size_t findings_in_summary = 3;
 constexpr std::size_t findings_in_report = 10;
 
-constexpr std::array<std::pair<Topic, std::string_view>, 4> headings{{
-    {Topic::threads, "Findings, {} all lost thread slots"},
-    {Topic::shared, "Shared memory, {} all excess wavefronts"},
-    {Topic::global, "Global and local memory, {} all avoidable sectors"},
-    {Topic::launch, "Launches, {} all that launches lose"},
-}};
-
 std::string lines_on(const Finding& finding, const Survey& survey, const std::vector<SourceText>& texts) {
   const Profile& profile = survey.profile();
   const Kernel& kernel = profile.kernels[finding.kernel];
   const std::uint32_t i = finding.cause.instruction;
-  const bool is_on_a_line = finding.cause.topic() != Topic::launch;
-  std::string text = printable(fmt::format("{:>5}  {}: {}{}", percent(finding.share_of_lost), describe_title(finding),
+  const bool is_on_a_line = finding.topic->bar.has_value();
+  std::string text = printable(std::format("{:>5}  {}: {}{}", percent(finding.share_of_lost), describe_title(finding),
                                            is_on_a_line ? describe_chain(profile, kernel, i) + " in " : "",
                                            short_name(kernel.symbol)));
-  if (finding.importance == Finding::Importance::negligible) return text + " (negligible in this run)\n";
+  if (finding.importance == Importance::negligible) return text + " (negligible in this run)\n";
   const std::optional<Place> place = own_place_of(kernel.code, i, profile);
   const std::string_view code = place ? code_on(place, texts) : kernel.code.sass[i];
-  if (is_on_a_line && !code.empty()) text += fmt::format("\n         {}", printable(code));
+  if (is_on_a_line && !code.empty()) text += std::format("\n         {}", printable(code));
   const FindingWords words = words_for(finding, survey);
-  return fmt::format("{}\n       {}\n       {}\n       {}\n", text, words.what, words.how_much, words.remedy);
+  return std::format("{}\n       {}\n       {}\n       {}\n", text, words.what, words.how_much, words.remedy);
 }
 
 }  // namespace
-
-std::string_view code_on(const std::optional<Place>& place, const std::vector<SourceText>& texts) {
-  constexpr std::size_t max_length = 160;
-  return place ? trimmed(texts[place->file].line(place->line).value_or("")).substr(0, max_length) : "";
-}
 
 std::string notice_lines(const ReportRequest& request) {
   const Profile& profile = request.profile();
@@ -57,25 +44,24 @@ std::string notice_lines(const ReportRequest& request) {
     }
   }
   std::string text;
-  for (const std::string& notice : notices) text += fmt::format("Note: {}\n", printable(notice));
+  for (const std::string& notice : notices) text += std::format("Note: {}\n", printable(notice));
   return text;
 }
 
 std::string finding_lines(const ReportRequest& request, const std::vector<SourceText>& texts, bool is_summary) {
   std::string text;
-  for (const auto& [topic, heading] : headings) {
-    std::vector<Finding> findings = request.ranked(topic);
+  for (const Topic* topic : all_topics()) {
+    std::vector<Finding> findings = request.ranked(*topic);
     if (is_summary)
-      std::erase_if(findings, [](const Finding& each) { return each.importance == Finding::Importance::negligible; });
-    if (findings.empty() && topic == Topic::threads) text += describe_no_findings(request.survey) + '\n';
+      std::erase_if(findings, [](const Finding& each) { return each.importance == Importance::negligible; });
+    if (findings.empty() && topic == &main_topic()) text += describe_no_findings(request.survey) + '\n';
     if (findings.empty()) continue;
 
-    text += fmt::format(fmt::runtime(heading),
-                        request.ranks_by_time ? "by time, with their share of" : "by their share of") +
-            ":\n";
+    const std::string_view order = request.ranks_by_time ? "by time, with their share of" : "by their share of";
+    text += std::format("{}, {} {}:\n", topic->findings_title, order, topic->findings_whole);
     const std::size_t shown = std::min(findings.size(), is_summary ? findings_in_summary : findings_in_report);
     for (const Finding& finding : std::span(findings).first(shown)) text += lines_on(finding, request.survey, texts);
-    if (shown < findings.size()) text += fmt::format("And {}.\n", counted(findings.size() - shown, "smaller one"));
+    if (shown < findings.size()) text += std::format("And {}.\n", counted(findings.size() - shown, "smaller one"));
   }
   return text;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <fmt/core.h>
-
+#include <format>
 #include <stdexcept>
 
 namespace lanescope {
@@ -12,8 +11,8 @@ constexpr int exit_bad_input = 2;
 class Error : public std::runtime_error {
  public:
   template <typename... Arguments>
-  explicit Error(fmt::format_string<Arguments...> format, Arguments&&... arguments)
-      : std::runtime_error(fmt::format(format, std::forward<Arguments>(arguments)...)) {}
+  explicit Error(std::format_string<Arguments...> format, Arguments&&... arguments)
+      : std::runtime_error(std::format(format, std::forward<Arguments>(arguments)...)) {}
 };
 
 }  // namespace lanescope

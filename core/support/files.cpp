@@ -1,10 +1,12 @@
 #include "core/support/files.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstring>
+#include <format>
 #include <fstream>
 #include <random>
 
@@ -60,7 +62,7 @@ void check_replaceable(const fs::path& path) {
 void replace_file(const fs::path& path, std::string_view bytes) {
   check_replaceable(path);
   const fs::path target = fs::weakly_canonical(path);
-  const fs::path draft = target.parent_path() / fmt::format(".lanescope-{:08x}.tmp", std::random_device()());
+  const fs::path draft = target.parent_path() / std::format(".lanescope-{:08x}.tmp", std::random_device()());
   const int file = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (file < 0) throw cannot_write(path, std::strerror(errno));
   if (struct stat old{}; stat(target.c_str(), &old) == 0) fchmod(file, old.st_mode);
@@ -71,6 +73,23 @@ void replace_file(const fs::path& path, std::string_view bytes) {
   if (replaced) return;
   unlink(draft.c_str());
   throw cannot_write(path, std::strerror(cause));
+}
+
+MappedFile::MappedFile(const fs::path& path) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (error) throw Error("{}", error.message());
+  if (size == 0) return;
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) throw Error("{}", std::strerror(errno));
+  start_ = mmap(nullptr, size_ = size, PROT_READ, MAP_PRIVATE, file, 0);
+  const int cause = errno;
+  close(file);
+  if (start_ == MAP_FAILED) throw Error("{}", std::strerror(cause));
+}
+
+MappedFile::~MappedFile() {
+  if (size_ > 0) munmap(start_, size_);
 }
 
 fs::path program_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }

@@ -19,6 +19,21 @@ void check_replaceable(const fs::path& path);
 // Whatever happens, `path` holds either its old content or all of the new.
 void replace_file(const fs::path& path, std::string_view bytes);
 
+// A file's bytes, of which only those are read that are used. Throws with the cause alone.
+class MappedFile {
+ public:
+  explicit MappedFile(const fs::path& path);
+  MappedFile(const MappedFile&) = delete;
+  MappedFile& operator=(const MappedFile&) = delete;
+  ~MappedFile();
+
+  [[nodiscard]] std::string_view bytes() const { return {static_cast<const char*>(start_), size_}; }
+
+ private:
+  void* start_ = nullptr;
+  std::size_t size_ = 0;
+};
+
 // The folder of the running program.
 fs::path program_folder();
 

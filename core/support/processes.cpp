@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <format>
 
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
@@ -22,7 +23,7 @@ class Capture {
   ~Capture() { close(file_); }
 
   [[nodiscard]] int file() const { return file_; }
-  [[nodiscard]] std::string text() const { return read_file(fmt::format("/proc/self/fd/{}", file_)); }
+  [[nodiscard]] std::string text() const { return read_file(std::format("/proc/self/fd/{}", file_)); }
 
  private:
   int file_ = memfd_create("output", MFD_CLOEXEC);
@@ -42,7 +43,7 @@ std::vector<std::string> environment_with(const std::map<std::string, std::strin
   for (char** entry = environ; *entry != nullptr; ++entry) {
     if (!variables.contains(std::string(*entry, std::strcspn(*entry, "=")))) environment.emplace_back(*entry);
   }
-  for (const auto& [name, value] : variables) environment.push_back(fmt::format("{}={}", name, value));
+  for (const auto& [name, value] : variables) environment.push_back(std::format("{}={}", name, value));
   return environment;
 }
 

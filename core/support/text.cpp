@@ -1,11 +1,11 @@
 #include "core/support/text.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
-#include "common/json.hpp"
+#include "core/json/reader.hpp"
+#include "core/json/writer.hpp"
 #include "core/support/error.hpp"
 
 namespace lanescope {
@@ -33,8 +33,7 @@ std::string_view without_byte_order_mark(std::string_view text) {
 
 std::string as_utf8(std::string_view bytes) {
   if (std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; })) return std::string(bytes);
-  using nlohmann::json;
-  return json::parse(json_text<json>(bytes)).get<std::string>();
+  return JsonDocument(json_text(bytes)).as<std::string>();
 }
 
 std::string printable(std::string_view bytes) {
@@ -58,9 +57,9 @@ std::string shell_words(const std::vector<std::string>& words) {
   quoted.reserve(words.size());
   for (const std::string& word : words) {
     const bool plain = !word.empty() && std::ranges::all_of(word, is_plain);
-    quoted.push_back(plain ? word : fmt::format("'{}'", fmt::join(split(word, '\''), R"('\'')")));
+    quoted.push_back(plain ? word : std::format("'{}'", join(split(word, '\''), R"('\'')")));
   }
-  return fmt::format("{}", fmt::join(quoted, " "));
+  return join(quoted, " ");
 }
 
 std::vector<std::string> split_shell_words(std::string_view text) {
@@ -97,11 +96,20 @@ std::string capitalised(std::string_view text) {
   return result;
 }
 
-std::string grouped(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
+std::string grouped(std::uint64_t number) {
+  std::string digits = std::to_string(number);
+  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, 1, ',');
+  return digits;
+}
 
 std::string counted(std::uint64_t number, std::string_view one, std::string_view many) {
-  if (number == 1) return fmt::format("1 {}", one);
-  return many.empty() ? fmt::format("{} {}s", grouped(number), one) : fmt::format("{} {}", grouped(number), many);
+  if (number == 1) return std::format("1 {}", one);
+  return many.empty() ? std::format("{} {}s", grouped(number), one) : std::format("{} {}", grouped(number), many);
+}
+
+std::string describe_launches(std::uint64_t launches, std::uint64_t measured) {
+  std::string all = counted(launches, "launch", "launches");
+  return measured == launches ? all : std::format("measured {} of {}", grouped(measured), all);
 }
 
 std::string qualified(std::string_view qualifier, double fraction) {
@@ -112,9 +120,9 @@ std::string qualified(std::string_view qualifier, double fraction) {
 std::string percent(double fraction, int decimals) {
   const double value = 100 * fraction;
   const double step = std::pow(10, -decimals);
-  if (value > 0 && value < step) return fmt::format("<{:.{}f}%", step, decimals);
-  if (value > 100 - step && fraction < 1) return fmt::format(">{:.{}f}%", 100 - step, decimals);
-  return fmt::format("{:.{}f}%", value, decimals);
+  if (value > 0 && value < step) return std::format("<{:.{}f}%", step, decimals);
+  if (value > 100 - step && fraction < 1) return std::format(">{:.{}f}%", 100 - step, decimals);
+  return std::format("{:.{}f}%", value, decimals);
 }
 
 }  // namespace lanescope

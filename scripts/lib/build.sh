@@ -1,9 +1,10 @@
 # shellcheck shell=bash
-# What scripts/run, scripts/test and scripts/lint share: install what is missing, then build into build/.
+# What the scripts share: install what is missing, then build into build/.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 source "$root/scripts/lib/packages.sh"
 source "$root/scripts/lib/syntax-highlighting.sh"
+source "$root/scripts/lib/toolchain.sh"
 
 # Shows a command's output only if it fails.
 quietly() {
@@ -16,12 +17,13 @@ quietly() {
 
 # Installs what the product needs, and the packages given as arguments.
 install_dependencies() {
+  require_toolchain
   if ! command -v apt-get >/dev/null; then
     [[ -d $root/build ]] || say "there is no apt-get here: install the libraries in docs/building.md yourself"
     return
   fi
-  local codename packages=(g++ cmake ninja-build pkgconf qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev
-    nlohmann-json3-dev libcli11-dev libfmt-dev libedlib-dev libiberty-dev libsimdjson-dev libzip-dev libelf-dev fonts-dejavu-core "$@")
+  local codename packages=(libc6-dev ninja-build pkgconf qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev
+    nlohmann-json3-dev libcli11-dev libedlib-dev libiberty-dev libsimdjson-dev libzip-dev libxxhash-dev fonts-dejavu-core "$@")
   codename=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
   case $codename in
     bookworm | noble)

@@ -5,6 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 lanescope=$root/build/bin/lanescope
 [[ -x $lanescope ]] || "$root/scripts/run" --version
 
+nvcc() { "$root/scripts/nvcc" "$@"; }
+
 # Copies files to a folder with a fixed name and goes there, so that no personal path ends up in a recording.
 work_in() {
   work=/tmp/$1

@@ -1,6 +1,6 @@
 // `lanescope check` and `lanescope diff` as whole commands.
 
-#include "common/json.hpp"
+#include "core/json/writer.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace lanescope::test {

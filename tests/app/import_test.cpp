@@ -1,10 +1,11 @@
 // `lanescope import`, on pages that Nsight Compute printed for the program of zoo.lanescope.
-#include <fmt/core.h>
+
+#include <format>
 
 #include "core/analysis/lines.hpp"
-#include "core/causes/causes.hpp"
 #include "core/profile/profile_file.hpp"
 #include "core/support/text.hpp"
+#include "core/topics/threads/tracing.hpp"
 #include "tests/support/same_counts.hpp"
 #include "tests/support/workspace.hpp"
 
@@ -39,10 +40,10 @@ class Import : public Workspace {
     std::vector<std::string> all;
     for (const Kernel& own : zoo().kernels) {
       const Kernel& kernel = kernel_named(profile, own.symbol);
-      const Causes causes{KernelCounts(kernel)};
-      if (causes.all().empty()) continue;
-      all.push_back(fmt::format("{} {}", own.symbol, static_cast<int>(causes.all()[0].kind)));
-      for (const Place& place : chain_of(kernel.code, causes.all()[0].instruction)) {
+      const std::vector<Cause> causes = threads::trace_idle_threads(KernelCounts(kernel)).causes;
+      if (causes.empty()) continue;
+      all.push_back(std::format("{} {}", own.symbol, causes[0].kind->name));
+      for (const Place& place : chain_of(kernel.code, causes[0].instruction)) {
         if (with_lines) all.back() += ' ' + describe(place, profile);
       }
     }
@@ -94,7 +95,7 @@ TEST_F(Import, SourcesAreFoundElsewhereAndComparedWithWhatWasCompiled) {
 
 TEST_F(Import, RepeatedLaunchesAreSummed) {
   for (const char* csv : {"sass.csv", "both.csv"}) {
-    ASSERT_EQ(shell(fmt::format("cat {0} {0} {0} >thrice.csv", csv)).status, 0);
+    ASSERT_EQ(shell(std::format("cat {0} {0} {0} >thrice.csv", csv)).status, 0);
     const Profile profile = import("thrice.csv");
     EXPECT_EQ(kernel_named(profile, "if_else").launches(), 3U) << csv;
     EXPECT_EQ(KernelCounts(kernel_named(profile, "if_else")).total().working(), 3 * 18496U) << csv;
@@ -107,7 +108,7 @@ TEST_F(Import, ACsvAsUsersSaveItGivesTheSame) {
                              R"(echo '==PROF== Connected to process 1'; echo 'it says "hi", twice'; cat sass.csv)",
                              R"*(sed -E 's/"([0-9]+)([0-9]{3})"/"\1,\2"/g' sass.csv)*",
                              R"*(sed -E 's/"([[:alnum:]_-]+)"/\1/g' sass.csv)*"}) {
-    ASSERT_EQ(shell(fmt::format("({}) >saved.csv", change)).status, 0);
+    ASSERT_EQ(shell(std::format("({}) >saved.csv", change)).status, 0);
     EXPECT_EQ(import("saved.csv").kernels, clean.kernels) << change;
   }
 }

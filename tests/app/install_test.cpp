@@ -1,4 +1,5 @@
-#include <fmt/core.h>
+
+#include <format>
 
 #include "core/support/text.hpp"
 #include "tests/support/workspace.hpp"
@@ -10,7 +11,7 @@ class Install : public Workspace {
  protected:
   void SetUp() override {
     if (shell("command -v cmake").status != 0) GTEST_SKIP() << "This test needs cmake.";
-    const Outcome outcome = shell(fmt::format("cmake --install {} --prefix first && mv first moved",
+    const Outcome outcome = shell(std::format("cmake --install {} --prefix first && mv first moved",
                                               shell_words({program_folder().parent_path()})));
     ASSERT_EQ(outcome.status, 0) << outcome.err;
   }
@@ -31,7 +32,7 @@ TEST_F(Install, GivesATreeThatCanBeMovedAndHoldsNothingOfNvidias) {
 
 TEST_F(Install, CompletesCommandsOptionsAndChoices) {
   const auto completed = [&](const std::string& words) {
-    return shell(fmt::format("source moved/share/bash-completion/completions/lanescope; COMP_WORDS=(lanescope {}); "
+    return shell(std::format("source moved/share/bash-completion/completions/lanescope; COMP_WORDS=(lanescope {}); "
                              "COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1)); _lanescope lanescope; echo ${{COMPREPLY[*]}}",
                              words))
         .out;

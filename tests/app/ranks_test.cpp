@@ -67,7 +67,7 @@ TEST(Merging, SumsCountsKeepsBuildsApartAndShowsTheSpread) {
 }
 
 TEST(Merging, AThousandProfilesGiveOneOfTheSameSize) {
-  const Profile sum = merge_files(std::vector(1000, recorded("zoo.lanescope")));
+  const Profile sum = merge_files(std::vector(1000, recorded("zoo.lanescope")), load_profile);
   EXPECT_EQ(KernelCounts(kernel_named(sum, "uniform")).total().warp_instructions(), 104'000U);
   EXPECT_LT(encode_profile(sum).size(), encode_profile(zoo()).size() * 5 / 4);
 }

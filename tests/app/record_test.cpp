@@ -1,7 +1,8 @@
 // `lanescope record` as a whole, with a saved spool in place of a GPU.
 #include "core/analysis/counts.hpp"
+#include "core/json/writer.hpp"
 #include "core/profile/profile_file.hpp"
-#include "cupti_collector/spool/checkpoint_json.hpp"
+#include "core/spool/checkpoint_fields.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace lanescope::test {
@@ -42,9 +43,8 @@ TEST_F(Record, SavesAProfileAndSummarisesIt) {
 
 TEST_F(Record, WithoutPermissionForCountersAllElseIsKeptAndTheReasonGiven) {
   spool::Checkpoint refused{.problems = {"The driver lets only administrators profile."}, .complete = true};
-  const std::vector<std::uint8_t> bytes = nlohmann::json::to_cbor(refused);
   fs::create_directory("refused");
-  replace_file(fs::path("refused") / spool::checkpoint_file, std::string(bytes.begin(), bytes.end()));
+  replace_file(fs::path("refused") / spool::checkpoint_file, json_text(refused));
   write_script("program", R"(if mkdir ran 2>/dev/null; then ./replay; else cp -r refused "$LANESCOPE_SPOOL"; fi)");
   const Outcome outcome = shell("lanescope record --counters -- ./program");
   EXPECT_EQ(outcome.status, 0);

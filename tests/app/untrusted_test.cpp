@@ -1,6 +1,7 @@
 // Profiles from other people, and profiles for them. The oversized ones are synthetic.
-#include <fmt/core.h>
 #include <unistd.h>
+
+#include <format>
 
 #include "core/profile/limits.hpp"
 #include "core/profile/profile_file.hpp"
@@ -62,7 +63,7 @@ TEST_F(Untrusted, CountsThatWouldWrapAreRefused) {
 
 TEST_F(Untrusted, ANumberThatDoesNotFitNeverBecomesAnother) {
   for (const char* line : {"4294967297", "-1", "1e99", "1.5"}) {
-    const std::string notes = fmt::format(R"([{{"kernel":0,"file":0,"from":1,"to":{},"text":"a"}}])", line);
+    const std::string notes = std::format(R"([{{"kernel":0,"file":0,"from":1,"to":{},"text":"a"}}])", line);
     expect_refusal(pack_zip({{"notes.json", notes}}, encode_profile(zoo())), "out of range");
   }
 }
@@ -70,7 +71,7 @@ TEST_F(Untrusted, ANumberThatDoesNotFitNeverBecomesAnother) {
 TEST_F(Untrusted, ANameThatDemanglesToTerabytesIsRefused) {
   std::string symbol = "_Z1f1AS_1PIS_S_E";
   for (const char step : std::string_view("123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
-    symbol += fmt::format("S0_IS{0}_S{0}_E", step);
+    symbol += std::format("S0_IS{0}_S{0}_E", step);
   expect_refusal(zoo_with([&](Profile& profile) { profile.kernels[0].symbol = symbol; }), "demangled names");
 }
 
@@ -85,7 +86,7 @@ TEST_F(Untrusted, ASaveThatIsKilledOrFindsTheDiskFullLeavesTheOldFile) {
   for (const char* how : {"", "trap '' XFSZ; "}) {
     for (const char* command : {"merge zoo zoo", "sources zoo --leave-out zoo.cu"}) {
       replace_file("old.lanescope", "earlier");
-      EXPECT_NE(shell(fmt::format("{}ulimit -f 4 -c 0; lanescope {} -o old.lanescope", how, command)).status, 0);
+      EXPECT_NE(shell(std::format("{}ulimit -f 4 -c 0; lanescope {} -o old.lanescope", how, command)).status, 0);
       EXPECT_EQ(read_file("old.lanescope"), "earlier");
     }
   }

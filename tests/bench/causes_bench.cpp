@@ -10,7 +10,7 @@ void find_causes(benchmark::State& state) {
   std::mt19937 random(1);
   const Kernel kernel = test::simulate_random_kernel(random, static_cast<int>(state.range(0))).kernel;
   const KernelCounts counts(kernel);
-  while (state.KeepRunning()) benchmark::DoNotOptimize(Causes(counts));
+  while (state.KeepRunning()) benchmark::DoNotOptimize(threads::trace_idle_threads(counts));
   state.counters["instructions"] = static_cast<double>(kernel.code.size());
 }
 

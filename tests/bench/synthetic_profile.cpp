@@ -1,7 +1,6 @@
 #include "tests/bench/synthetic_profile.hpp"
 
-#include <fmt/format.h>
-
+#include <format>
 #include <random>
 
 #include "ui/scene/open_profile.hpp"
@@ -17,12 +16,12 @@ Profile synthetic_profile(SyntheticSize size) {
   for (auto each = std::ranges::count(part, '\n'), have = each; have <= lines / size.files; have += each) text += part;
   profile.sources.clear();
   for (std::uint32_t file = 0; file < size.files; ++file)
-    profile.sources.push_back({fmt::format("/project/part{}/kernels.cuh", file), text});
+    profile.sources.push_back({std::format("/project/part{}/kernels.cuh", file), text});
 
   std::mt19937 random(1);
   profile.kernels.clear();
   for (std::uint32_t k = 0; k < size.kernels; ++k) {
-    Kernel& kernel = profile.kernels.emplace_back(Kernel{.symbol = fmt::format("_Z9syntheticILi{}EEvPf", k)});
+    Kernel& kernel = profile.kernels.emplace_back(Kernel{.symbol = std::format("_Z9syntheticILi{}EEvPf", k)});
     kernel.shapes.emplace_back().shape = model.shapes[0].shape;
     for (std::uint32_t line = 0; line < lines; ++line)
       kernel.code.locations.push_back({line % size.files, 1 + line / size.files});

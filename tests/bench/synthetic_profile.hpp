@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/profile/profile.hpp"
+#include "core/model/profile.hpp"
 
 namespace lanescope::test {
 

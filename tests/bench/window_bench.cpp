@@ -2,13 +2,13 @@
 //   lanescope-bench [BENCHMARK OPTIONS] PROFILE...
 //   lanescope-bench --save FOLDER      writes synthetic profiles to time it, and whole commands, on
 #include <benchmark/benchmark.h>
-#include <fmt/format.h>
 
 #include <QApplication>
 #include <QFileDialog>
 #include <QInputDialog>
 #include <QScrollBar>
 #include <QTest>
+#include <format>
 #include <random>
 
 #include "core/profile/profile_file.hpp"
@@ -79,7 +79,7 @@ class User {
 
   void save_as() {
     trigger("Save as…");
-    choose_file(folder_.path() / fmt::format("{}.lanescope", turn_++));
+    choose_file(folder_.path() / std::format("{}.lanescope", turn_++));
   }
 
   void list_sources() {
@@ -156,7 +156,7 @@ void add_benchmarks(const fs::path& profile) {
                                      {"list_sources", &User::list_sources},
                                      {"preview_export", &User::preview_export},
                                      {"compare", &User::compare}}) {
-    benchmark::RegisterBenchmark(fmt::format("{}/{}", name, profile.stem().string()).c_str(), time_action, profile,
+    benchmark::RegisterBenchmark(std::format("{}/{}", name, profile.stem().string()).c_str(), time_action, profile,
                                  action)
         ->Unit(benchmark::kMillisecond)
         ->Iterations(8)
@@ -172,8 +172,8 @@ void save_synthetic_profiles(const fs::path& folder) {
     SyntheticSize tenth = size;
     (size.kernels > 10 ? tenth.kernels : tenth.instructions) /= 10;
     tenth.files = std::max(1U, size.files / 10);
-    save_profile(synthetic_profile(size), folder / fmt::format("{}.lanescope", name));
-    save_profile(synthetic_profile(tenth), folder / fmt::format("{}-tenth.lanescope", name));
+    save_profile(synthetic_profile(size), folder / std::format("{}.lanescope", name));
+    save_profile(synthetic_profile(tenth), folder / std::format("{}-tenth.lanescope", name));
   }
 }
 

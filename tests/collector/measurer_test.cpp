@@ -11,7 +11,7 @@ TEST_F(Measuring, BlockShapesAreKeptApartUpToTheLimit) {
   const KernelPointer kernel = load("k");
   for (std::uint32_t block = 1; block <= 100; ++block) launch(kernel, block);
   EXPECT_EQ(exit(), 100U);
-  const auto& shapes = tally.checkpoint().kernels.at(0).shapes;
+  const auto shapes = kernels().at(0).shapes;
   ASSERT_EQ(shapes.size(), max_shapes_per_kernel + 1);
   EXPECT_EQ(shapes.back().shape.block, std::nullopt);
   EXPECT_EQ(shapes.back().shape.launches, 100 - max_shapes_per_kernel);
@@ -27,7 +27,7 @@ TEST(CounterRun, PatchesNothingIsBoundedAndLeavesKernelsThatMayWaitAlone) {
   program.synchronize();
   for (int round = 0; round < 10'000; ++round) program.launch(other);
   EXPECT_EQ(program.exit(), 0U);
-  const std::vector<spool::Kernel>& kernels = program.tally.checkpoint().kernels;
+  const std::vector<KernelSums> kernels = program.kernels();
   EXPECT_TRUE(kernels.at(0).shapes[0].shape.counters.empty());
   EXPECT_GT(kernels.at(1).shapes[0].shape.counters.at(counter::launches), 200U);
   EXPECT_LT(program.gpu.clock.count(), 6);
@@ -104,7 +104,7 @@ TEST_F(Measuring, KernelsThatShareAFunctionGetTheirOwnCountsOfIt) {
     const KernelPointer two = program.load("two", 0, true);
     for (const KernelPointer& kernel : {one, two, two, one}) program.launch(kernel);
     EXPECT_EQ(program.exit(), 4U);
-    EXPECT_TRUE(program.tally.checkpoint().kernels.at(1).shapes.at(0).functions.contains("callee"));
+    EXPECT_TRUE(program.kernels().at(1).shapes.at(0).functions.contains("callee"));
   }
 }
 

@@ -1,5 +1,5 @@
-#include "core/launch/occupancy.hpp"
-#include "cupti_collector/injection/occupancy.hpp"
+#include "core/topics/launch/occupancy.hpp"
+#include "cupti_collector/driver/occupancy.hpp"
 #include "tests/gpu/gpu_test.hpp"
 
 namespace lanescope::test {

@@ -17,7 +17,7 @@ std::string measured_with(const spool::Selection& selection) {
     marks += program.launch(kernels[i % 2]) ? kernels[i % 2]->symbol : ".";
   }
   EXPECT_EQ(program.exit(), marks.size() - std::ranges::count(marks, '.'));
-  for (const spool::Kernel& kernel : program.tally.checkpoint().kernels) EXPECT_TRUE(kernel.extrapolated.empty());
+  for (const KernelSums& kernel : program.kernels()) EXPECT_TRUE(kernel.extrapolated.empty());
   return marks;
 }
 
@@ -75,8 +75,7 @@ TEST(Sampling, AFirstLaunchThatIsNotTypicalStandsOnlyForItself) {
   for (int i = 0; i < 10'000; ++i) program.launch(kernel, 32, Seconds(0.001), 1);
   const std::uint64_t measured = program.exit();
   EXPECT_LT(measured, 100U);
-  EXPECT_EQ(program.tally.checkpoint().kernels.at(0).extrapolated.at("k")[Metric::thread_instructions].at(0),
-            32 * (10'001 - measured));
+  EXPECT_EQ(program.kernels().at(0).extrapolated.at("k")[Metric::thread_instructions].at(0), 32 * (10'001 - measured));
 }
 
 TEST(Sampling, AllLaunchesMeansAll) {
@@ -91,8 +90,7 @@ TEST(Sampling, ReplaysOfAGraphThatCuptiHasLostAreListedAsSuch) {
   const BatchPointer graph = program.instantiate({{program.load("k"), {1, 1, 1}, {32, 1, 1}}});
   for (int i = 0; i < 100; ++i) program.submit(graph, Seconds(0.001));
   EXPECT_EQ(program.exit(), 5U);
-  EXPECT_EQ(program.tally.checkpoint().kernels.at(0).unmeasured.at(std::string(collector::reasons::lost_graph.words)),
-            94U);
+  EXPECT_EQ(program.kernels().at(0).unmeasured.at(std::string(collector::reasons::lost_graph.words)), 94U);
 }
 
 }  // namespace

@@ -6,12 +6,14 @@
 #include <set>
 #include <utility>
 
-#include "cupti_collector/measuring/gpu.hpp"
+#include "cupti_collector/sources/hardware_counters/counter_source.hpp"
+#include "cupti_collector/sources/sass_metrics/sass_metrics_api.hpp"
 
 namespace lanescope::test {
 
-class SimulatedGpu : public collector::Gpu {
+class SimulatedGpu : public collector::Gpu, public collector::SassMetricsApi, public collector::CountersApi {
  public:
+  using Idle = collector::Idle;
   using Patching = collector::Patching;
   using Seconds = collector::Seconds;
 
@@ -36,11 +38,11 @@ class SimulatedGpu : public collector::Gpu {
     if (timed) running_.emplace(busy_until, collector::Timing{batch, duration});
   }
 
-  bool wait_for(std::optional<collector::StreamId> stream, Seconds patience) override {
-    if (capturing) return false;
-    const bool finishes = (!held || stream) && busy_until - clock <= patience;
-    clock = finishes ? std::max(clock, busy_until) : clock + patience;
-    return finishes;
+  bool wait_for_stream(collector::StreamId /*stream*/, Seconds patience) override { return wait(true, patience); }
+  Idle wait_until_idle(Seconds patience) override {
+    Idle idle(idle_, std::try_to_lock);
+    EXPECT_TRUE(idle.owns_lock()) << "it waits while it keeps the program from loading code";
+    return wait(!held, patience) ? std::move(idle) : Idle();
   }
 
   std::vector<collector::Timing> take_timings() override {
@@ -56,8 +58,8 @@ class SimulatedGpu : public collector::Gpu {
   [[nodiscard]] std::size_t bytes_ever_loaded() const override { return loaded_bytes_; }
   [[nodiscard]] Seconds now() const override { return clock; }
 
-  bool enable(Patching patching) override {
-    expect_idle("enable");
+  bool enable(Patching patching, const Idle& idle) override {
+    expect_idle("enable", idle);
     EXPECT_EQ(patching_, Patching::off);
     if (refuses.contains(patching)) return false;
     patching_ = patching;
@@ -65,34 +67,34 @@ class SimulatedGpu : public collector::Gpu {
     return true;
   }
 
-  void disable() override {
-    expect_idle("disable");
+  void disable(const Idle& idle) override {
+    expect_idle("disable", idle);
     EXPECT_TRUE(unflushed_.empty()) << "counts were dropped";
     patching_ = Patching::off;
     patched_.clear();
   }
 
-  std::optional<collector::Flushed> flush() override {
-    expect_idle("flush");
+  std::optional<collector::Flushed> flush(const Idle& idle) override {
+    expect_idle("flush", idle);
     collector::Flushed flushed;
     for (const auto& [symbol, threads] : unflushed_) flushed[cubin][symbol][Metric::thread_instructions] = {threads};
     unflushed_.clear();
     return faulted ? std::nullopt : std::optional(flushed);
   }
 
-  bool start_counters() override {
-    expect_idle("taking counters");
+  bool start(const Idle& idle) override {
+    expect_idle("taking counters", idle);
     EXPECT_EQ(patching_, Patching::off);
     clock += Seconds(0.01);
     return true;
   }
 
-  Counters stop_counters() override {
+  Counters stop() override {
     clock = std::max(clock, busy_until);
     return {{counter::launches, 1}};
   }
 
-  void save_checkpoint() override {
+  void save_checkpoint() {
     ++checkpoints;
     clock += Seconds(0.001);
   }
@@ -101,6 +103,7 @@ class SimulatedGpu : public collector::Gpu {
   bool several_streams = true;
   bool capturing = false;
   bool faulted = false;
+  std::uint64_t threads_missed = 0;  // of each launch
   std::set<Patching> refuses;
   Seconds clock{};
   Seconds busy_until{};
@@ -116,7 +119,7 @@ class SimulatedGpu : public collector::Gpu {
       patched_.insert(&kernel);
     }
     if (!patched_.contains(&kernel)) return false;
-    unflushed_[kernel.symbol] += launch.threads();
+    unflushed_[kernel.symbol] += launch.threads() - threads_missed;
     if (kernel.shared_module != nullptr) unflushed_["callee"] += launch.threads();
     return true;
   }
@@ -126,6 +129,19 @@ class SimulatedGpu : public collector::Gpu {
     EXPECT_FALSE(capturing) << action << " breaks the capture";
   }
 
+  void expect_idle(const char* action, const Idle& idle) const {
+    EXPECT_TRUE(idle.owns_lock()) << action;
+    expect_idle(action);
+  }
+
+  bool wait(bool can_finish, Seconds patience) {
+    if (capturing) return false;
+    const bool finishes = can_finish && busy_until - clock <= patience;
+    clock = finishes ? std::max(clock, busy_until) : clock + patience;
+    return finishes;
+  }
+
+  std::mutex idle_;
   Patching patching_ = Patching::off;
   std::set<const collector::LoadedKernel*> loaded_;
   std::set<const collector::LoadedKernel*> patched_;

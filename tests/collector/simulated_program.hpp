@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "cupti_collector/measuring/measurer.hpp"
+#include "cupti_collector/sources/sass_metrics/sass_source.hpp"
 #include "tests/collector/simulated_gpu.hpp"
 
 namespace lanescope::test {
@@ -18,7 +19,13 @@ constexpr std::size_t small_module = 10'000;
 constexpr std::size_t framework_module = 100'000'000;
 
 struct SimulatedProgram {
-  explicit SimulatedProgram(const spool::Selection& selection = {}) : policy(selection) {}
+  explicit SimulatedProgram(const spool::Selection& selection = {}) : policy(selection) {
+    if (selection.counters) {
+      measurer.add_source(std::make_unique<collector::CounterSource>(gpu, gpu, waiter, tally));
+    } else {
+      measurer.add_source(std::make_unique<collector::SassSource>(gpu, gpu, waiter, tally, selection.all_launches));
+    }
+  }
 
   KernelPointer load(const std::string& symbol, std::size_t bytes = small_module, bool shares_functions = false) {
     auto kernel = std::make_shared<collector::LoadedKernel>(
@@ -46,7 +53,7 @@ struct SimulatedProgram {
   // Returns whether it is to be measured.
   bool submit(const BatchPointer& batch, Seconds time = {}) {
     const collector::Plan plan = measurer.before_launch(*batch, 0);
-    gpu.run(batch, time, plan.patched);
+    gpu.run(batch, time, plan.is_timed());
     measurer.after_launch(batch, plan);
     submitted += batch->launches.size();
     return plan.verdict == nullptr;
@@ -59,7 +66,7 @@ struct SimulatedProgram {
   void synchronize() {
     gpu.held = false;
     gpu.clock = std::max(gpu.clock, gpu.busy_until);
-    measurer.checkpoint_if_idle();
+    measurer.save_if_idle();
   }
 
   // Exits, checks what holds for every program, and returns how many launches were measured.
@@ -68,7 +75,7 @@ struct SimulatedProgram {
     measurer.before_exit();
     std::uint64_t measured = 0;
     std::uint64_t excused = 0;
-    for (spool::Kernel& kernel : tally.checkpoint().kernels) {
+    for (KernelSums& kernel : kernels()) {
       for (auto& [shape, functions] : kernel.shapes) {
         measured += shape.measured_launches;
         for (const auto& [symbol, columns] : functions) {
@@ -85,10 +92,18 @@ struct SimulatedProgram {
     return measured;
   }
 
+  // What would be saved now.
+  std::vector<KernelSums> kernels() {
+    std::vector<KernelSums> sums;
+    tally.with_checkpoint([&](const spool::Checkpoint& checkpoint) { sums = checkpoint.kernels; });
+    return sums;
+  }
+
   SimulatedGpu gpu;
   collector::Policy policy;
   collector::Tally tally;
-  collector::Measurer measurer{gpu, policy, tally};
+  collector::Waiter waiter{gpu};
+  collector::Measurer measurer{gpu, waiter, policy, tally, [this] { gpu.save_checkpoint(); }};
   std::uint64_t submitted = 0;
 };
 

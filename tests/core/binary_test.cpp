@@ -1,12 +1,12 @@
-#include <fmt/core.h>
 
+#include <format>
 #include <fstream>
 
-#include "common/symbol_names.hpp"
 #include "core/analysis/lines.hpp"
-#include "core/binary/instruction.hpp"
-#include "core/binary/listing.hpp"
-#include "core/record/profile_builder.hpp"
+#include "core/model/symbol_names.hpp"
+#include "core/record/recorded_profile.hpp"
+#include "core/sass/instruction.hpp"
+#include "core/sass/listing.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
 #include "tests/support/workspace.hpp"
@@ -20,7 +20,7 @@ using Cubins = Workspace;
 TEST_F(Cubins, LinesAndInlineChainsAgreeWithNvdisasm) {
   fake_the_gpu();
   const Spool spool = read_spool(recorded("spool"));
-  const Profile profile = build_profile(spool, read_binaries(spool));
+  const Profile profile = recorded_profile(spool, read_binaries(spool));
   const std::string listing = read_file(recorded("zoo.nvdisasm.txt"));
 
   const Kernel* kernel = nullptr;
@@ -38,7 +38,7 @@ TEST_F(Cubins, LinesAndInlineChainsAgreeWithNvdisasm) {
     } else if (kernel != nullptr && line.starts_with("/*")) {
       std::vector<std::string> actual;
       for (const Place& place : chain_of(kernel->code, instruction++)) {
-        actual.push_back(fmt::format("File \"{}\", line {}", profile.sources[place.file].path, place.line));
+        actual.push_back(std::format("File \"{}\", line {}", profile.sources[place.file].path, place.line));
       }
       EXPECT_TRUE(expected.empty() || actual == expected) << kernel->symbol << ' ' << line;
       inlined += static_cast<int>(expected.size() > 1);
@@ -64,15 +64,14 @@ TEST_F(Cubins, TheCompilersOwnRoutinesHaveNoLine) {
 
 TEST_F(Cubins, ADamagedLineTableGivesAnErrorOrATableButNoCrash) {
   const std::string cubin = read_file(recorded_cubin());
-  const ElfFile whole(recorded_cubin());
+  const ElfFile whole(cubin);
   const std::string_view table = whole.section(".debug_line");
   int refused = 0;
   for (std::size_t at = 0; at < table.size(); at += 5) {
     std::string damaged = cubin;
     damaged[cubin.find(table) + at] ^= '\xf5';
-    std::ofstream("damaged.cubin") << damaged;
     try {
-      read_line_table(ElfFile("damaged.cubin"));
+      read_line_table(Cubin(damaged));
     } catch (const std::exception&) {
       ++refused;
     }
@@ -98,9 +97,9 @@ TEST(Sass, JumpTargetsBecomeOffsets) {
 
 TEST(Sass, OnlyControlFlowCountsAsAJump) {
   for (const char* jump : {"@P0 EXIT", "@!P1 BRA 0x10", "BRA.U !UP0, 0x10", "@P0 RET.REL.NODEC R4 k"})
-    EXPECT_TRUE(Instruction(jump).is_blue_harmless());
+    EXPECT_TRUE(Instruction(jump).is_harmless_to_skip());
   for (const char* other : {"@P0 STG.E [R2], R0", "BREV R0, R1", "", "@"})
-    EXPECT_FALSE(Instruction(other).is_blue_harmless());
+    EXPECT_FALSE(Instruction(other).is_harmless_to_skip());
 }
 
 TEST(SymbolNames, AreShortenedForLists) {

@@ -1,10 +1,11 @@
-#include <fmt/core.h>
+
+#include <format>
 
 #include "core/analysis/lines.hpp"
-#include "core/causes/explanation.hpp"
 #include "core/findings/finding_words.hpp"
 #include "core/profile/profile_file.hpp"
-#include "core/profile/source_text.hpp"
+#include "core/sources/source_text.hpp"
+#include "core/topics/threads/topic.hpp"
 #include "tests/core/warp_simulator.hpp"
 #include "tests/support/workspace.hpp"
 
@@ -13,29 +14,29 @@ namespace {
 
 // Such as "loop zoo.cu:48", or empty.
 std::string largest_cause(const Profile& profile, const Kernel& kernel) {
-  const Causes causes{KernelCounts(kernel)};
-  if (causes.all().empty()) return "";
-  const Cause& cause = causes.all().front();
-  return std::string(words_for(cause.kind).name) + ' ' + describe_chain(profile, kernel, cause.instruction);
+  const std::vector<Cause> causes = threads::trace_idle_threads(KernelCounts(kernel)).causes;
+  if (causes.empty()) return "";
+  const Cause& cause = causes.front();
+  return std::string(cause.kind->name) + ' ' + describe_chain(profile, kernel, cause.instruction);
 }
 
 void expect_charges_to_add_up(const Kernel& kernel) {
   const KernelCounts counts(kernel);
-  const Causes causes(counts);
+  const Diagnosis diagnosis = threads::trace_idle_threads(counts);
   std::uint64_t inactive = 0;
-  for (const Cause& cause : causes.all()) inactive += cause.kind == CauseKind::predication ? 0 : cause.lost;
+  for (const Cause& cause : diagnosis.causes) inactive += cause.is(threads::kind::predication) ? 0 : cause.lost;
   EXPECT_EQ(inactive, counts.total().inactive()) << kernel.symbol;
   for (const std::uint32_t i : all_instructions(kernel)) {
     std::uint64_t lost = 0;
-    for (const Charge& charge : causes.on(i)) lost += charge.slots;
+    for (const Charge& charge : diagnosis.charges_on(i)) lost += charge.lost;
     ASSERT_EQ(lost, counts.of(i).lost()) << kernel.symbol << ' ' << i;
   }
 }
 
 Explanation explain_line(const Profile& profile, std::string_view symbol, std::uint32_t number) {
-  const KernelCounts counts(kernel_named(profile, symbol));
-  for (const Line& line : lines_of(counts, profile, Inlining::written)) {
-    if (line.place && line.place->line == number) return explain(profile, counts, Causes(counts), line.instructions);
+  const KernelAnalysis analysis(profile, kernel_named(profile, symbol));
+  for (const Line& line : lines_of(analysis.counts, profile, Inlining::written)) {
+    if (line.place && line.place->line == number) return analysis.explain(threads::topic(), line.instructions);
   }
   return {};
 }
@@ -67,11 +68,11 @@ TEST(Causes, StandOnTheMarkedLinesOfEveryKindOfControlFlow) {
     const SourceText text(profile.sources.at(0));
     for (const Kernel& kernel : profile.kernels) {
       if (kernel.symbol == "branch_on_warp" || kernel.symbol == "two_call_sites") continue;
-      const Cause cause = Causes(KernelCounts(kernel)).all().at(0);
+      const Cause cause = threads::trace_idle_threads(KernelCounts(kernel)).causes.at(0);
       const std::string_view line = text.line(place_of(kernel.code, cause.instruction).value().line).value();
       // Debug code is not predicated.
       const std::string_view kind =
-          kernel.debug_build && kernel.symbol == "short_if" ? "predication" : words_for(cause.kind).name;
+          kernel.debug_build && kernel.symbol == "short_if" ? "predication" : cause.kind->name;
       EXPECT_THAT(std::string(line), testing::EndsWith("// " + std::string(kind))) << recording << ' ' << kernel.symbol;
     }
     EXPECT_EQ(largest_cause(profile, kernel_named(profile, "branch_on_warp")), "");
@@ -83,23 +84,25 @@ TEST(Causes, AddUpAndAreKnownInEveryRecording) {
     if (file.path().extension() != profile_extension) continue;
     for (const Profile profile = load_profile(file); const Kernel& kernel : profile.kernels) {
       expect_charges_to_add_up(kernel);
-      const Causes causes{KernelCounts(kernel)};
-      EXPECT_EQ(std::ranges::count(causes.all(), CauseKind::unknown, &Cause::kind), 0) << kernel.symbol;
+      const std::vector<Cause> causes = threads::trace_idle_threads(KernelCounts(kernel)).causes;
+      EXPECT_EQ(std::ranges::count(causes, &threads::kind::unknown, &Cause::kind), 0) << kernel.symbol;
     }
   }
 }
 
 TEST(Causes, AreUnknownWithoutSassButForTheBlockSize) {
   for (const auto& [symbol, kind] :
-       {std::pair("if_else", CauseKind::unknown), {"partial_warp", CauseKind::partial_warp}}) {
+       {std::pair("if_else", &threads::kind::unknown), {"partial_warp", &threads::kind::partial_warp}}) {
     Kernel kernel = kernel_named(zoo(), symbol);
     std::ranges::fill(kernel.code.sass, "");
     expect_charges_to_add_up(kernel);
-    for (const Causes causes{KernelCounts(kernel)}; const Cause& cause : causes.all()) EXPECT_EQ(cause.kind, kind);
+    for (const std::vector<Cause> causes = threads::trace_idle_threads(KernelCounts(kernel)).causes;
+         const Cause& cause : causes)
+      EXPECT_EQ(cause.kind, kind);
   }
 }
 
-TEST(Causes, AreFoundWithoutTheCountOfSplitsOrTheTargetsOfASwitch) {
+TEST(Causes, AreFoundWithoutTheCountOfDivergentBranchesOrTheTargetsOfASwitch) {
   const Profile profile = load_profile(recorded("flow.lanescope"));
   for (const Kernel& kernel : profile.kernels) {
     if (kernel.symbol == "function_pointers") continue;
@@ -123,18 +126,18 @@ TEST(Causes, MatchTheTruthInRandomPrograms) {
     auto [kernel, truth] = simulate_random_kernel(random, 1 + round % 4);
     expect_charges_to_add_up(kernel);
     if (truth.empty()) continue;
-    const Causes causes{KernelCounts(kernel)};
+    const std::vector<Cause> causes = threads::trace_idle_threads(KernelCounts(kernel)).causes;
     const auto true_slots = [&, &truth = truth, &code = kernel.code](const Cause& cause) {
       return truth[{cause.kind, place_of(code, cause.instruction)->line}];
     };
-    for (const Cause& cause : causes.all()) {
+    for (const Cause& cause : causes) {
       if (!cause.exact) continue;
       EXPECT_EQ(cause.lost, true_slots(cause)) << "round " << round;
       ++exact;
     }
     std::uint64_t largest = 0;
     for (const auto& [cause, slots] : truth) largest = std::max(largest, slots);
-    right += static_cast<int>(true_slots(causes.all().front()) == largest);
+    right += static_cast<int>(true_slots(causes.front()) == largest);
     ++programs;
   }
   std::printf("The largest cause is right in %d of %d programs; %d causes are exact.\n", right, programs, exact);
@@ -152,7 +155,7 @@ TEST(Causes, AddUpWhateverTheCodeAndCounts) {
       const std::array<std::string, 6> jumps{"@P0 BRA ", "BRA ", "CALL.REL.NOINC ", "@P1 RET ", "BRX R2 (targets 0x0,",
                                              "@P0 EXIT "};
       const std::string& jump = jumps[random() % jumps.size()];
-      const std::string target = fmt::format("{:#x}", random() % (code.size() + 2) * instruction_bytes);
+      const std::string target = std::format("{:#x}", random() % (code.size() + 2) * instruction_bytes);
       code.sass[random() % code.size()] = jump + target;
       Column& column = kernel.shapes[0].columns.values[random() % 4];
       const std::uint64_t count = random() % 200;
@@ -168,12 +171,12 @@ TEST(Causes, AddUpWhateverTheCodeAndCounts) {
 }
 
 TEST(Findings, AreRankedAndSayHowMuchTheyMatter) {
-  const std::vector<Finding> findings = Survey(zoo()).findings(Topic::threads);
+  const std::vector<Finding> findings = Survey(zoo()).findings(threads::topic());
   ASSERT_EQ(findings.size(), 8U);
   EXPECT_EQ(zoo().kernels[findings[0].kernel].symbol, "mandelbrot");
-  EXPECT_EQ(findings[0].importance, Finding::Importance::major);
-  EXPECT_EQ(findings[1].importance, Finding::Importance::negligible);
-  EXPECT_THAT(Survey(zoo(), "uniform|stride|calls_b").findings(Topic::threads), IsEmpty());
+  EXPECT_EQ(findings[0].importance, Importance::major);
+  EXPECT_EQ(findings[1].importance, Importance::negligible);
+  EXPECT_THAT(Survey(zoo(), "uniform|stride|calls_b").findings(threads::topic()), IsEmpty());
 }
 
 TEST(Findings, InALibrarysHeaderStandOnTheLineThatCallsIt) {
@@ -188,10 +191,10 @@ TEST(Findings, ShrinkOnceTheirAdviceIsTaken) {
     std::vector<std::uint64_t> slots;
     for (const char* recording : {"irregular.lanescope", "irregular-fixed.lanescope"}) {
       const Profile profile = load_profile(recorded(recording));
-      first.push_back(Survey(profile, kernel).findings(Topic::threads).at(0));
+      first.push_back(Survey(profile, kernel).findings(threads::topic()).at(0));
       slots.push_back(KernelCounts(profile.kernels[first.back().kernel]).total().slots());
     }
-    EXPECT_EQ(first[0].cause.kind, CauseKind::loop);
+    EXPECT_EQ(first[0].cause.kind, &threads::kind::loop);
     EXPECT_LT(first[1].cause.lost, first[0].cause.lost / 3) << kernel;
     EXPECT_LT(slots[1], slots[0] / 2) << kernel;
   }
@@ -204,7 +207,7 @@ TEST(Explanations, GiveTheReasonInOneSentenceAndLinkToTheCause) {
   ASSERT_EQ(body.causes.size(), 1U);
   EXPECT_EQ(place_of(kernel_named(flow, "one_long_thread").code, std::get<std::uint32_t>(body.causes[0].target))->line,
             21U);
-  EXPECT_THAT(explain_line(flow, "one_long_thread", 21).idled.at(0).text, testing::StartsWith("flow.cu:22"));
+  EXPECT_THAT(explain_line(flow, "one_long_thread", 21).affected.at(0).text, testing::StartsWith("flow.cu:22"));
   EXPECT_THAT(explain_line(flow, "nested_branches", 9).details, testing::StartsWith("About "));
   EXPECT_THAT(explain_line(flow, "blocks_of_one", 9).details, HasSubstr("97% are inactive: the block size"));
 }

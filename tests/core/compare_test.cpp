@@ -6,7 +6,7 @@
 namespace lanescope::test {
 namespace {
 
-const ComparedKernel& named(const Comparison& comparison, const std::string& name) {
+const ComparedKernel& named(const Comparison& comparison, std::string_view name) {
   return *std::ranges::find(comparison.kernels, name, &ComparedKernel::name);
 }
 

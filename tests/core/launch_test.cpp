@@ -1,8 +1,11 @@
-#include "core/launch/launch_words.hpp"
 #include "core/profile/profile_file.hpp"
 #include "core/record/second_run.hpp"
 #include "core/record/spool_reader.hpp"
-#include "core/report/json_parts.hpp"
+#include "core/report/report.hpp"
+#include "core/topics/launch/launch_report.hpp"
+#include "core/topics/launch/launch_words.hpp"
+#include "core/topics/launch/topic.hpp"
+#include "core/topics/threads/topic.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace lanescope::test {
@@ -39,7 +42,7 @@ TEST(Budgets, NeedNoCountersForWhatWasExecutedAndCountAJumpNotTakenAsWork) {
 TEST(Launches, ConstantMissesAreReplayedButBankConflictsAreNot) {
   const Profile polynomial = example("polynomial");
   const Finding finding = Survey(polynomial).findings().at(0);
-  EXPECT_EQ(finding.cause.kind, CauseKind::replay);
+  EXPECT_EQ(finding.cause.kind, &launch::kind::replay);
   EXPECT_GT(budget_of(KernelCounts(polynomial.kernels[finding.kernel])).reissues->after_constant_misses, 1'000'000U);
   const Profile transpose = example("transpose");
   for (const Kernel& kernel : transpose.kernels) EXPECT_LT(budget_of(KernelCounts(kernel)).replayed_share(), 0.02);
@@ -62,22 +65,22 @@ TEST(Launches, OccupancyNamesItsLimitItsWavesAndWhatWouldHelp) {
 
 TEST(Launches, FindingsCanBeRankedByTime) {
   Profile profile = example("reduction");
-  const std::vector<Finding> by_loss = Survey(profile).findings(Topic::threads);
+  const std::vector<Finding> by_loss = Survey(profile).findings(threads::topic());
   ASSERT_NE(by_loss.front().kernel, by_loss.back().kernel);
   profile.kernels[by_loss.back().kernel].shapes[0].shape.counters[counter::nanoseconds] *= 1000;
-  EXPECT_EQ((ReportRequest{.survey = Survey(profile), .ranks_by_time = true}.ranked(Topic::threads).front().kernel),
+  EXPECT_EQ((ReportRequest{.survey = Survey(profile), .ranks_by_time = true}.ranked(threads::topic()).front().kernel),
             by_loss.back().kernel);
 }
 
 TEST(SecondRun, ItsCountersJoinTheFirstAndItsDifferencesAreNamed) {
   spool::Checkpoint first = read_spool(recorded("spool")).sum;
   spool::Checkpoint second = first;
-  for (spool::Kernel& kernel : second.kernels) {
+  for (KernelSums& kernel : second.kernels) {
     kernel.shapes[0].shape.counters = {{counter::launches, 1}, {counter::issued, 7}};
     if (kernel.symbol == "uniform") ++kernel.shapes[0].shape.launches;
     if (kernel.symbol == "if_else") kernel.shapes[0].shape.counters.clear(), kernel.unmeasured["in a graph"] = 1;
   }
-  std::erase_if(second.kernels, [](const spool::Kernel& kernel) { return kernel.symbol == "inlined"; });
+  std::erase_if(second.kernels, [](const KernelSums& kernel) { return kernel.symbol == "inlined"; });
   add_second_run(first, second);
   EXPECT_EQ(first.kernels.back().shapes[0].shape.counters.at(counter::issued), 7U);
   EXPECT_THAT(first.problems, ElementsAre(HasSubstr("in the launches of inlined, uniform."),

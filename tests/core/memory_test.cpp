@@ -1,11 +1,12 @@
 // The kernels of tests/data/memory.cu, as they were recorded and on a real GPU.
-#include <fmt/core.h>
 
+#include <format>
 #include <numeric>
 
-#include "core/causes/memory.hpp"
-#include "core/launch/budget.hpp"
 #include "core/report/report.hpp"
+#include "core/topics/global/topic.hpp"
+#include "core/topics/launch/budget.hpp"
+#include "core/topics/shared/topic.hpp"
 #include "tests/gpu/gpu_test.hpp"
 
 namespace lanescope::test {
@@ -14,49 +15,49 @@ namespace {
 // Of the kernel whose name holds `pattern`.
 struct LineOf {
   LineOf(const Profile& profile, const std::string& pattern, std::uint32_t number)
-      : kernel(profile.kernels[Survey(profile, pattern).kernels().at(0)]) {
-    for (Line& each : lines_of(kernel, profile, Inlining::own)) {
+      : analysis(profile, profile.kernels[Survey(profile, pattern).kernels().at(0)]) {
+    for (Line& each : lines_of(analysis.counts, profile, Inlining::own)) {
       if (each.place && each.place->line == number) line = std::move(each);
     }
   }
 
-  [[nodiscard]] Explanation explained(Topic topic) const { return explain_memory(kernel, topic, line.instructions); }
+  [[nodiscard]] Explanation explained(const Topic& topic) const { return analysis.explain(topic, line.instructions); }
 
-  KernelCounts kernel;
+  KernelAnalysis analysis;
   Line line;
 };
 
 void expect_strides_as_arithmetic_gives(const Profile& profile) {
   for (std::uint64_t n = 1; n <= 32; ++n) {
-    const LineOf global(profile, fmt::format("global_copy<{}>", n), 17);
-    EXPECT_EQ(global.line.counts.whole(Topic::global), 2 * std::min<std::uint64_t>(32, 4 * n)) << n;
-    EXPECT_EQ(global.line.counts.needed_sectors(), 8U) << n;
-    EXPECT_EQ(global.line.counts.whole(Topic::shared), 0U) << n;
+    const LineOf global(profile, std::format("global_copy<{}>", n), 17);
+    EXPECT_EQ(global::topic().whole(global.line.counts), 2 * std::min<std::uint64_t>(32, 4 * n)) << n;
+    EXPECT_EQ(global.line.counts.sum(Metric::global_sectors_ideal), 8U) << n;
+    EXPECT_EQ(shared::topic().whole(global.line.counts), 0U) << n;
     // L1 has banks too, and its counter finds conflicts where there is no shared memory.
-    EXPECT_EQ(per_launch(global.kernel.kernel(), counter::global_bank_conflicts).value() > 0, n % 2 == 0) << n;
+    EXPECT_EQ(per_launch(global.analysis.counts.kernel(), counter::global_bank_conflicts).value() > 0, n % 2 == 0) << n;
 
-    const LineOf shared(profile, fmt::format("shared_copy<{}>", n), 26);
-    EXPECT_EQ(shared.line.counts.excess_wavefronts(), 2 * (std::gcd(n, 32) - 1)) << n;
-    EXPECT_EQ(per_launch(shared.kernel.kernel(), counter::shared_bank_conflicts),
-              shared.line.counts.excess_wavefronts())
+    const LineOf shared(profile, std::format("shared_copy<{}>", n), 26);
+    EXPECT_EQ(shared::topic().lost(shared.line.counts), 2 * (std::gcd(n, 32) - 1)) << n;
+    EXPECT_EQ(per_launch(shared.analysis.counts.kernel(), counter::shared_bank_conflicts),
+              shared::topic().lost(shared.line.counts))
         << n;
   }
 }
 
 void expect_accesses_to_be_judged_against_their_ideal(const Profile& profile) {
   const LineOf update(profile, "cache_update", 10);
-  EXPECT_EQ(update.explained(Topic::shared).headline, "2-way bank conflict");
-  EXPECT_THAT(update.explained(Topic::shared).details,
+  EXPECT_EQ(update.explained(shared::topic()).headline, "2-way bank conflict");
+  EXPECT_THAT(update.explained(shared::topic()).details,
               HasSubstr("Loads take 2 wavefronts where 1 would do. Stores take 2 wavefronts where 1 would do."));
-  EXPECT_EQ(update.explained(Topic::global).details, "Loads take 4 sectors, the fewest that would do.");
-  EXPECT_EQ(LineOf(profile, "global_copy<2>", 17).explained(Topic::global).headline,
+  EXPECT_EQ(update.explained(global::topic()).details, "Loads take 4 sectors, the fewest that would do.");
+  EXPECT_EQ(LineOf(profile, "global_copy<2>", 17).explained(global::topic()).headline,
             "Uses half of the bytes it fetches");
-  EXPECT_EQ(LineOf(profile, "misaligned", 53).explained(Topic::global).headline, "Uses 80% of the bytes it fetches");
-  EXPECT_EQ(LineOf(profile, "tile_column<32>", 36).explained(Topic::shared).headline, "32-way bank conflict");
+  EXPECT_EQ(LineOf(profile, "misaligned", 53).explained(global::topic()).headline, "Uses 80% of the bytes it fetches");
+  EXPECT_EQ(LineOf(profile, "tile_column<32>", 36).explained(shared::topic()).headline, "32-way bank conflict");
   const Survey ideal(profile, "tile_column<33>|^wide|broadcast|one_counter");
-  EXPECT_THAT(ideal.findings(Topic::shared), IsEmpty());
-  EXPECT_THAT(ideal.findings(Topic::global), IsEmpty());
-  EXPECT_EQ(Survey(profile, "local_array").findings().at(0).cause.kind, CauseKind::local_memory);
+  EXPECT_THAT(ideal.findings(shared::topic()), IsEmpty());
+  EXPECT_THAT(ideal.findings(global::topic()), IsEmpty());
+  EXPECT_EQ(Survey(profile, "local_array").findings().at(0).cause.kind, &global::kind::local_memory);
 }
 
 TEST(Memory, StridesCostWhatArithmeticGives) {
@@ -76,20 +77,20 @@ TEST_F(Gpu, MemoryCountsAreWhatArithmeticGives) {
 
 TEST(Memory, FindingsAreRankedWithinTheirUnitAndReported) {
   const Survey survey(zoo(), "stride");
-  EXPECT_EQ(survey.findings(Topic::shared).size(), 2U);
-  EXPECT_EQ(survey.findings(Topic::global).at(0).share_of_lost, 1);
+  EXPECT_EQ(survey.findings(shared::topic()).size(), 2U);
+  EXPECT_EQ(survey.findings(global::topic()).at(0).share_of_lost, 1);
   EXPECT_THAT(text_report({survey}),
               AllOf(HasSubstr("50%  2-way bank conflict: zoo.cu:65 in shared_stride"),
                     HasSubstr("zoo.cu:70: uses half of the bytes it fetches: 16 sectors where 8 would do")));
   EXPECT_THAT(json_report({survey}), AllOf(HasSubstr(R"("findings":[],"memory_findings":[{"kind":"bank_conflict")"),
                                            HasSubstr(R"("shared_wavefronts_excess":2)")));
-  EXPECT_EQ(Survey(zoo()).findings(Topic::shared).at(0).importance, Finding::Importance::negligible);
+  EXPECT_EQ(Survey(zoo()).findings(shared::topic()).at(0).importance, Importance::negligible);
 }
 
 TEST(Memory, WhatWasNotMeasuredIsNotCalledClean) {
   Profile profile = zoo();
   for (Kernel& kernel : profile.kernels) kernel.shapes[0].columns[Metric::shared_wavefronts_ideal].clear();
-  EXPECT_EQ(LineOf(profile, "shared_stride", 65).explained(Topic::shared).headline, "Not measured");
+  EXPECT_EQ(LineOf(profile, "shared_stride", 65).explained(shared::topic()).headline, "Not measured");
   EXPECT_THAT(text_report({Survey(profile, "shared_stride")}), HasSubstr("Shared memory: wavefronts not measured"));
 }
 

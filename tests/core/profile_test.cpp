@@ -1,9 +1,9 @@
 #include <random>
 
-#include "core/profile/local_sources.hpp"
 #include "core/profile/profile_file.hpp"
-#include "core/profile/source_text.hpp"
 #include "core/profile/zip_archive.hpp"
+#include "core/sources/local_sources.hpp"
+#include "core/sources/source_text.hpp"
 #include "core/support/error.hpp"
 #include "tests/support/workspace.hpp"
 

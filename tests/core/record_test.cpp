@@ -6,10 +6,10 @@
 #include "core/import/importer.hpp"
 #include "core/record/empty_run.hpp"
 #include "core/record/events.hpp"
-#include "core/record/profile_builder.hpp"
 #include "core/record/progress.hpp"
-#include "core/record/source_snapshots.hpp"
-#include "cupti_collector/spool/spool_writer.hpp"
+#include "core/record/recorded_profile.hpp"
+#include "core/sources/snapshot.hpp"
+#include "cupti_collector/saving/spool_writer.hpp"
 #include "tests/support/same_counts.hpp"
 #include "tests/support/workspace.hpp"
 
@@ -21,7 +21,7 @@ using Building = Workspace;
 TEST_F(Building, CountsEqualThoseOfNsightCompute) {
   fake_the_gpu();
   const Spool spool = read_spool(recorded("spool"));
-  const Profile profile = build_profile(spool, read_binaries(spool));
+  const Profile profile = recorded_profile(spool, read_binaries(spool));
   EXPECT_EQ(profile.kernels.size(), 12U);
   EXPECT_GT(expect_same_counts(profile, import_profile({recorded("zoo.ncu.csv")})), 3000U);
 }
@@ -31,33 +31,43 @@ TEST_F(Building, CountsSurviveTheLossOfTheCubin) {
   Spool spool = read_spool(recorded("spool"));
   replace_file("damaged.cubin", "not a cubin");
   spool.cubins.begin()->second = "damaged.cubin";
-  const Profile profile = build_profile(spool, read_binaries(spool));
+  const Profile profile = recorded_profile(spool, read_binaries(spool));
   EXPECT_EQ(KernelCounts(kernel_named(profile, "if_else")).total().working(), 18496U);
   EXPECT_THAT(profile.run.problems, ElementsAre(HasSubstr("could not be read")));
 }
 
 TEST_F(Building, AMetricThatTheDeviceLacksIsNotMeasured) {
   Spool spool = read_spool(recorded("spool"));
-  std::erase(spool.sum.devices.begin()->second.metrics, Metric::local_sectors);
-  const Profile profile = build_profile(spool, {});
+  spool.sum.devices.begin()->second.collected[Metric::local_sectors] = false;
+  const Profile profile = recorded_profile(spool, {});
   const Counts total = KernelCounts(profile.kernels[0]).total();
   EXPECT_EQ(total[Metric::local_sectors], std::nullopt);
   EXPECT_EQ(total[Metric::shared_wavefronts], 0U);
 }
 
+// The snapshots that a builder takes for different files.
+struct DistinctSources {
+  void add(const SourceFile& snapshot, const CompiledFile& file, CubinId cubin) {
+    if (add_snapshot(builder, snapshot, file, cubin) == all.size()) all.push_back(snapshot);
+  }
+
+  ProfileBuilder builder;
+  std::vector<SourceFile> all;
+};
+
 TEST_F(Building, SourcesAreComparedWithWhatTheCompilerSaw) {
   ASSERT_EQ(shell("mkdir own; printf abc | tee own/a.cu >other.cu; touch -d @1000 own/a.cu").status, 0);
-  SourceSnapshots snapshots("own");
+  DistinctSources sources;
   for (const CompiledFile& file : std::vector<CompiledFile>{{"own/a.cu", 1000, 3},
                                                             {"own/../own/a.cu", 1000, 3},
                                                             {"own/a.cu", 1000, 4},
                                                             {"own/a.cu", 999, 3},
                                                             {"own/gone.cu"},
                                                             {"other.cu"}}) {
-    snapshots.index_of(file, {}, 1);
+    sources.add(snapshot_of(file, {}, "own"), file, 1);
   }
-  EXPECT_THAT(snapshots.take(), ElementsAre(SourceFile{"own/a.cu", "abc", false}, SourceFile{"own/a.cu", "abc", true},
-                                            SourceFile{"own/gone.cu"}, SourceFile{"other.cu"}));
+  EXPECT_THAT(sources.all, ElementsAre(SourceFile{"own/a.cu", "abc", false}, SourceFile{"own/a.cu", "abc", true},
+                                       SourceFile{"own/gone.cu"}, SourceFile{"other.cu"}));
 }
 
 TEST_F(Building, AJitCompilersSourcesAreThoseAtTheLoadAndAreKeptApart) {
@@ -69,13 +79,13 @@ TEST_F(Building, AJitCompilersSourcesAreThoseAtTheLoadAndAreKeptApart) {
     ASSERT_TRUE(writer.write_cubin(cubin, "", writer.copy_sources({"jit.cu", "default_program"})));
   }
   fs::remove("jit.cu");
-  SourceSnapshots snapshots({});
+  DistinctSources sources;
   for (const std::uint32_t cubin : {1, 2, 1}) {
-    snapshots.index_of({"jit.cu"}, process / spool::source_file(cubin, 0), cubin);
-    snapshots.index_of({"default_program"}, process / spool::source_file(cubin, 1), cubin);
+    for (std::size_t index = 0; const CompiledFile& file : {CompiledFile{"jit.cu"}, {"default_program"}})
+      sources.add(snapshot_of(file, process / spool::source_file(cubin, index++)), file, cubin);
   }
-  EXPECT_THAT(snapshots.take(), ElementsAre(SourceFile{"jit.cu", "x"}, SourceFile{"default_program"},
-                                            SourceFile{"jit.cu", "xx"}, SourceFile{"default_program"}));
+  EXPECT_THAT(sources.all, ElementsAre(SourceFile{"jit.cu", "x"}, SourceFile{"default_program"},
+                                       SourceFile{"jit.cu", "xx"}, SourceFile{"default_program"}));
 }
 
 TEST_F(Building, ACheckpointThatDoesNotFitLeavesTheEarlierOneAndSaysSo) {
@@ -98,12 +108,13 @@ TEST_F(Building, ACheckpointThatDoesNotFitLeavesTheEarlierOneAndSaysSo) {
   EXPECT_TRUE(read_spool("spool").sum.complete);
 }
 
-TEST_F(Building, ACheckpointWithAnUnknownMetricIsNotUsed) {
-  fs::create_directory("spool");
-  spool::Checkpoint checkpoint = read_spool(recorded("spool")).sum;
-  checkpoint.devices.begin()->second.metrics.push_back(static_cast<Metric>(metric_count));
-  collector::SpoolWriter("spool").write_checkpoint(checkpoint);
-  EXPECT_THAT(read_spool("spool").sum.kernels, IsEmpty());
+TEST_F(Building, ACheckpointThatIsCutOffIsNotUsed) {
+  fs::create_directories("spool/process");
+  replace_file(fs::path("spool/process") / spool::checkpoint_file,
+               read_file(recorded("spool/process") / spool::checkpoint_file).substr(0, 5000));
+  const spool::Checkpoint sum = read_spool("spool").sum;
+  EXPECT_THAT(sum.kernels, IsEmpty());
+  EXPECT_FALSE(sum.complete);
 }
 
 TEST_F(Building, EachGpuHasItsOwnCountsWhicheverProcessUsedIt) {
@@ -116,7 +127,7 @@ TEST_F(Building, EachGpuHasItsOwnCountsWhicheverProcessUsedIt) {
     checkpoint.kernels[0].device = uuid;
     collector::SpoolWriter("spool").write_checkpoint(checkpoint);
   }
-  const Profile profile = build_profile(read_spool("spool"), {});
+  const Profile profile = recorded_profile(read_spool("spool"), {});
   ASSERT_EQ(profile.devices.size(), 2U);
   ASSERT_EQ(profile.kernels.size(), 2U);
   EXPECT_NE(profile.kernels[0].device, profile.kernels[1].device);

@@ -1,5 +1,5 @@
 
-#include "common/json.hpp"
+#include "core/json/writer.hpp"
 #include "core/profile/profile_file.hpp"
 #include "core/report/report.hpp"
 #include "tests/support/workspace.hpp"

@@ -1,15 +1,16 @@
 #include "tests/core/warp_simulator.hpp"
 
-#include <fmt/core.h>
-
 #include <bit>
+#include <format>
 #include <utility>
+
+#include "core/topics/threads/topic.hpp"
 
 namespace lanescope::test {
 namespace {
 
 using Lanes = std::uint32_t;
-using Why = std::pair<CauseKind, std::uint32_t>;
+using Why = std::pair<const CauseKind*, std::uint32_t>;
 
 struct Statement {
   enum Kind : std::uint8_t { work, choice, switch_, loop, break_, continue_, exit, call };
@@ -95,7 +96,7 @@ class Compiler {
 
   // Lets the jump go to the next instruction.
   void patch(std::uint32_t jump, const char* separator = " ") {
-    code_.sass[jump] += fmt::format("{}{:#x}", separator, code_.size() * instruction_bytes);
+    code_.sass[jump] += std::format("{}{:#x}", separator, code_.size() * instruction_bytes);
   }
 
   void emit_all(std::vector<Statement>& statements) {
@@ -143,7 +144,7 @@ class Compiler {
     emit_all(s.arms[0]);
     for (const std::uint32_t jump : continues_) patch(jump);
     s.arm_ends = {emit("BSYNC B1", s.line)};
-    emit(fmt::format("@!P0 BRA {:#x}", (s.first + 2) * instruction_bytes), s.line);
+    emit(std::format("@!P0 BRA {:#x}", (s.first + 2) * instruction_bytes), s.line);
     for (const std::uint32_t jump : breaks_) patch(jump);
     s.join = emit("BSYNC B0", s.line);
     std::tie(breaks_, continues_) = std::move(outer);
@@ -161,7 +162,7 @@ class Warp {
 
   void run(const std::vector<Statement>& program, Lanes lanes) {
     Group group{lanes};
-    group.parted.fill({0, {CauseKind::partial_warp, 1}});
+    group.parted.fill({0, {&threads::kind::partial_warp, 1}});
     execute(0, group);
     run_all(program, group);
     execute(program.back().first + program.back().length, group);
@@ -252,8 +253,8 @@ class Warp {
     } else if (!s.arms.empty()) {
       run_arms(s, group);
     } else {
-      Why why{s.kind == Statement::continue_ ? CauseKind::branch : CauseKind::loop, s.line};
-      if (s.kind == Statement::exit && breaking_ == nullptr) why.first = CauseKind::early_exit;
+      Why why{s.kind == Statement::continue_ ? &threads::kind::branch : &threads::kind::loop, s.line};
+      if (s.kind == Statement::exit && breaking_ == nullptr) why.first = &threads::kind::early_exit;
       const Group leaving = jump(s.first, group, choose(s, group.lanes), why);
       if (s.kind != Statement::exit) (s.kind == Statement::break_ ? breaking_ : continuing_)->push_back(leaving);
     }
@@ -263,9 +264,9 @@ class Warp {
     const Lanes taken = choose(s, group.lanes);
     execute(s.first, group, s.kind == Statement::choice ? taken : group.lanes);
     std::vector<Group> arms{group};
-    arms.push_back(split(s.first, arms[0], taken, {CauseKind::branch, s.line}));
+    arms.push_back(split(s.first, arms[0], taken, {&threads::kind::branch, s.line}));
     if (s.arms.size() > 2)
-      arms.push_back(split(s.first, arms[0], choose(s, arms[0].lanes), {CauseKind::branch, s.line}));
+      arms.push_back(split(s.first, arms[0], choose(s, arms[0].lanes), {&threads::kind::branch, s.line}));
     for (std::size_t arm = 0; arm < arms.size(); ++arm) {
       run_all(s.arms[arm], arms[arm]);
       if (arm < s.arm_ends.size()) execute(s.arm_ends[arm], arms[arm]);
@@ -274,7 +275,7 @@ class Warp {
   }
 
   void run_loop(const Statement& s, Group& group) {
-    const Why why{CauseKind::loop, s.line};
+    const Why why{&threads::kind::loop, s.line};
     Group inside = group;
     std::vector<Group> done{jump(s.first, inside, choose(s, inside.lanes), why)};
     std::vector<Group> continued;

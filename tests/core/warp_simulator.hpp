@@ -4,13 +4,13 @@
 
 #include <random>
 
-#include "core/causes/causes.hpp"
+#include "core/topics/threads/tracing.hpp"
 
 namespace lanescope::test {
 
 struct SimulatedKernel {
   Kernel kernel;
-  std::map<std::pair<CauseKind, std::uint32_t>, std::uint64_t> true_charges;  // by kind and line
+  std::map<std::pair<const CauseKind*, std::uint32_t>, std::uint64_t> true_charges;  // by kind and line
 };
 
 // A long one has no exits, so that threads reach its end.

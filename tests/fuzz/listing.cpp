@@ -1,5 +1,5 @@
 // What nvdisasm prints, with synthetic counts.
-#include "core/binary/listing.hpp"
+#include "core/sass/listing.hpp"
 
 #include "tests/fuzz/fuzzing.hpp"
 

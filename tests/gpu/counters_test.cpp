@@ -1,7 +1,8 @@
-#include <fmt/core.h>
 
-#include "core/launch/budget.hpp"
-#include "core/launch/occupancy.hpp"
+#include <format>
+
+#include "core/topics/launch/budget.hpp"
+#include "core/topics/launch/occupancy.hpp"
 #include "tests/gpu/gpu_test.hpp"
 
 namespace lanescope::test {
@@ -21,7 +22,7 @@ class GpuCounters : public Gpu {
   // One value for each launch.
   std::vector<double> from_ncu(const std::string& metric) {
     std::istringstream values(
-        shell(fmt::format(R"(awk '$1 == "{}" {{ gsub(",", ""); print $NF }}' ncu.txt)", metric)).out);
+        shell(std::format(R"(awk '$1 == "{}" {{ gsub(",", ""); print $NF }}' ncu.txt)", metric)).out);
     return {std::istream_iterator<double>(values), {}};
   }
 };

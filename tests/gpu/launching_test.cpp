@@ -1,5 +1,5 @@
 // Each way of launching, and of choosing launches, against the formula in programs/launches.cu.
-#include "common/symbol_names.hpp"
+#include "core/model/symbol_names.hpp"
 #include "core/support/text.hpp"
 #include "tests/gpu/gpu_test.hpp"
 
@@ -15,7 +15,8 @@ class GpuLaunches : public Gpu {
     compile(launches_source, "-O3 -lineinfo -std=c++20 --extended-lambda -lcuda " + options);
   }
   void expect_four_rounds_each_way() {
-    ASSERT_EQ(shell("nvcc -ptx -std=c++20 --extended-lambda " + shell_words({in_project(launches_source)})).status, 0);
+    ASSERT_EQ(shell(nvcc() + " -ptx -std=c++20 --extended-lambda " + shell_words({in_project(launches_source)})).status,
+              0);
     for (const char* mode : {"cluster", "cooperative", "per_thread_streams", "later_thread", "short_lived_streams",
                              "contexts", "modules", "built_graph"}) {
       const Profile profile = record(mode);

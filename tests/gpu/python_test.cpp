@@ -15,7 +15,7 @@ class GpuPython : public Gpu {
   static std::string sources_of(const Profile& profile, std::string_view name) {
     std::string text;
     for (const Kernel& kernel : profile.kernels) {
-      if (kernel.symbol.find(name) == std::string::npos) continue;
+      if (!kernel.symbol.contains(name)) continue;
       for (const std::uint32_t file : files_of(kernel, profile)) text += profile.sources[file].bytes.value_or("");
     }
     return text;
@@ -65,7 +65,7 @@ TEST_F(GpuPython, TritonsMaskedThreadsAreLostOnItsLoad) {
   const Kernel& kernel = kernel_named(profile, "masked_copy");
   std::uint64_t on_loads = 0;
   for (const std::uint32_t i : all_instructions(kernel)) {
-    if (kernel.code.sass[i].find("LDG") != std::string::npos) on_loads += KernelCounts(kernel).of(i).lost();
+    if (kernel.code.sass[i].contains("LDG")) on_loads += KernelCounts(kernel).of(i).lost();
   }
   EXPECT_EQ(on_loads, 128U - 99U);  // blue, or red where the compiler has put a branch round the load
 }

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#pragma GCC visibility push(default)
 extern "C" {
 
 int cuDriverGetVersion(int* version) {
@@ -37,4 +38,5 @@ int cuGetErrorString(int /*error*/, const char** text) {
   return 0;
 }
 }
+#pragma GCC visibility pop
 // NOLINTEND(readability-identifier-naming)

@@ -1,7 +1,7 @@
 // The real recordings in tests/data/recorded, which scripts/record-test-data makes.
 #pragma once
 
-#include "core/profile/profile.hpp"
+#include "core/model/profile.hpp"
 #include "core/support/files.hpp"
 
 namespace lanescope::test {

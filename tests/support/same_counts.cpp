@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "core/analysis/counts.hpp"
-#include "core/binary/instruction.hpp"
+#include "core/sass/instruction.hpp"
 #include "tests/support/recordings.hpp"
 
 namespace lanescope::test {

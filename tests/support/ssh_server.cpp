@@ -1,7 +1,8 @@
 #include "tests/support/ssh_server.hpp"
 
-#include <fmt/core.h>
 #include <unistd.h>
+
+#include <format>
 
 #include "core/support/processes.hpp"
 #include "core/support/text.hpp"
@@ -21,19 +22,19 @@ std::optional<fs::path> set_up_ssh_server(const fs::path& home) {
   std::string variables = shell_words({"HOME=" + fs::absolute(home).string()});
   for (const char* name :
        {"PATH", "TMPDIR", "LD_LIBRARY_PATH", "LANESCOPE_COLLECTOR", "LANESCOPE_CUPTI", "LANESCOPE_NVDISASM"}) {
-    if (const char* value = std::getenv(name)) variables += ' ' + shell_words({fmt::format("{}={}", name, value)});
+    if (const char* value = std::getenv(name)) variables += ' ' + shell_words({std::format("{}={}", name, value)});
   }
-  replace_file(folder + "/shell", fmt::format("cd {}; exec env {} sh -c \"$SSH_ORIGINAL_COMMAND\"\n",
+  replace_file(folder + "/shell", std::format("cd {}; exec env {} sh -c \"$SSH_ORIGINAL_COMMAND\"\n",
                                               shell_words({fs::absolute(home)}), variables));
-  replace_file(folder + "/sshd_config", fmt::format("HostKey {0}/host\nAuthorizedKeysFile {0}/user.pub\nStrictModes "
+  replace_file(folder + "/sshd_config", std::format("HostKey {0}/host\nAuthorizedKeysFile {0}/user.pub\nStrictModes "
                                                     "no\nUsePAM no\nLogLevel ERROR\nForceCommand sh {0}/shell\n",
                                                     folder));
   replace_file(folder + "/known_hosts", "gpu " + read_file(folder + "/host.pub"));
-  replace_file(folder + "/config", fmt::format("ProxyCommand setsid /usr/sbin/sshd -i -f {0}/sshd_config\nIdentityFile "
+  replace_file(folder + "/config", std::format("ProxyCommand setsid /usr/sbin/sshd -i -f {0}/sshd_config\nIdentityFile "
                                                "{0}/user\nUserKnownHostsFile {0}/known_hosts\nBatchMode yes\n",
                                                folder));
   replace_file(folder + "/ssh",
-               fmt::format("#!/bin/bash\necho $$ >{0}/pid\nexec {1} -F {0}/config \"$@\"\n", folder, ssh->string()));
+               std::format("#!/bin/bash\necho $$ >{0}/pid\nexec {1} -F {0}/config \"$@\"\n", folder, ssh->string()));
   fs::permissions(folder + "/ssh", fs::perms::owner_all);
   return folder;
 }

@@ -1,8 +1,7 @@
 #include "tests/support/workspace.hpp"
 
-#include <fmt/core.h>
-
 #include <cstdlib>
+#include <format>
 
 #include "core/support/text.hpp"
 #include "tests/support/ssh_server.hpp"
@@ -14,7 +13,7 @@ Workspace::Workspace() {
   fs::current_path(root_.path() / "a földer");
   set_variable("TMPDIR", root_.path() / "tmp");
   set_variable("XDG_CONFIG_HOME", root_.path() / "settings");
-  set_variable("PATH", fmt::format("{}:{}", program_folder().string(), std::getenv("PATH")));
+  set_variable("PATH", std::format("{}:{}", program_folder().string(), std::getenv("PATH")));
 }
 
 Workspace::~Workspace() {
@@ -62,15 +61,19 @@ void Workspace::fake_the_gpu() {
 
 bool Workspace::offer_ssh_host() {
   const std::optional<fs::path> folder = set_up_ssh_server("home");
-  if (folder) set_variable("PATH", fmt::format("{}:{}", folder->string(), std::getenv("PATH")));
+  if (folder) set_variable("PATH", std::format("{}:{}", folder->string(), std::getenv("PATH")));
   return folder.has_value();
 }
 
-bool Workspace::has_gpu() const { return shell("command -v nvcc && lanescope doctor").status == 0; }
+std::string Workspace::nvcc() { return shell_words({in_project("scripts/nvcc")}); }
+
+bool Workspace::has_nvcc() const { return shell(nvcc() + " --version").status == 0; }
+
+bool Workspace::has_gpu() const { return shell("lanescope doctor").status == 0 && has_nvcc(); }
 
 void Workspace::compile(const fs::path& source, const std::string& options) const {
   const Outcome built =
-      shell(fmt::format("nvcc -arch=native {} {} -o program", options, shell_words({in_project(source)})));
+      shell(std::format("{} -arch=native {} {} -o program", nvcc(), options, shell_words({in_project(source)})));
   ASSERT_EQ(built.status, 0) << built.err;
 }
 

@@ -33,13 +33,15 @@ class Workspace : public testing::Test {
   [[nodiscard]] bool temporary_folder_is_empty() const { return fs::is_empty(root_.path() / "tmp"); }
 
   // Lets `lanescope record` run without a GPU. The driver is a stand-in, nvdisasm prints a saved listing, and the
-  // program
-  // ./replay puts a saved spool where the collector would have written it.
+  // program ./replay puts a saved spool where the collector would have written it.
   void fake_the_gpu();
 
   // Call it last. The host "gpu" is then this machine, with ./home as its home. False if there is no sshd.
   bool offer_ssh_host();
 
+  // The command that runs nvcc with a host compiler that it accepts.
+  static std::string nvcc();
+  [[nodiscard]] bool has_nvcc() const;
   [[nodiscard]] bool has_gpu() const;
   // Builds ./program with nvcc.
   void compile(const fs::path& source, const std::string& options = "-O3 -lineinfo") const;

@@ -85,7 +85,7 @@ TEST_F(RecordingInWindow, TheDialogSaysWhatIsWrongAndStaysOpen) {
 
 TEST_F(RecordingInWindow, TheChoiceOfLaunchesReachesTheCollector) {
   fake_the_gpu();
-  write_script("program", R"(./replay; echo "$LANESCOPE_SELECTION")");
+  write_script("program", R"(./replay; env | sed -n s/^LANESCOPE_SELECT_//p | LC_ALL=C sort)");
   start();
   drop("program");
   type_into("Only kernels", "gemm(");
@@ -99,11 +99,9 @@ TEST_F(RecordingInWindow, TheChoiceOfLaunchesReachesTheCollector) {
   for (const char* box : {"Wait for start", "All launches"}) find<QCheckBox>(box).click();
   press_record();
   wait_for_profile();
-  EXPECT_EQ(
-      output(),
-      R"({"all_launches":true,"counters":false,"from_start":false,"kernel":"gemm|-x","launch_count":2,"launch_skip":10,)"
-      R"("nvtx_range":"a step","skip_kernel":"--half"})"
-      "\n");
+  EXPECT_EQ(output(),
+            "all_launches=1\ncounters=0\nfrom_start=0\nkernel=gemm|-x\nlaunch_count=2\nlaunch_skip=10\n"
+            "nvtx_range=a step\nskip_kernel=--half\n");
 }
 
 TEST_F(RecordingInWindow, RunAgainRepeatsTheRunWithItsEnvironmentAndKeepsThePlace) {
@@ -163,7 +161,7 @@ TEST_F(RecordingInWindow, SomeoneElsesCommandIsShownBeforeItRuns) {
 TEST_F(RecordingInWindow, OutputComesWhileTheProgramRuns) {
   fake_the_gpu();
   record("sh", "-c '(echo early; sleep 60) | grep early'");  // grep holds back what it writes to a pipe
-  wait_until([&] { return output().find("early") != std::string::npos; });
+  wait_until([&] { return output().contains("early"); });
   EXPECT_TRUE(find("Stop").isVisible());
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/topics/all_topics.hpp"
 #include "ui/painting/bars.hpp"
 
 namespace lanescope::test {
@@ -22,11 +23,12 @@ double contrast(const QColor& one, const QColor& other) {
 
 TEST(Themes, BarsDifferInGreyAndTextIsLegible) {
   for (const ui::Theme& theme : {ui::Theme::light(), ui::Theme::night()}) {
-    for (const Topic topic : {Topic::threads, Topic::shared, Topic::global}) {
+    for (const Topic* topic : all_topics()) {
+      if (!topic->bar) continue;
       std::vector<QColor> earlier{theme.background};
-      for (const ui::BarPart& part : ui::bar_style(topic).parts) {
-        for (const QColor& other : earlier) EXPECT_GT(contrast(theme.*part.color, other), 1.6) << part.name;
-        earlier.push_back(theme.*part.color);
+      for (const Bar::Part& part : topic->bar->parts) {
+        for (const QColor& other : earlier) EXPECT_GT(contrast(theme[part.tint], other), 1.6) << part.name;
+        earlier.push_back(theme[part.tint]);
       }
     }
     for (const QColor& ground : {theme.background, theme.panel, theme.related_row, theme.warning, theme.error}) {

@@ -234,7 +234,7 @@ TEST_F(Viewing, ALocatedSourceBringsItsNeighboursAndIsRemembered) {
   start_with("p.lanescope");
   QTest::mouseClick(&find("Locate file"), Qt::LeftButton);
   choose_file(in_project("tests/data/zoo.cu"));
-  wait_until([&] { return text_of("Notices").find("may differ") != std::string::npos; });
+  wait_until([&] { return text_of("Notices").contains("may differ"); });
   const auto selected_text = [&] {
     const ui::Listing& source = *find<ui::ListingView>("Source").listing();
     return source.text(source.current.value()).toStdString();

@@ -43,7 +43,7 @@ Banner::Banner(const QString& name) {
   hide();
 }
 
-void Banner::show_message(const QString& message, QColor Theme::*color) {
+void Banner::show_message(const QString& message, QColor Theme::* color) {
   color_ = color;
   setText(message);
   setVisible(!message.isEmpty());

@@ -17,13 +17,13 @@ class Banner : public QLabel {
  public:
   explicit Banner(const QString& name);
 
-  void show_message(const QString& message, QColor Theme::*color = &Theme::warning);
+  void show_message(const QString& message, QColor Theme::* color = &Theme::warning);
 
  protected:
   void paintEvent(QPaintEvent* event) override;
 
  private:
-  QColor Theme::*color_ = &Theme::warning;
+  QColor Theme::* color_ = &Theme::warning;
 };
 
 }  // namespace lanescope::ui

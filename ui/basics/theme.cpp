@@ -66,6 +66,24 @@ Theme Theme::night() {
           .error = 0x532826};
 }
 
+const QColor& Theme::operator[](Tint tint) const {
+  switch (tint) {
+    case Tint::working:
+      return working;
+    case Tint::predicated_off:
+      return predicated_off;
+    case Tint::inactive:
+      return inactive;
+    case Tint::excess:
+      return excess;
+    case Tint::local:
+      return local;
+    case Tint::neutral:
+      break;
+  }
+  return faint_text;
+}
+
 QFont text_font() { return QGuiApplication::font(); }
 
 QFont heading_font(double scale) {

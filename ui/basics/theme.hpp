@@ -3,12 +3,16 @@
 #include <QFont>
 #include <QPalette>
 
+#include "core/diagnosis/tint.hpp"
+
 namespace lanescope::ui {
 
 struct Theme {
   static Theme light();
   static Theme night();
   static Theme matching(const QPalette& palette);
+
+  [[nodiscard]] const QColor& operator[](Tint tint) const;
 
   bool dark = false;
   QColor background;

@@ -14,7 +14,7 @@ BarEntry entry_for(const ComparedKernel& kernel, int rank) {
     for (const Side side : {before, after}) {
       const QRect half(area.left(), area.top() - 2 + side * (area.height() / 2 + 3), area.width(),
                        area.height() / 2 + 1);
-      if (kernel.counts[side] != nullptr) paint_bar(painter, half, kernel.counts[side]->total(), Topic::threads, theme);
+      if (kernel.counts[side] != nullptr) paint_bar(painter, half, kernel.counts[side]->total(), main_topic(), theme);
     }
   };
   return {name,
@@ -74,7 +74,7 @@ void ComparisonPage::resizeEvent(QResizeEvent* event) {
   if (scene_ != nullptr) lay_out_summary();
 }
 
-void ComparisonPage::show_kernel(std::shared_ptr<const OpenComparison> opened, int number, std::optional<Topic> topic) {
+void ComparisonPage::show_kernel(std::shared_ptr<const OpenComparison> opened, int number, const Topic* topic) {
   kernels_->mark(number);
   for (ListingView* pane : panes_) pane->set_listing(nullptr, {});
   scene_ = std::make_unique<ComparisonScene>(std::move(opened), number, topic);
@@ -84,7 +84,7 @@ void ComparisonPage::show_kernel(std::shared_ptr<const OpenComparison> opened, i
                                                                 : "No launch of this kernel was measured here.");
   }
   lay_out_summary();
-  Q_EMIT topic_shown(scene_->topic);
+  Q_EMIT topic_shown(&scene_->topic);
 }
 
 void ComparisonPage::select_row(Side side, int row) {

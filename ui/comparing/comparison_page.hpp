@@ -18,19 +18,19 @@ class ComparisonPage : public QSplitter {
 
   // It starts on this kernel of the later profile, if that has changed, and otherwise on the one that changed most.
   void show_comparison(const std::shared_ptr<const OpenComparison>& opened, const Kernel* wanted);
-  void show_topic(Topic topic) { show_kernel(scene_->opened, kernels_->marked(), topic); }
+  void show_topic(const Topic& topic) { show_kernel(scene_->opened, kernels_->marked(), &topic); }
   // After the selection or the code's font has changed.
   void refresh();
   [[nodiscard]] const ComparisonScene& scene() const { return *scene_; }
 
  Q_SIGNALS:
-  void topic_shown(lanescope::Topic topic);
+  void topic_shown(const lanescope::Topic* topic);
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
 
  private:
-  void show_kernel(std::shared_ptr<const OpenComparison> opened, int number, std::optional<Topic> topic = {});
+  void show_kernel(std::shared_ptr<const OpenComparison> opened, int number, const Topic* topic = nullptr);
   void select_row(Side side, int row);
   void lay_out_summary();
 

@@ -5,16 +5,19 @@
 #include "ui/scene/sass_listing.hpp"
 
 namespace lanescope::ui {
+namespace {
 
-ComparisonScene::ComparisonScene(std::shared_ptr<const OpenComparison> open, std::size_t number,
-                                 std::optional<Topic> wanted)
-    : opened(std::move(open)), kernel(opened->comparison.kernels[number]) {
-  for (const std::vector<const Finding*>& findings : {kernel.come, kernel.gone}) {
-    if (!findings.empty()) topic = findings.front()->cause.topic();
-  }
-  topic = wanted.value_or(topic);
-  if (topic == Topic::launch) topic = Topic::threads;
+const Topic& topic_that_changed(const ComparedKernel& kernel) {
+  if (!kernel.gone.empty()) return *kernel.gone.front()->topic;
+  return kernel.come.empty() ? main_topic() : *kernel.come.front()->topic;
+}
 
+}  // namespace
+
+ComparisonScene::ComparisonScene(std::shared_ptr<const OpenComparison> open, std::size_t number, const Topic* wanted)
+    : opened(std::move(open)),
+      kernel(opened->comparison.kernels[number]),
+      topic(on_rows(wanted != nullptr ? *wanted : topic_that_changed(kernel))) {
   const auto has_lines = [](const KernelCounts* counts) {
     return counts == nullptr ||
            std::ranges::any_of(counts->kernel().code.location, [](std::int32_t at) { return at != no_location; });

@@ -18,11 +18,11 @@ struct OpenComparison {
 // One compared kernel as it is shown: source beside source, or SASS beside SASS if either has no lines.
 struct ComparisonScene {
   // Without a topic, it takes that of the first finding that went or came.
-  ComparisonScene(std::shared_ptr<const OpenComparison> open, std::size_t number, std::optional<Topic> wanted);
+  ComparisonScene(std::shared_ptr<const OpenComparison> open, std::size_t number, const Topic* wanted);
 
   std::shared_ptr<const OpenComparison> opened;
   const ComparedKernel& kernel;
-  Topic topic = Topic::threads;
+  const Topic& topic;
   bool is_aligned = false;
   Both<std::unique_ptr<Listing>> listings;  // null where the kernel is missing
 };

@@ -30,7 +30,7 @@ std::uint32_t first_file_of(const ComparedKernel& kernel, Side side) {
 
 }  // namespace
 
-PairedListing::PairedListing(const Comparison& comparison, const ComparedKernel& kernel, Side side, Topic shown)
+PairedListing::PairedListing(const Comparison& comparison, const ComparedKernel& kernel, Side side, const Topic& shown)
     : Listing(*kernel.counts[side], shown,
               Highlighter::for_source(qt(comparison.surveys[side]->profile().sources[first_file_of(kernel, side)].path),
                                       [this](int row) { return text(row); })),
@@ -53,11 +53,11 @@ PairedListing::PairedListing(const Comparison& comparison, const ComparedKernel&
 void PairedListing::add_columns(const ComparedKernel& kernel) {
   const Measure& measure = measures::main_in(topic);
   const auto change_on = [this, &kernel, &measure](int row) { return kernel.change(measure, *rows_[row]); };
-  const auto letters = static_cast<int>(measure.describe(kernel.change(measure).values[side_]).size());
-  columns.push_back({topic == Topic::threads ? "Executed" : "Excess", qt(measure.title) + " in an average launch.",
+  const auto letters = static_cast<int>(describe_value(measure, kernel.change(measure).values[side_]).size());
+  columns.push_back({topic.measures.empty() ? "Executed" : "Excess", qt(measure.title) + " in an average launch.",
                      letters, [=, this, &measure](int row) {
                        const std::optional<double> value = change_on(row).values[side_];
-                       return value == 0 ? QString() : qt(measure.describe(value));
+                       return value == 0 ? QString() : qt(describe_value(measure, value));
                      }});
   if (side_ == after)
     columns.push_back(

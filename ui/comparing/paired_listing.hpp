@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/compare/comparison.hpp"
-#include "core/profile/source_text.hpp"
+#include "core/sources/source_text.hpp"
 #include "ui/scene/listing.hpp"
 
 namespace lanescope::ui {
@@ -9,13 +9,14 @@ namespace lanescope::ui {
 // One side of a compared kernel's source. Both sides have the same rows, with gaps where one lacks a line.
 class PairedListing final : public Listing {
  public:
-  PairedListing(const Comparison& comparison, const ComparedKernel& kernel, Side side, Topic shown);
+  PairedListing(const Comparison& comparison, const ComparedKernel& kernel, Side side, const Topic& shown);
 
   [[nodiscard]] int size() const override { return static_cast<int>(rows_.size()); }
   [[nodiscard]] QString label(int row) const override;
   [[nodiscard]] QString text(int row) const override;
   [[nodiscard]] std::optional<Counts> counts(int row) const override;
   [[nodiscard]] std::vector<std::uint32_t> instructions_in(RowRange /*rows*/) const override { return {}; }
+  [[nodiscard]] std::optional<int> row_of(std::uint32_t /*instruction*/) const override { return std::nullopt; }
 
  private:
   void add_columns(const ComparedKernel& kernel);

@@ -86,7 +86,8 @@ void SummaryPainter::paint_table(QPainter& painter, const Theme& theme) const {
     top += line_;
     paint_cell(0, change.measure->title, theme.text);
     for (const Side side : {before, after})
-      paint_cell(1 + side, scene_.kernel.counts[side] == nullptr ? "–" : change.measure->describe(change.values[side]),
+      paint_cell(1 + side,
+                 scene_.kernel.counts[side] == nullptr ? "–" : describe_value(*change.measure, change.values[side]),
                  theme.text);
     if (change.describe().empty()) continue;
     paint_cell(3, change.describe() + ", " + std::string(change.verdict_name()),

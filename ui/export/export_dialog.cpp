@@ -20,13 +20,15 @@ ExportDialog::ExportDialog(std::shared_ptr<const KernelScene> scene, const Frame
   setAttribute(Qt::WA_DeleteOnClose);
   resize(parent->size() * 0.9);
   rows_->addItems({"On the screen", "The selection", "The whole kernel"});
-  panes_->addItems({"Source and SASS", "Source", "SASS"});
+  QStringList titles;
+  for (const PaneKind& kind : all_panes) titles += kind.title;
+  panes_->addItems(QStringList{titles.join(" and ")} + titles);
   colours_->addItems({"Light", "Dark"});
   scale_->setRange(1, 4);
   scale_->setValue(usual_scale);
   scale_->setSuffix("×");
 
-  for (QComboBox* choice : {rows_, panes_}) choice->setEnabled(scene_->options().topic != Topic::launch);
+  for (QComboBox* choice : {rows_, panes_}) choice->setEnabled(scene_->topic().bar.has_value());
 
   auto* choices = new QHBoxLayout;
   for (const auto& [name, field] : {std::pair<QString, QWidget*>("&Rows", rows_),
@@ -80,7 +82,8 @@ void ExportDialog::reject() {
 Frame ExportDialog::frame() const {
   Frame rows = visible_;
   if (rows_->currentIndex() > 0) rows = (rows_->currentIndex() == 1 ? frame_of_selection : frame_of_kernel)(*scene_);
-  return with_panes(*scene_, rows, static_cast<Panes>(panes_->currentIndex()));
+  const int entry = panes_->currentIndex();
+  return with_only(*scene_, rows, entry == 0 ? std::nullopt : std::optional(all_panes.at(entry - 1).pane));
 }
 
 Theme ExportDialog::theme() const { return colours_->currentIndex() == 0 ? Theme::light() : Theme::night(); }

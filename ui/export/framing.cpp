@@ -9,7 +9,7 @@ namespace lanescope::ui {
 namespace {
 
 constexpr int usual_rows = 40;
-constexpr int fewest_sass_rows = 24;
+constexpr int fewest_code_rows = 24;
 
 struct LineRange {
   std::string path;  // as the profile has it
@@ -52,7 +52,7 @@ std::unique_ptr<KernelScene> scene_with_lines(const std::shared_ptr<const OpenPr
       const KernelCounts& counts = opened->survey.of(kernel).counts;
       for (const SourceListing listing(profile, counts, file, options.inlining); const Line& line : listing.lines()) {
         if (line.place->line < range.from || line.place->line > range.to) continue;
-        worst = std::max(worst, std::optional(std::tuple(badness(line.counts, options.topic), kernel, file)));
+        worst = std::max(worst, std::optional(std::tuple(badness(line.counts, *options.topic), kernel, file)));
       }
     }
   }
@@ -66,11 +66,11 @@ std::unique_ptr<KernelScene> scene_with_lines(const std::shared_ptr<const OpenPr
 }
 
 // The kernel's own lines, with a little context.
-RowRange rows_of_kernel(const SourceListing* source) {
-  if (source == nullptr || source->lines().empty()) return {};
-  const int first = std::max(0, source->row_from(source->lines().front().place->line) - 1);
-  return source->folds.positions_of(
-      {first, std::min(source->size(), source->row_from(source->lines().back().place->line) + 2) - first});
+RowRange rows_of_kernel(const SourceListing& source) {
+  if (source.lines().empty()) return {};
+  const int first = std::max(0, source.row_from(source.lines().front().place->line) - 1);
+  return source.folds.positions_of(
+      {first, std::min(source.size(), source.row_from(source.lines().back().place->line) + 2) - first});
 }
 
 RowRange spanning(RowRange one, RowRange other) {
@@ -90,11 +90,11 @@ AskedNote parse_note(const Profile& profile, const std::string& text) {
 
 std::unique_ptr<KernelScene> choose_scene(const std::shared_ptr<const OpenProfile>& opened,
                                           const std::optional<LineRange>& lines, const FrameRequest& request) {
-  SceneOptions options{.inlining = request.inlining, .topic = request.topic.value_or(Topic::threads)};
+  SceneOptions options{.inlining = request.inlining, .topic = request.topic != nullptr ? request.topic : &main_topic()};
   if (lines) return scene_with_lines(opened, *lines, options);
   const std::vector<Finding>& findings =
-      request.topic ? opened->survey.findings(*request.topic) : opened->survey.findings();
-  if (!findings.empty()) options.topic = findings.front().cause.topic();
+      request.topic != nullptr ? opened->survey.findings(*request.topic) : opened->survey.findings();
+  if (!findings.empty()) options.topic = findings.front().topic;
   auto scene = std::make_unique<KernelScene>(
       opened, findings.empty() ? opened->survey.kernels().front() : findings.front().kernel, options);
   if (!findings.empty()) scene->select_line_of(findings.front().cause.instruction);
@@ -124,32 +124,35 @@ std::vector<RowRange> add_notes(KernelScene& scene, const std::vector<AskedNote>
 }  // namespace
 
 Frame frame_of_selection(const KernelScene& scene) {
-  const auto rows_in = [](const Listing* listing) {
+  return for_each_pane([&](Pane pane) {
+    const Listing* listing = scene.listing(pane);
     if (listing == nullptr || !listing->focus()) return RowRange();
     return listing->folds.positions_of(listing->current
                                            ? listing->selection()
                                            : spanning({listing->related.front(), 1}, {listing->related.back(), 1}));
-  };
-  return {rows_in(scene.source()), rows_in(&scene.sass())};
+  });
 }
 
 Frame frame_of_kernel(const KernelScene& scene) {
-  return {rows_of_kernel(scene.source()), {0, scene.sass().positions()}};
+  return for_each_pane([&](Pane pane) {
+    if (scene.listing(pane) == nullptr) return RowRange();
+    return pane == Pane::source ? rows_of_kernel(*scene.source()) : RowRange{0, scene.listing(pane)->positions()};
+  });
 }
 
-Frame with_panes(const KernelScene& scene, Frame frame, Panes panes) {
-  if (scene.options().topic == Topic::launch) return {};
-  if (panes == Panes::source && frame.source.count == 0)
+Frame with_only(const KernelScene& scene, const Frame& frame, std::optional<Pane> only) {
+  if (!scene.topic().bar) return {};
+  if (only == Pane::source && frame[Pane::source].count == 0)
     throw Error("There are no source lines here. Export the SASS.");
-  return {panes == Panes::sass ? RowRange() : frame.source, panes == Panes::source ? RowRange() : frame.sass};
+  return for_each_pane([&](Pane pane) { return only.value_or(pane) == pane ? frame[pane] : RowRange(); });
 }
 
 FramedScene frame_scene(const std::shared_ptr<const OpenProfile>& opened, const FrameRequest& request) {
   std::vector<AskedNote> notes;
   notes.reserve(request.notes.size());
   for (const std::string& note : request.notes) notes.push_back(parse_note(opened->profile, note));
-  if (request.topic == Topic::launch && !notes.empty())
-    throw Error("A note stands on lines, which --show launch does not show.");
+  if (request.topic != nullptr && !request.topic->bar && !notes.empty())
+    throw Error("A note stands on lines, which --show {} does not show.", request.topic->name);
   std::optional<LineRange> lines;
   if (!request.lines.empty()) lines = parse_line_range(opened->profile, request.lines);
   std::unique_ptr<KernelScene> scene =
@@ -159,15 +162,19 @@ FramedScene frame_scene(const std::shared_ptr<const OpenProfile>& opened, const 
 
   const SourceListing* source = scene->source();
   Frame frame = frame_of_kernel(*scene);
+  RowRange& source_rows = frame[Pane::source];
   if (lines) {
-    frame.source = source->folds.positions_of(source->rows_of(lines->from, lines->to));
+    source_rows = source->folds.positions_of(source->rows_of(lines->from, lines->to));
   } else {
-    if (!request.whole_kernel && frame.source.count > usual_rows)
-      frame.source = source->positions_around_selection(usual_rows);
-    for (const RowRange rows : noted) frame.source = spanning(frame.source, source->folds.positions_of(rows));
+    if (!request.whole_kernel && source_rows.count > usual_rows)
+      source_rows = source->positions_around_selection(usual_rows);
+    for (const RowRange rows : noted) source_rows = spanning(source_rows, source->folds.positions_of(rows));
   }
-  if (!request.whole_kernel)
-    frame.sass = scene->sass().positions_around_selection(std::max(fewest_sass_rows, frame.source.count));
+  for (const PaneKind& kind : all_panes) {
+    const Listing* code = scene->listing(kind.pane);
+    if (code != nullptr && code != source && !request.whole_kernel)
+      frame[kind.pane] = code->positions_around_selection(std::max(fewest_code_rows, source_rows.count));
+  }
   return {std::move(scene), frame};
 }
 

@@ -5,20 +5,18 @@
 
 namespace lanescope::ui {
 
-enum class Panes : std::uint8_t { both, source, sass };
-
 Frame frame_of_selection(const KernelScene& scene);
 // The source is that of the file that the scene shows.
 Frame frame_of_kernel(const KernelScene& scene);
-// Throws if that leaves nothing to show.
-Frame with_panes(const KernelScene& scene, Frame frame, Panes panes);
+// Leaves only one pane, if one is given. Throws if that leaves nothing to show.
+Frame with_only(const KernelScene& scene, const Frame& frame, std::optional<Pane> only);
 
 // What `lanescope export` is asked for. Each may be empty.
 struct FrameRequest {
   std::string lines;               // SOURCE:FROM-TO
   std::vector<std::string> notes;  // SOURCE:LINE=TEXT
   Inlining inlining = Inlining::own;
-  std::optional<Topic> topic;  // none: that of the first finding
+  const Topic* topic = nullptr;  // none: that of the first finding
   Look look;
   bool whole_kernel = false;
 };

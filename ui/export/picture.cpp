@@ -22,13 +22,13 @@ Picture::Picture(const KernelScene& scene, const Frame& frame, const Theme& them
       theme_(theme),
       panes_(panes_for(scene, frame, theme)),
       width_(std::max({panes_width(), min_picture_width, least_width})),
-      notes_(scene, frame.source, frame.sass, width_),
+      notes_(scene, frame, width_),
       title_(wrapped(heading_font(title_scale), scene.title(), picture_margin,
-                     width_ - legend_size(scene_.options().topic).width() - picture_margin, Qt::TextWrapAnywhere)),
+                     width_ - legend_size(scene_.topic()).width() - picture_margin, Qt::TextWrapAnywhere)),
       subtitle_(wrapped(text_font(), scene.subtitle(), title_.bottom() + 5, width_)) {
-  if (scene.options().topic == Topic::launch) launch_.emplace(scene, width_);
+  if (!scene.topic().bar) launch_.emplace(scene, width_);
   int panes_height = launch_ ? launch_->height() : 0;
-  for (const Pane& pane : panes_) {
+  for (const PaintedPane& pane : panes_) {
     panes_height =
         std::max(panes_height, pane.painter.header_height() + pane.rows.count * pane.painter.row_height() + 4);
   }
@@ -39,10 +39,11 @@ Picture::Picture(const KernelScene& scene, const Frame& frame, const Theme& them
   height_ = scene.notices().empty() ? activity_.bottom() + 1 : notices_.bottom() + picture_margin;
 }
 
-std::vector<Picture::Pane> Picture::panes_for(const KernelScene& scene, const Frame& frame, const Theme& theme) {
-  std::vector<Pane> panes;
-  for (const auto& [listing, rows] :
-       {std::pair<const Listing*, RowRange>(scene.source(), frame.source), {&scene.sass(), frame.sass}}) {
+std::vector<Picture::PaintedPane> Picture::panes_for(const KernelScene& scene, const Frame& frame, const Theme& theme) {
+  std::vector<PaintedPane> panes;
+  for (const PaneKind& kind : all_panes) {
+    const Listing* listing = scene.listing(kind.pane);
+    const RowRange rows = frame[kind.pane];
     if (listing == nullptr || rows.count == 0) continue;
     const ListingPainter painter(*listing, theme);
     panes.push_back({painter, rows, std::min(painter.width_for(rows), max_pane_width)});
@@ -52,7 +53,7 @@ std::vector<Picture::Pane> Picture::panes_for(const KernelScene& scene, const Fr
 
 int Picture::panes_width() const {
   int width = 0;
-  for (const Pane& pane : panes_) width += pane.width;
+  for (const PaintedPane& pane : panes_) width += pane.width;
   return width;
 }
 
@@ -60,7 +61,7 @@ void Picture::paint(QPainter& painter) const {
   painter.fillRect(0, 0, width_, height_, theme_.background);
   paint_caption(painter);
   int left = 0;
-  for (const Pane& pane : panes_) {
+  for (const PaintedPane& pane : panes_) {
     const int width = &pane == &panes_.back() ? width_ - left : pane.width * width_ / panes_width();
     pane.painter.paint(painter, {left, listings_.top(), width, listings_.height()}, pane.rows);
     if (left > 0) painter.fillRect(left, listings_.top(), 1, listings_.height(), theme_.rule);
@@ -80,9 +81,9 @@ void Picture::paint_caption(QPainter& painter) const {
   painter.setFont(heading_font(title_scale));
   painter.setPen(theme_.text);
   painter.drawText(title_, Qt::TextWrapAnywhere, scene_.title());  // a template's name has few spaces
-  const QRect legend(title_.right() + picture_margin, title_.top(), legend_size(scene_.options().topic).width(),
+  const QRect legend(title_.right() + picture_margin, title_.top(), legend_size(scene_.topic()).width(),
                      painter.fontMetrics().height());
-  paint_legend(painter, legend, scene_.options().topic, theme_);
+  paint_legend(painter, legend, scene_.topic(), theme_);
   painter.setFont(text_font());
   painter.setPen(theme_.faint_text);
   painter.drawText(subtitle_, Qt::TextWordWrap, scene_.subtitle());

@@ -6,12 +6,6 @@
 
 namespace lanescope::ui {
 
-// The positions that a picture shows. A pane without any is left out.
-struct Frame {
-  RowRange source;
-  RowRange sass;
-};
-
 // A scene under a caption and a legend, laid out for the painters that draw the screen. It points into the scene.
 class Picture {
  public:
@@ -22,19 +16,19 @@ class Picture {
   void paint(QPainter& painter) const;
 
  private:
-  struct Pane {
+  struct PaintedPane {
     ListingPainter painter;
     RowRange rows;
     int width;
   };
 
-  static std::vector<Pane> panes_for(const KernelScene& scene, const Frame& frame, const Theme& theme);
+  static std::vector<PaintedPane> panes_for(const KernelScene& scene, const Frame& frame, const Theme& theme);
   [[nodiscard]] int panes_width() const;
   void paint_caption(QPainter& painter) const;
 
   const KernelScene& scene_;
   Theme theme_;
-  std::vector<Pane> panes_;
+  std::vector<PaintedPane> panes_;
   int width_;
   NotesPainter notes_;
   std::optional<LaunchPainter> launch_;

@@ -9,7 +9,7 @@ constexpr int max_rows_in_picture = 500;
 constexpr int max_rows_in_pdf = 10'000;
 constexpr int rows_a_page = 60;
 
-int rows_in(const Frame& frame) { return std::max(frame.source.count, frame.sass.count); }
+int rows_in(const Frame& frame) { return std::ranges::max(frame, {}, &RowRange::count).count; }
 
 Drawing drawing_of(const KernelScene& scene, Picture picture) {
   const QSize size = picture.size();
@@ -28,10 +28,9 @@ Drawing one_drawing(const KernelScene& scene, const Frame& frame, const Theme& t
 std::vector<Frame> pages_of(const Frame& frame) {
   std::vector<Frame> pages;
   for (int done = 0; pages.empty() || done < rows_in(frame); done += rows_a_page) {
-    const auto part_of = [&](RowRange rows) {
-      return RowRange{rows.first + done, std::clamp(rows.count - done, 0, rows_a_page)};
-    };
-    pages.push_back({part_of(frame.source), part_of(frame.sass)});
+    pages.push_back(for_each_pane([&](Pane pane) {
+      return RowRange{frame[pane].first + done, std::clamp(frame[pane].count - done, 0, rows_a_page)};
+    }));
   }
   return pages;
 }

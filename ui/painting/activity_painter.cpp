@@ -1,6 +1,5 @@
 #include "ui/painting/activity_painter.hpp"
 
-#include "core/causes/words.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope::ui {
@@ -9,7 +8,7 @@ namespace {
 constexpr int panel_margin = 12;
 constexpr double headline_scale = 1.2;
 
-bool has_bar(const Activity& activity) { return activity.counts && activity.counts->whole(activity.topic) > 0; }
+bool has_bar(const Activity& activity) { return activity.counts && activity.topic->whole(*activity.counts) > 0; }
 
 struct ActivityLayout {
   ActivityLayout(const QRect& area, const Activity& activity) {
@@ -28,7 +27,7 @@ struct ActivityLayout {
     details.setWidth(headline.width());
     words_bottom = details.bottom() + 4;
     for (const auto& [label, all] :
-         {std::pair("Caused by", &activity.explanation.causes), {"Idles", &activity.explanation.idled}}) {
+         {std::pair("Caused by", &activity.explanation.causes), {"Idles", &activity.explanation.affected}}) {
       if (all->empty()) continue;
       place_links(label, *all, {headline.left(), words_bottom, headline.width(), line}, "Caused by");
       words_bottom += line;
@@ -41,9 +40,8 @@ struct ActivityLayout {
          {std::pair("Written at", &activity.written_at), {"Inlined at", &activity.inlined_at}}) {
       if (!all->empty() && rest.width() > 6 * line) rest.setLeft(place_links(label, *all, rest, label));
     }
-    bottom =
-        std::max(numbers.top() + std::ssize(bar_style(Topic::threads).parts) * line, std::ptrdiff_t{words_bottom}) +
-        panel_margin - 2;
+    bottom = std::max(numbers.top() + std::ssize(main_topic().bar->parts) * line, std::ptrdiff_t{words_bottom}) +
+             panel_margin - 2;
   }
 
   // As many as fit on the row, after room for `widest_label`. Returns where they end.
@@ -79,9 +77,9 @@ void paint_thread_marks(QPainter& painter, const QRect& area, const Theme& theme
     painter.fillRect(area.left() + x, area.top(), 1, area.height(), theme.panel);
 }
 
-void paint_numbers(QPainter& painter, QRect row, const Counts& counts, Topic topic, const Theme& theme) {
-  for (const BarPart& kind : bar_style(topic).parts) {
-    const std::uint64_t amount = (counts.*kind.amount)();
+void paint_numbers(QPainter& painter, QRect row, const Counts& counts, const Topic& topic, const Theme& theme) {
+  for (const Bar::Part& kind : topic.bar->parts) {
+    const std::uint64_t amount = kind.amount(counts);
     const auto number = [&](double right, const std::string& text, const QColor& color) {
       paint_text(painter, {row.topLeft(), QSize(qRound(row.width() * right), row.height())}, qt(text), text_font(),
                  color, Qt::AlignRight);
@@ -92,9 +90,9 @@ void paint_numbers(QPainter& painter, QRect row, const Counts& counts, Topic top
       row.translate(0, row.height());
       continue;
     }
-    if (topic == Topic::threads) number(0.41, describe_threads(counts.threads_per_warp(amount)), theme.text);
-    number(0.57, percent(Counts::ratio(amount, counts.whole(topic)), 1), theme.text);
-    number(1, counted(amount, topic == Topic::threads ? "slot" : unit_of(topic)), theme.faint_text);
+    if (topic.bar->is_a_warp) number(0.41, describe_threads(counts.threads_per_warp(amount)), theme.text);
+    number(0.57, percent(Counts::ratio(amount, topic.whole(counts)), 1), theme.text);
+    number(1, counted(amount, topic.bar->unit), theme.faint_text);
     row.translate(0, row.height());
   }
 }
@@ -117,9 +115,9 @@ void paint_activity(QPainter& painter, const QRect& area, const Activity& activi
   paint_text(painter, layout.title, activity.title, heading_font(), theme.text);
   paint_text(painter, layout.context, activity.context, text_font(), theme.faint_text);
   if (has_bar(activity)) {
-    paint_bar(painter, layout.warp, *activity.counts, activity.topic, theme);
-    if (activity.topic == Topic::threads) paint_thread_marks(painter, layout.warp, theme);
-    paint_numbers(painter, layout.numbers, *activity.counts, activity.topic, theme);
+    paint_bar(painter, layout.warp, *activity.counts, *activity.topic, theme);
+    if (activity.topic->bar->is_a_warp) paint_thread_marks(painter, layout.warp, theme);
+    paint_numbers(painter, layout.numbers, *activity.counts, *activity.topic, theme);
   }
   paint_text(painter, layout.headline, qt(activity.explanation.headline), heading_font(headline_scale), theme.text);
   painter.setFont(text_font());

@@ -1,6 +1,6 @@
 #include "ui/painting/launch_painter.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include "core/support/text.hpp"
 #include "ui/painting/what_if_chart.hpp"
@@ -76,15 +76,15 @@ void LaunchPainter::add_budget(const KernelCounts& counts) {
     });
   }
   bottom_ += 6;
-  add_text(qt(fmt::format("{}", fmt::join(budget_remarks(counts), "\n"))), text_font());
+  add_text(qt(join(budget_remarks(counts), "\n")), text_font());
   bottom_ += launch_margin;
 }
 
 void LaunchPainter::add_occupancy(const Residency& residency, const Resources& resources) {
   add_text(
-      qt(fmt::format("In blocks of {}: {}", describe_size(*residency.shape->block), describe_occupancy(residency))),
+      qt(std::format("In blocks of {}: {}", describe_size(*residency.shape->block), describe_occupancy(residency))),
       heading_font(section_scale));
-  add_text(qt(fmt::format("{}", fmt::join(occupancy_remarks(residency, resources), "\n"))), text_font());
+  add_text(qt(join(occupancy_remarks(residency, resources), "\n")), text_font());
   add(9 * line_,
       [charts = what_ifs(residency, resources), residency](QPainter& painter, const QRect& area, const Theme& theme) {
         constexpr int gap = 2 * launch_margin;

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/launch/launch_words.hpp"
+#include "core/topics/launch/launch_words.hpp"
 #include "ui/painting/bars.hpp"
 #include "ui/scene/kernel_scene.hpp"
 

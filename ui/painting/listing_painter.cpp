@@ -73,7 +73,7 @@ QString ListingPainter::tooltip(int row, int x) const {
   for (std::size_t i = 0; i < numbers_.size(); ++i) {
     if (x >= numbers_[i].left && x < numbers_[i].left + numbers_[i].width) return listing_.columns[i].meaning;
   }
-  const BarStyle& style = bar_style(listing_.topic);
+  const Bar& style = *listing_.topic.bar;
   if (x < mark_.left) return x < bar_.left ? style.share : style.formula;
   if (row < 0) return {};
   if (x < arrows_.left) return listing_.is_cause(row) ? style.mark : "";
@@ -89,7 +89,7 @@ void ListingPainter::paint_header(QPainter& painter, const QRect& area) const {
     paint_text(painter, numbers_[i].in(area), listing_.columns[i].title, text_font(), theme_.faint_text,
                Qt::AlignRight);
   }
-  paint_text(painter, bar_.in(area), bar_style(listing_.topic).title, text_font(), theme_.faint_text);
+  paint_text(painter, bar_.in(area), listing_.topic.bar->title, text_font(), theme_.faint_text);
   paint_text(painter, area.adjusted(text_left_, 0, 0, 0), listing_.text_title, heading_font(), theme_.text);
 }
 
@@ -121,15 +121,15 @@ void ListingPainter::paint_row(QPainter& painter, const QRect& area, int row, in
 
 void ListingPainter::paint_counts(QPainter& painter, const QRect& area, int row, const Counts& counts) const {
   // A cold row's bar is paler, so that it cannot look alarming.
-  const bool cold = Counts::ratio(counts.whole(listing_.topic), listing_.largest) < 0.05;
+  const bool cold = Counts::ratio(listing_.topic.whole(counts), listing_.largest) < 0.05;
   const QColor& color = cold ? theme_.faint_text : theme_.text;
   for (std::size_t i = 0; i < numbers_.size(); ++i) {
     paint_text(painter, numbers_[i].in(area), listing_.columns[i].text(row), font_, color, Qt::AlignRight);
   }
-  if (counts.whole(listing_.topic) == 0) return;
+  if (listing_.topic.whole(counts) == 0) return;
   QFont share_font = font_;
   share_font.setBold(!cold && !listing_.repeats_others(row));
-  const double share = counts.share_of(listing_.total, listing_.topic);
+  const double share = listing_.topic.share(counts, listing_.total);
   paint_text(painter, share_.in(area),
              qt(listing_.repeats_others(row) ? '(' + percent(share) + ')' : percent(share, 1)), share_font, color,
              Qt::AlignRight);

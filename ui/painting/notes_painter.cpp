@@ -12,11 +12,11 @@ int badge_side() { return QFontMetrics(text_font()).height() + 4; }
 
 }  // namespace
 
-NotesPainter::NotesPainter(const KernelScene& scene, RowRange source_rows, RowRange sass_rows, int width)
-    : width_(width) {
+NotesPainter::NotesPainter(const KernelScene& scene, const Frame& frame, int width) : width_(width) {
   std::set<int> numbers;
-  for (const auto& [listing, rows] :
-       {std::pair<const Listing*, RowRange>(scene.source(), source_rows), {&scene.sass(), sass_rows}}) {
+  for (const PaneKind& kind : all_panes) {
+    const Listing* listing = scene.listing(kind.pane);
+    const RowRange rows = frame[kind.pane];
     if (listing == nullptr || rows.count == 0) continue;
     for (const Callout& callout : listing->callouts) {
       if (listing->folds.positions_of(callout.rows).overlaps(rows)) numbers.insert(callout.number);

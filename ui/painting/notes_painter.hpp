@@ -8,7 +8,7 @@ namespace lanescope::ui {
 // The texts of the notes whose callouts stand on some rows, one under the other.
 class NotesPainter {
  public:
-  NotesPainter(const KernelScene& scene, RowRange source_rows, RowRange sass_rows, int width);
+  NotesPainter(const KernelScene& scene, const Frame& frame, int width);
 
   [[nodiscard]] int height() const { return height_; }
   void paint(QPainter& painter, QPoint corner, const Theme& theme) const;

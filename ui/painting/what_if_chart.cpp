@@ -1,6 +1,6 @@
 #include "ui/painting/what_if_chart.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "core/support/text.hpp"
 #include "ui/basics/strings.hpp"
@@ -20,11 +20,11 @@ void paint_what_if(QPainter& painter, const QRect& area, const WhatIf& chart, co
   };
 
   const QRect top_row(area.topLeft(), QSize(area.width(), line));
-  paint_text(painter, top_row, qt(fmt::format("{}: {}", chart.title, grouped(chart.launched))), heading_font(),
+  paint_text(painter, top_row, qt(std::format("{}: {}", chart.title, grouped(chart.launched))), heading_font(),
              theme.text);
   const std::optional<WhatIf::Step> better = chart.nearest_gain(residency.warps());
   paint_text(painter, top_row.translated(0, line),
-             better ? qt(fmt::format("With {}, {} warps would be resident", grouped(better->up_to), better->warps))
+             better ? qt(std::format("With {}, {} warps would be resident", grouped(better->up_to), better->warps))
                     : (chart.from > 0 ? "This profile has no table for less" : "No change here adds resident warps"),
              text_font(), theme.faint_text);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/launch/occupancy.hpp"
+#include "core/topics/launch/occupancy.hpp"
 #include "ui/painting/bars.hpp"
 
 namespace lanescope::ui {

@@ -3,7 +3,7 @@
 #include <QGridLayout>
 #include <QLabel>
 
-#include "common/kernel_pattern.hpp"
+#include "core/model/kernel_pattern.hpp"
 
 namespace lanescope::ui {
 

@@ -1,6 +1,6 @@
 #include "ui/scene/jump_arrows.hpp"
 
-#include "core/binary/instruction.hpp"
+#include "core/sass/instruction.hpp"
 
 namespace lanescope::ui {
 

@@ -1,22 +1,20 @@
 #include "ui/scene/kernel_scene.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
-#include "common/symbol_names.hpp"
+#include "core/analysis/hardware_counters.hpp"
 #include "core/analysis/kernel_filter.hpp"
 #include "core/analysis/notices.hpp"
-#include "core/causes/memory.hpp"
-#include "core/causes/words.hpp"
-#include "core/launch/budget.hpp"
+#include "core/model/symbol_names.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope::ui {
 namespace {
 
-std::vector<std::uint32_t> notable_instructions(const KernelAnalysis& analysis, Topic topic) {
+std::vector<std::uint32_t> notable_instructions(const KernelAnalysis& analysis, const Topic& topic) {
   std::vector<std::uint32_t> instructions;
-  for (const Cause& cause : analysis.causes_in(topic)) {
-    if (cause.is_notable_in(analysis.counts.total())) instructions.push_back(cause.instruction);
+  for (const Cause& cause : analysis.in(topic).diagnosis.causes) {
+    if (topic.is_notable(cause.lost, analysis.counts.total())) instructions.push_back(cause.instruction);
   }
   return instructions;
 }
@@ -28,10 +26,11 @@ KernelScene::KernelScene(std::shared_ptr<const OpenProfile> opened, std::size_t 
       kernel_(kernel),
       options_(options),
       of_shape_(options.shape ? with_only_shape(profile().kernels[kernel], *options.shape) : Kernel()),
-      analysis_(options.shape ? analysis_of_shape_.emplace(of_shape_, device()) : opened_->survey.of(kernel)),
+      analysis_(options.shape ? analysis_of_shape_.emplace(profile(), of_shape_) : opened_->survey.of(kernel)),
       marked_(notable_instructions(analysis_, row_topic_)),
       files_(files_of(counts_.kernel(), profile())),
       sass_(counts_, row_topic_, marked_) {
+  listings_[Pane::sass] = &sass_;
   if (!files_.empty()) show_file(files_.front());
   set_notes(profile().notes);
   if (!marked_.empty()) {
@@ -48,8 +47,7 @@ QString KernelScene::title() const { return qt(short_name(kernel().symbol)); }
 
 QString KernelScene::subtitle() const {
   QStringList parts{qt(describe_device(device())), qt(describe_launches(kernel())), qt(describe_blocks(kernel()))};
-  if (counts_.total().ran() && options_.topic == Topic::threads) parts += qt(describe_efficiency(counts_));
-  if (counts_.total().ran() && row_topic_ != Topic::threads) parts += qt(describe_traffic(counts_.total(), row_topic_));
+  if (counts_.total().ran() && topic().bar) parts += qt(topic().summary(counts_));
   if (const std::optional<double> time = per_launch(kernel(), counter::nanoseconds))
     parts.insert(3, qt(describe_time(*time * 1e-9)));
   return (parts.join("  ·  ") + '\n' + qt(printable(describe_spread(counts_)))).trimmed();
@@ -62,12 +60,12 @@ QStringList KernelScene::notices() const {
                                              [&](std::size_t each) { return opened_->survey.total_of(each).ran(); });
   if (unmeasured > (counts_.total().ran() ? 0 : 1)) {
     notices +=
-        qt(fmt::format("Not measured at all: {}, at the end of the list of kernels.", counted(unmeasured, "kernel")));
+        qt(std::format("Not measured at all: {}, at the end of the list of kernels.", counted(unmeasured, "kernel")));
   }
   if (source_ == nullptr) return notices;
   if (const auto local = opened_->local_sources.find(source_->file()); local != opened_->local_sources.end()) {
     notices +=
-        qt(fmt::format("This source is not in the profile. {} is shown, which may differ from what was compiled.",
+        qt(std::format("This source is not in the profile. {} is shown, which may differ from what was compiled.",
                        local->second.string()));
   }
   if (const std::optional<std::string> notice = notice_about(profile().sources[source_->file()]))
@@ -82,18 +80,11 @@ void KernelScene::set_look(const Look& look) {
   reveal_selection();
 }
 
-std::vector<int> KernelScene::sass_rows_of(RowRange source_rows) const {
-  std::vector<int> rows;
-  for (const std::uint32_t instruction : source_->instructions_in(source_rows)) {
-    if (const std::optional<int> row = sass_.row_of(instruction)) rows.push_back(*row);
+Pane KernelScene::active_pane() const {
+  for (const PaneKind& kind : all_panes) {
+    if (listings_[kind.pane] != nullptr && listings_[kind.pane]->current) return kind.pane;
   }
-  return rows;
-}
-
-std::vector<int> KernelScene::source_rows_of(int sass_row) const {
-  const std::optional<std::uint32_t> instruction = sass_.instruction_at(sass_row);
-  const std::optional<int> row = instruction && source_ != nullptr ? source_->row_of(*instruction) : std::nullopt;
-  return row ? std::vector{*row} : std::vector<int>();
+  return source_ != nullptr ? Pane::source : Pane::sass;
 }
 
 void KernelScene::set_notes(const std::vector<Note>& all) {
@@ -118,7 +109,7 @@ void KernelScene::place_callouts() {
 
 QString KernelScene::describe_place(const Note& note) const {
   const auto label = [&](std::uint32_t at) {
-    return note.file ? QString::number(at) : qt(fmt::format("{:04x}", kernel().code.offsets[at]));
+    return note.file ? QString::number(at) : qt(std::format("{:04x}", kernel().code.offsets[at]));
   };
   return (note.file ? qt(profile().sources[*note.file].short_path) + ':' : "SASS ") + label(note.from) +
          (note.to == note.from ? "" : "–" + label(note.to));
@@ -130,12 +121,17 @@ std::optional<Note> KernelScene::selected_place() const {
     const RowRange rows = source_->selection();
     return Note{kernel, source_->file(), source_->place_of(rows.first).line, source_->place_of(rows.last()).line};
   }
-  const std::vector<std::uint32_t> instructions = sass_.instructions_in(sass_.selection());
+  const Listing& code = *listings_[active_pane()];
+  const std::vector<std::uint32_t> instructions = code.instructions_in(code.selection());
   if (instructions.empty()) return std::nullopt;
   return Note{kernel, std::nullopt, instructions.front(), instructions.back()};
 }
 
-void KernelScene::select_source_row(int row, bool extend) {
+void KernelScene::select_row(Pane pane, int row, bool extend) {
+  pane == Pane::source ? select_lines(row, extend) : select_code(*listings_[pane], row, extend);
+}
+
+void KernelScene::select_lines(int row, bool extend) {
   const int anchor = extend ? source_->anchor.value_or(row) : row;
   mark_lines({std::min(row, anchor), std::abs(row - anchor) + 1});
   source_->current = row;
@@ -145,30 +141,30 @@ void KernelScene::select_source_row(int row, bool extend) {
     activity_.inlined_at = call_site_links(profile(), counts_, *line);
 }
 
-void KernelScene::select_sass_row(int row, bool extend) {
-  const int anchor = extend ? sass_.anchor.value_or(row) : row;
-  const std::optional<std::uint32_t> instruction = anchor == row ? sass_.instruction_at(row) : std::nullopt;
-  const std::vector<Place> chain = instruction ? chain_of(kernel().code, *instruction) : std::vector<Place>();
+void KernelScene::select_code(Listing& listing, int row, bool extend) {
+  const int anchor = extend ? listing.anchor.value_or(row) : row;
+  const std::vector<std::uint32_t> alone = listing.instructions_in({row, anchor == row ? 1 : 0});
+  const std::vector<Place> chain = alone.empty() ? std::vector<Place>() : chain_of(kernel().code, alone.front());
   // Stay in the file that is shown, if the instruction passes through it.
-  if (!chain.empty() && std::ranges::count(chain, source_->file(), &Place::file) == 0) show_file(file_of(*instruction));
-  mark_lines(chain.empty() ? RowRange() : RowRange{source_->row_of(*instruction).value(), 1});
-  sass_.current = row;
-  sass_.anchor = anchor;
+  if (!chain.empty() && !std::ranges::contains(chain, source_->file(), &Place::file)) show_file(file_of(alone.front()));
+  mark_lines(chain.empty() ? RowRange() : RowRange{source_->row_of(alone.front()).value(), 1});
+  listing.current = row;
+  listing.anchor = anchor;
 
   const std::optional<Note> range = anchor == row ? std::nullopt : selected_place();
   describe_selection(
-      range ? describe_place(*range) : (sass_.label(row) + ' ' + sass_.text(row)).section("//", 0, 0).simplified(),
-      sass_.instructions_in(sass_.selection()));
+      range ? describe_place(*range) : (listing.label(row) + ' ' + listing.text(row)).section("//", 0, 0).simplified(),
+      listing.instructions_in(listing.selection()));
   if (chain.empty()) return;
-  const std::vector<Link> links = chain_links(profile(), kernel().code, sass_.instruction_at(row).value());
+  const std::vector<Link> links = chain_links(profile(), kernel().code, alone.front());
   activity_.written_at = {links.front()};
   activity_.inlined_at = {links.begin() + 1, links.end()};
 }
 
 void KernelScene::select_at(const Note& place) {
-  if (!place.file) return select_sass_row(sass_.rows_of(place.from, place.to).first);
+  if (!place.file) return select_row(Pane::sass, sass_.rows_of(place.from, place.to).first);
   show_file(*place.file);
-  select_source_row(std::min(source_->row_from(place.from), source_->size() - 1));
+  select_row(Pane::source, std::min(source_->row_from(place.from), source_->size() - 1));
 }
 
 void KernelScene::follow(const Link& link) {
@@ -177,21 +173,19 @@ void KernelScene::follow(const Link& link) {
   select_at({.file = place->file, .from = place->line});
 }
 
-void KernelScene::step_through_sass() {
-  const std::vector<int>& rows = sass_.related;
-  if (rows.empty()) return;
-  const auto here = std::ranges::lower_bound(rows, sass_.focus());
-  const auto end_of_stretch = std::adjacent_find(here, rows.end(), [](int row, int next) { return next > row + 1; });
-  sass_.stepped_to = end_of_stretch == rows.end() ? rows.front() : *(end_of_stretch + 1);
+void KernelScene::step_through_code() {
+  for (Listing* listing : listings()) {
+    if (listing != source_.get()) listing->step_through_related();
+  }
   reveal_selection();
 }
 
 void KernelScene::select_line_of(std::uint32_t instruction) {
   if (kernel().code.location[instruction] != no_location) {
     show_file(file_of(instruction));
-    select_source_row(source_->row_of(instruction).value());
+    select_row(Pane::source, source_->row_of(instruction).value());
   } else if (const std::optional<int> row = sass_.row_of(instruction)) {
-    select_sass_row(*row);
+    select_row(Pane::sass, *row);
   }
 }
 
@@ -213,7 +207,7 @@ void KernelScene::select_worst_in(std::uint32_t file, std::uint32_t from, std::u
     };
     if (worst == nullptr || rank(line) > rank(*worst)) worst = &line;
   }
-  if (worst != nullptr) return select_source_row(source_->row_from(worst->place->line));
+  if (worst != nullptr) return select_row(Pane::source, source_->row_from(worst->place->line));
   mark_lines({});
   describe_selection(title(), all_instructions(kernel()));
 }
@@ -221,6 +215,7 @@ void KernelScene::select_worst_in(std::uint32_t file, std::uint32_t from, std::u
 void KernelScene::show_file(std::uint32_t file) {
   if (source_ != nullptr && source_->file() == file) return;
   source_ = std::make_unique<SourceListing>(profile(), counts_, file, options_.inlining, row_topic_, marked_);
+  listings_[Pane::source] = source_.get();
   source_->set_look(look_);
   place_callouts();
 }
@@ -232,7 +227,10 @@ void KernelScene::mark_lines(RowRange source_rows) {
   }
   if (source_rows.count == 0) return;
   for (int row = source_rows.first; row <= source_rows.last(); ++row) source_->related.push_back(row);
-  sass_.related = sass_rows_of(source_rows);
+  const std::vector<std::uint32_t> instructions = source_->instructions_in(source_rows);
+  for (Listing* listing : listings()) {
+    if (listing != source_.get()) listing->related = listing->rows_holding(instructions);
+  }
 }
 
 void KernelScene::describe_selection(const QString& title, std::span<const std::uint32_t> instructions) {
@@ -240,24 +238,17 @@ void KernelScene::describe_selection(const QString& title, std::span<const std::
   activity_ = {title, {}, std::nullopt, {"This kernel has no code here"}};
   if (instructions.empty()) return;
   const std::optional<Counts>& counts = activity_.counts = counts_.of(instructions);
-  activity_.topic = row_topic_;
-  const bool is_memory = row_topic_ != Topic::threads;
-  activity_.explanation = is_memory ? explain_memory(counts_, row_topic_, instructions)
-                                    : explain(profile(), counts_, analysis_.idle, instructions);
-  if (counts->whole(row_topic_) == 0) return;
-  const Topic unit = is_memory ? row_topic_ : Topic::launch;
-  activity_.context = qt(counted(counts->whole(unit), unit_of(unit)) + ", " +
-                         percent(counts->share_of(counts_.total(), row_topic_), 1) + " of the kernel");
+  activity_.topic = &row_topic_;
+  activity_.explanation = analysis_.explain(row_topic_, instructions);
+  if (row_topic_.whole(*counts) == 0) return;
+  activity_.context = qt(std::format("{}, {} of the kernel", row_topic_.describe_whole(*counts),
+                                     percent(row_topic_.share(*counts, counts_.total()), 1)));
 }
 
 void KernelScene::reveal_selection() {
   for (Listing* listing : listings()) {
     if (const std::optional<int> row = listing->focus()) listing->folds.open(*row);
   }
-}
-
-std::vector<Listing*> KernelScene::listings() {
-  return source_ == nullptr ? std::vector<Listing*>{&sass_} : std::vector<Listing*>{&sass_, source_.get()};
 }
 
 }  // namespace lanescope::ui

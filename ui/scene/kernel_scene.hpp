@@ -1,8 +1,10 @@
 #pragma once
 
+#include <ranges>
+
 #include "core/analysis/descriptions.hpp"
-#include "core/causes/explanation.hpp"
 #include "ui/scene/open_profile.hpp"
+#include "ui/scene/panes.hpp"
 #include "ui/scene/sass_listing.hpp"
 #include "ui/scene/source_listing.hpp"
 
@@ -16,22 +18,26 @@ struct Activity {
   Explanation explanation;
   std::vector<Link> written_at;  // an instruction's line
   std::vector<Link> inlined_at;
-  Topic topic = Topic::threads;
+  const Topic* topic = &main_topic();
 };
 
 // Where nothing is lost, the hottest code is the most worth looking at.
 using Badness = std::pair<std::uint64_t, std::uint64_t>;
-inline Badness badness(const Counts& counts, Topic topic) {
-  return {topic == Topic::threads ? counts.weighted_lost() : counts.lost(topic), counts.whole(topic)};
+inline Badness badness(const Counts& counts, const Topic& topic) {
+  return {topic.ranked_loss(counts), topic.whole(counts)};
 }
 
 struct SceneOptions {
   std::optional<std::size_t> shape;  // none: all, summed
   Inlining inlining = Inlining::own;
-  Topic topic = Topic::threads;
+  const Topic* topic = &main_topic();
 };
 
-// One kernel as it is shown: its two listings and what is selected in them. The window and the export both draw this.
+// The positions that are shown of each pane. A picture leaves out a pane that has none.
+using Frame = PerPane<RowRange>;
+
+// One kernel as it is shown: a listing for each pane, and what is selected in them. The window and the export both draw
+// this.
 class KernelScene {
  public:
   // It starts on the kernel's largest cause, or else its hottest line.
@@ -39,6 +45,7 @@ class KernelScene {
 
   [[nodiscard]] const std::shared_ptr<const OpenProfile>& opened() const { return opened_; }
   [[nodiscard]] const SceneOptions& options() const { return options_; }
+  [[nodiscard]] const Topic& topic() const { return *options_.topic; }
 
   [[nodiscard]] const Profile& profile() const { return opened_->profile; }
   [[nodiscard]] std::size_t kernel_index() const { return kernel_; }
@@ -50,17 +57,16 @@ class KernelScene {
   [[nodiscard]] QStringList notices() const;
 
   [[nodiscard]] const std::vector<std::uint32_t>& files() const { return files_; }
-  [[nodiscard]] const SourceListing* source() const { return source_.get(); }  // null without line information
+  // Null if the kernel has nothing for that pane, as for the source without line information.
+  [[nodiscard]] const Listing* listing(Pane pane) const { return listings_[pane]; }
+  [[nodiscard]] const SourceListing* source() const { return source_.get(); }
   [[nodiscard]] const SassListing& sass() const { return sass_; }
+  // The one that holds the selection.
+  [[nodiscard]] Pane active_pane() const;
   [[nodiscard]] const Activity& activity() const { return activity_; }
 
   void set_look(const Look& look);
-  void open_fold(const Listing& listing, int row) {
-    (&listing == &sass_ ? static_cast<Listing&>(sass_) : *source_).folds.open(row);
-  }
-  // The rows on the other side that belong to these, in order.
-  [[nodiscard]] std::vector<int> sass_rows_of(RowRange source_rows) const;
-  [[nodiscard]] std::vector<int> source_rows_of(int sass_row) const;
+  void open_fold(Pane pane, int row) { listings_[pane]->folds.open(row); }
 
   // Those of this kernel. A note's number is its place here, from 1.
   [[nodiscard]] const std::vector<Note>& notes() const { return notes_; }
@@ -69,11 +75,10 @@ class KernelScene {
   // Where a note on the selection would stand.
   [[nodiscard]] std::optional<Note> selected_place() const;
 
-  // Each selects the matching rows on the other side too. With `extend`, all from where the selection began.
-  void select_source_row(int row, bool extend = false);
-  void select_sass_row(int row, bool extend = false);
-  // Shows the next stretch of the selected line's SASS.
-  void step_through_sass();
+  // It marks the matching rows of the other panes too. With `extend`, it selects all from where the selection began.
+  void select_row(Pane pane, int row, bool extend = false);
+  // Shows the next stretch of the selected line's code.
+  void step_through_code();
   // In the user's own code, or the instruction itself if it has no line.
   void select_line_of(std::uint32_t instruction);
   void select_at(const Note& place);
@@ -83,12 +88,16 @@ class KernelScene {
 
  private:
   [[nodiscard]] std::uint32_t file_of(std::uint32_t instruction) const;
+  void select_lines(int row, bool extend);
+  void select_code(Listing& listing, int row, bool extend);
   void show_file(std::uint32_t file);
   void mark_lines(RowRange source_rows);
   void place_callouts();
   void describe_selection(const QString& title, std::span<const std::uint32_t> instructions);
   void reveal_selection();
-  [[nodiscard]] std::vector<Listing*> listings();
+  [[nodiscard]] auto listings() const {
+    return listings_ | std::views::filter([](const Listing* listing) { return listing != nullptr; });
+  }
 
   std::shared_ptr<const OpenProfile> opened_;
   std::size_t kernel_;
@@ -97,11 +106,12 @@ class KernelScene {
   std::optional<KernelAnalysis> analysis_of_shape_;
   const KernelAnalysis& analysis_;
   const KernelCounts& counts_ = analysis_.counts;
-  Topic row_topic_ = options_.topic == Topic::launch ? Topic::threads : options_.topic;
+  const Topic& row_topic_ = on_rows(topic());
   std::vector<std::uint32_t> marked_;  // the instructions of the notable causes
   std::vector<std::uint32_t> files_;
   std::unique_ptr<SourceListing> source_;
   SassListing sass_;
+  PerPane<Listing*> listings_{};
   Look look_;
   Activity activity_;
   std::vector<Note> notes_;

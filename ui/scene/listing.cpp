@@ -17,8 +17,25 @@ QString Listing::one_row(std::string_view text) {
 
 void Listing::weigh_row(int row, const Counts& counts) {
   if (counts.slots() > hottest.slots()) hottest = counts;
-  largest = std::max(largest, counts.whole(topic));
-  if (counts.lost(topic) > 0) lost_by_row.emplace_back(row, counts.lost(topic));
+  largest = std::max(largest, topic.whole(counts));
+  if (topic.lost(counts) > 0) lost_by_row.emplace_back(row, topic.lost(counts));
+}
+
+std::vector<int> Listing::rows_holding(std::span<const std::uint32_t> instructions) const {
+  std::vector<int> rows;
+  for (const std::uint32_t instruction : instructions) {
+    if (const std::optional<int> row = row_of(instruction)) rows.push_back(*row);
+  }
+  std::ranges::sort(rows);
+  rows.erase(std::ranges::unique(rows).begin(), rows.end());
+  return rows;
+}
+
+void Listing::step_through_related() {
+  if (related.empty()) return;
+  const auto here = std::ranges::lower_bound(related, focus());
+  const auto end_of_stretch = std::adjacent_find(here, related.end(), [](int row, int next) { return next > row + 1; });
+  stepped_to = end_of_stretch == related.end() ? related.front() : *(end_of_stretch + 1);
 }
 
 std::optional<int> Listing::focus() const {
@@ -26,7 +43,7 @@ std::optional<int> Listing::focus() const {
   if (stepped_to) return stepped_to;
   return std::ranges::max(related, {}, [this](int row) {
     const Counts own = counts(row).value_or(Counts());
-    return std::pair(topic == Topic::threads ? 0 : own.lost(topic), own.whole(topic));
+    return std::pair(topic.losses_lie_on_their_cause ? topic.lost(own) : 0, topic.whole(own));
   });
 }
 
@@ -51,8 +68,7 @@ void Listing::set_look(const Look& look) {
   columns.clear();
   for (const NumberColumn* column : columns_for(topic, look.columns)) {
     // No row's count is longer than the kernel's.
-    const std::size_t letters =
-        std::max<std::size_t>(column->always_in == Topic::shared ? 8 : 5, column->text(total).size());
+    const std::size_t letters = std::max(column->least_letters, column->text(total).size());
     columns.push_back({qt(column->title), qt(column->meaning), static_cast<int>(letters),
                        [this, column](int row) { return qt(column->text(counts(row).value())); }});
   }

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "core/analysis/number_columns.hpp"
+#include "core/topics/all_topics.hpp"
 #include "ui/scene/folds.hpp"
 #include "ui/scene/highlighter.hpp"
 
@@ -51,6 +51,9 @@ class Listing {
   [[nodiscard]] virtual std::optional<Counts> counts(int row) const = 0;  // none: the row has no code
   // In rising order.
   [[nodiscard]] virtual std::vector<std::uint32_t> instructions_in(RowRange rows) const = 0;
+  [[nodiscard]] virtual std::optional<int> row_of(std::uint32_t instruction) const = 0;
+  // The rows that hold any of these, in order.
+  [[nodiscard]] std::vector<int> rows_holding(std::span<const std::uint32_t> instructions) const;
   void add_callout(RowRange rows, int number);
   [[nodiscard]] virtual QString about_text(int /*row*/) const { return {}; }
   [[nodiscard]] bool is_cause(int row) const { return causes_.contains(row); }
@@ -61,6 +64,9 @@ class Listing {
   [[nodiscard]] RowRange selection() const;
   // The row to bring into view: the current one, or one that is related.
   [[nodiscard]] std::optional<int> focus() const;
+
+  // Goes on to the next stretch of the related rows.
+  void step_through_related();
 
   void set_look(const Look& look);
   [[nodiscard]] QString describe(const Fold& fold) const;
@@ -75,7 +81,7 @@ class Listing {
   QString label_title;
   QString text_title;
   int label_length = 0;
-  Topic topic;                // what its bars show
+  const Topic& topic;         // what its bars show
   Counts total;               // of the kernel
   Counts hottest;             // of the row that ran most
   std::uint64_t largest = 0;  // of any row, in the topic's unit
@@ -93,7 +99,7 @@ class Listing {
   std::vector<int> related;
 
  protected:
-  Listing(const KernelCounts& counts, Topic shown, Highlighter highlighter)
+  Listing(const KernelCounts& counts, const Topic& shown, Highlighter highlighter)
       : topic(shown), total(counts.total()), highlighter_(std::move(highlighter)) {}
 
   // For the rows that have code of their own, in order.

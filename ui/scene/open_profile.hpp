@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "core/findings/survey.hpp"
-#include "core/profile/local_sources.hpp"
 #include "core/profile/profile_file.hpp"
+#include "core/sources/local_sources.hpp"
 #include "ui/basics/strings.hpp"
 
 namespace lanescope::ui {

@@ -1,15 +1,15 @@
 #include "ui/scene/sass_listing.hpp"
 
-#include "common/symbol_names.hpp"
-#include "core/binary/instruction.hpp"
-#include "core/binary/opcodes.hpp"
+#include "core/model/symbol_names.hpp"
+#include "core/sass/instruction.hpp"
+#include "core/sass/opcodes.hpp"
 #include "core/support/text.hpp"
 #include "ui/basics/strings.hpp"
 #include "ui/scene/jump_arrows.hpp"
 
 namespace lanescope::ui {
 
-SassListing::SassListing(const KernelCounts& counts, Topic shown, std::span<const std::uint32_t> causes)
+SassListing::SassListing(const KernelCounts& counts, const Topic& shown, std::span<const std::uint32_t> causes)
     : Listing(counts, shown,
               Highlighter::for_sass([this](int row) { return rows_[row].heading != nullptr ? "" : text(row); })),
       counts_(counts) {

@@ -7,7 +7,7 @@ namespace lanescope::ui {
 // A kernel's instructions, under the names of its functions.
 class SassListing final : public Listing {
  public:
-  SassListing(const KernelCounts& counts, Topic shown, std::span<const std::uint32_t> causes);
+  SassListing(const KernelCounts& counts, const Topic& shown, std::span<const std::uint32_t> causes);
 
   [[nodiscard]] int size() const override { return static_cast<int>(rows_.size()); }
   [[nodiscard]] QString label(int row) const override;
@@ -19,7 +19,7 @@ class SassListing final : public Listing {
   // The rows from one instruction to another.
   [[nodiscard]] RowRange rows_of(std::uint32_t from, std::uint32_t to) const;
   [[nodiscard]] std::optional<std::uint32_t> instruction_at(int row) const;
-  [[nodiscard]] std::optional<int> row_of(std::uint32_t instruction) const;
+  [[nodiscard]] std::optional<int> row_of(std::uint32_t instruction) const override;
 
  private:
   struct Row {

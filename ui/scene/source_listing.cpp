@@ -7,7 +7,7 @@
 namespace lanescope::ui {
 
 SourceListing::SourceListing(const Profile& profile, const KernelCounts& counts, std::uint32_t file, Inlining inlining,
-                             Topic shown, std::span<const std::uint32_t> causes)
+                             const Topic& shown, std::span<const std::uint32_t> causes)
     : Listing(counts, shown,
               Highlighter::for_source(qt(profile.sources[file].path), [this](int row) { return text(row); })),
       file_(file),

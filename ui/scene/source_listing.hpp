@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/lines.hpp"
-#include "core/profile/source_text.hpp"
+#include "core/sources/source_text.hpp"
 #include "ui/scene/listing.hpp"
 
 namespace lanescope::ui {
@@ -10,7 +10,7 @@ namespace lanescope::ui {
 class SourceListing final : public Listing {
  public:
   SourceListing(const Profile& profile, const KernelCounts& counts, std::uint32_t file, Inlining inlining,
-                Topic shown = Topic::threads, std::span<const std::uint32_t> causes = {});
+                const Topic& shown = main_topic(), std::span<const std::uint32_t> causes = {});
 
   [[nodiscard]] int size() const override { return static_cast<int>(numbers_.size()); }
   [[nodiscard]] QString label(int row) const override { return QString::number(numbers_[row]); }
@@ -25,7 +25,7 @@ class SourceListing final : public Listing {
   // The first row with this number or a later one.
   [[nodiscard]] int row_from(std::uint32_t line) const;
   [[nodiscard]] const Line* line_at(int row) const;
-  [[nodiscard]] std::optional<int> row_of(std::uint32_t instruction) const;
+  [[nodiscard]] std::optional<int> row_of(std::uint32_t instruction) const override;
   // The rows from one line to another.
   [[nodiscard]] RowRange rows_of(std::uint32_t from, std::uint32_t to) const {
     const int first = row_from(from);

@@ -3,7 +3,7 @@
 #include <QComboBox>
 #include <QTabBar>
 
-#include "core/profile/profile.hpp"
+#include "core/model/profile.hpp"
 
 namespace lanescope::ui {
 

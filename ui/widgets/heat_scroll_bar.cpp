@@ -12,7 +12,7 @@ void HeatScrollBar::set_listing(const Listing* listing) {
   if (heat_.empty()) return;
   for (const auto& [row, lost] : listing->lost_by_row)
     heat_[listing->folds.position_of(row) * heat_.size() / listing->positions()] += static_cast<double>(lost);
-  color_ = listing->topic == Topic::threads ? &Theme::inactive : &Theme::excess;
+  tint_ = listing->topic.tint;
   const double most = std::max(1.0, std::ranges::max(heat_));
   for (double& heat : heat_) heat /= most;
   update();
@@ -24,7 +24,7 @@ void HeatScrollBar::paintEvent(QPaintEvent* event) {
   initStyleOption(&option);
   const QRect groove = style()->subControlRect(QStyle::CC_ScrollBar, &option, QStyle::SC_ScrollBarGroove, this);
   const double step = groove.height() / static_cast<double>(std::max<std::size_t>(1, heat_.size()));
-  const QColor color = Theme::matching(palette()).*color_;
+  const QColor color = Theme::matching(palette())[tint_];
   QPainter painter(this);
   for (std::size_t part = 0; part < heat_.size(); ++part) {
     if (heat_[part] < 0.01) continue;

@@ -17,7 +17,7 @@ class HeatScrollBar : public QScrollBar {
 
  private:
   std::vector<double> heat_;  // by equal parts of the listing, up to 1
-  QColor Theme::*color_ = &Theme::inactive;
+  Tint tint_ = Tint::neutral;
 };
 
 }  // namespace lanescope::ui

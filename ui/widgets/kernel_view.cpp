@@ -4,7 +4,7 @@
 #include <QClipboard>
 #include <QGuiApplication>
 
-#include "common/symbol_names.hpp"
+#include "core/model/symbol_names.hpp"
 #include "ui/scene/navigation.hpp"
 
 namespace lanescope::ui {
@@ -13,8 +13,10 @@ namespace {
 constexpr const char* why_no_code =
     "No launch of this kernel was measured, so there is no code to show. The notice above says why.";
 
-// All of the two listings' notes, so that the panes do not change size as they scroll.
-NotesPainter notes_painter(const KernelScene& scene, int width) { return {scene, {0, INT_MAX}, {0, INT_MAX}, width}; }
+// All of the listings' notes, so that the panes do not change size as they scroll.
+NotesPainter notes_painter(const KernelScene& scene, int width) {
+  return {scene, for_each_pane([](Pane /*pane*/) { return RowRange{0, INT_MAX}; }), width};
+}
 
 }  // namespace
 
@@ -34,10 +36,13 @@ KernelView::KernelView()
   shapes_->setAccessibleName("Block shape");
   shapes_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
 
-  panes_->addWidget(source_);
-  panes_->addWidget(sass_);
-  panes_->setChildrenCollapsible(false);
-  panes_->setSizes({5600, 4400});
+  QList<int> widths;
+  for (const PaneKind& kind : all_panes) {
+    add_pane(kind);
+    widths += kind.usual_width;
+  }
+  splitter_->setChildrenCollapsible(false);
+  splitter_->setSizes(widths);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
@@ -45,20 +50,14 @@ KernelView::KernelView()
   layout->addWidget(notices_);
   layout->addWidget(find_bar_);
   layout->addWidget(tabs_);
-  layout->addWidget(panes_, 1);
+  layout->addWidget(splitter_, 1);
   layout->addWidget(launch_, 1);
   layout->addWidget(note_area_);
   layout->addWidget(activity_);
 
-  for (const ListingView* pane : {source_, sass_}) {
-    connect(pane, &ListingView::row_chosen, this,
-            [this, pane](int row, bool extend) { select_row(pane, row, extend); });
-    connect(pane, &ListingView::row_hovered, this, [this, pane](std::optional<int> row) { hover(pane, row); });
-    connect(pane, &ListingView::fold_chosen, this, [this, pane](int row) { scene_->open_fold(*pane->listing(), row); });
-  }
   connect(find_bar_, &FindBar::wanted, this,
           [this](const QString& text, int step) { find_bar_->show_result(find_and_select(text, step)); });
-  connect(find_bar_, &FindBar::closed, this, [this] { active_pane()->setFocus(); });
+  connect(find_bar_, &FindBar::closed, this, [this] { panes_[scene_->active_pane()]->setFocus(); });
   locate_->setObjectName("Locate file");
   connect(locate_, &QPushButton::clicked, this, &KernelView::source_wanted);
   connect(shapes_, &QComboBox::activated, this, &KernelView::apply_options);
@@ -73,10 +72,19 @@ KernelView::KernelView()
   });
 }
 
+void KernelView::add_pane(const PaneKind& kind) {
+  const Pane pane = kind.pane;
+  ListingView* view = panes_[pane] = new ListingView(kind.title);
+  splitter_->addWidget(view);
+  connect(view, &ListingView::row_chosen, this, [this, pane](int row, bool extend) { select_row(pane, row, extend); });
+  connect(view, &ListingView::row_hovered, this, [this, pane](std::optional<int> row) { hover(pane, row); });
+  connect(view, &ListingView::fold_chosen, this, [this, pane](int row) { scene_->open_fold(pane, row); });
+}
+
 QWidget* KernelView::make_caption() {
   title_->setFont(heading_font(1.35));
   legend_ = new Canvas([this](QPainter& painter, const QRect& area, const Theme& theme) {
-    paint_legend(painter, area, options().topic, theme);
+    paint_legend(painter, area, *options().topic, theme);
   });
   legend_->setAccessibleName("Legend");
   auto* caption = new QWidget;
@@ -102,7 +110,9 @@ void KernelView::show_scene(std::shared_ptr<KernelScene> scene) {
   list_shapes();
 
   tabs_->list(scene_->files(), scene_->profile());
-  sass_->set_listing(&scene_->sass(), why_no_code);
+  for (const PaneKind& kind : all_panes) {
+    if (kind.pane != Pane::source) show_listing(kind.pane);
+  }
   at_callers_->setVisible(std::ranges::any_of(scene_->kernel().code.locations, [&](const Location& location) {
     return location.inlined_at != no_location && !is_library_header(scene_->profile().sources[location.file].path);
   }));
@@ -111,34 +121,38 @@ void KernelView::show_scene(std::shared_ptr<KernelScene> scene) {
   arrange_for_topic();
 }
 
-SceneOptions KernelView::options() const {
-  return {.inlining = at_callers_->isChecked() ? Inlining::callers : Inlining::own,
-          .topic = scene_ == nullptr ? Topic::threads : scene_->options().topic};
+Frame KernelView::visible_frame() const {
+  return for_each_pane([this](Pane pane) { return panes_[pane]->visible_positions(); });
 }
 
-void KernelView::show_topic(Topic topic) {
+SceneOptions KernelView::options() const {
+  return {.inlining = at_callers_->isChecked() ? Inlining::callers : Inlining::own,
+          .topic = scene_ == nullptr ? &main_topic() : scene_->options().topic};
+}
+
+void KernelView::show_topic(const Topic& topic) {
   SceneOptions wanted = scene_->options();
-  wanted.topic = topic;
+  wanted.topic = &topic;
   auto scene = std::make_shared<KernelScene>(scene_->opened(), scene_->kernel_index(), wanted);
   const std::optional<Note> place = scene_->selected_place();
   const std::optional<Counts>& selected = scene_->activity().counts;
-  const bool shows_less = selected && selected->whole(topic) == 0 && scene->counts().total().whole(topic) > 0;
+  const bool shows_less = selected && topic.whole(*selected) == 0 && topic.whole(scene->counts().total()) > 0;
   if (place && !shows_less) scene->select_at(*place);
   show_scene(std::move(scene));
   Q_EMIT selected_by_user();
 }
 
 void KernelView::arrange_for_topic() {
-  const Topic topic = scene_->options().topic;
-  const bool has_rows = topic != Topic::launch;
+  const Topic& topic = scene_->topic();
+  const bool has_rows = topic.bar.has_value();
   launch_->show_scene(has_rows ? nullptr : scene_.get());
-  for (QWidget* part : std::array<QWidget*, 2>{panes_, activity_}) part->setVisible(has_rows);
+  for (QWidget* part : std::array<QWidget*, 2>{splitter_, activity_}) part->setVisible(has_rows);
   tabs_->setVisible(has_rows && scene_->files().size() > 1);
   if (!has_rows) at_callers_->hide();
   legend_->setFixedSize(legend_size(topic));
-  legend_->setToolTip(plain_tooltip(bar_style(topic).legend));
+  if (has_rows) legend_->setToolTip(plain_tooltip(topic.bar->legend));
   legend_->update();
-  Q_EMIT topic_shown(topic);
+  Q_EMIT topic_shown(&topic);
 }
 
 void KernelView::set_look(const Look& look) {
@@ -153,27 +167,22 @@ void KernelView::set_notes(const std::vector<Note>& notes) {
 }
 
 void KernelView::go_to_hot_row(int step) {
-  const ListingView* pane = active_pane();
-  if (pane->listing() == nullptr) return;
-  if (const std::optional<int> row = next_hot_row(*pane->listing(), step)) select_row(pane, *row);
+  const Pane pane = scene_->active_pane();
+  if (const std::optional<int> row = next_hot_row(*scene_->listing(pane), step)) select_row(pane, *row);
 }
 
 void KernelView::copy_selection() const {
-  if (const Listing* listing = active_pane()->listing())
-    QGuiApplication::clipboard()->setText(rows_as_text(*listing, listing->selection()));
+  const Listing& listing = *scene_->listing(scene_->active_pane());
+  if (listing.size() > 0) QGuiApplication::clipboard()->setText(rows_as_text(listing, listing.selection()));
 }
 
 void KernelView::resizeEvent(QResizeEvent* /*event*/) {
   if (scene_ != nullptr) show_notes();
 }
 
-ListingView* KernelView::active_pane() const {
-  return scene_->source() == nullptr || scene_->sass().current ? sass_ : source_;
-}
-
 bool KernelView::find_and_select(const QString& text, int step) {
-  const auto go = [&](const ListingView* pane, std::optional<int> row) {
-    const bool found = row && pane->listing() != nullptr && *row < pane->listing()->size();
+  const auto go = [&](Pane pane, std::optional<int> row) {
+    const bool found = row && *row < scene_->listing(pane)->size();
     if (found) select_row(pane, *row);
     return found;
   };
@@ -182,25 +191,20 @@ bool KernelView::find_and_select(const QString& text, int step) {
   const std::uint32_t place = text.mid(1).toUInt(&is_place, is_offset ? 16 : 10);
   if (is_place && is_offset && scene_->sass().size() > 0) {
     const std::optional<std::uint32_t> instruction = scene_->kernel().code.instruction_at(place, 0);
-    return instruction && go(sass_, scene_->sass().row_of(*instruction));
+    return instruction && go(Pane::sass, scene_->sass().row_of(*instruction));
   }
   if (is_place && text.startsWith(':'))
-    return scene_->source() != nullptr && go(source_, scene_->source()->row_from(place));
-  return std::ranges::any_of(
-      std::array{active_pane(), active_pane() == sass_ ? source_ : sass_}, [&](const ListingView* pane) {
-        return pane->listing() != nullptr && go(pane, next_row_with(*pane->listing(), text, step));
-      });
+    return scene_->source() != nullptr && go(Pane::source, scene_->source()->row_from(place));
+  const auto find_in = [&](Pane pane) {
+    return scene_->listing(pane) != nullptr && go(pane, next_row_with(*scene_->listing(pane), text, step));
+  };
+  return find_in(scene_->active_pane()) || std::ranges::any_of(all_panes, find_in, &PaneKind::pane);
 }
 
-void KernelView::select_row(const ListingView* pane, int row, bool extend) {
-  const RowRange selected = pane->listing()->selection();
-  if (pane == sass_) {
-    scene_->select_sass_row(row, extend);
-  } else if (!extend && selected.first == row && selected.count == 1) {
-    scene_->step_through_sass();
-  } else {
-    scene_->select_source_row(row, extend);
-  }
+void KernelView::select_row(Pane pane, int row, bool extend) {
+  const RowRange selected = scene_->listing(pane)->selection();
+  const bool is_second_click = pane == Pane::source && !extend && selected.first == row && selected.count == 1;
+  is_second_click ? scene_->step_through_code() : scene_->select_row(pane, row, extend);
   after_user_selection();
 }
 
@@ -214,18 +218,19 @@ void KernelView::show_notes() {
   for (const Note& note : scene_->notes()) texts += scene_->describe_place(note) + ": " + qt(note.text);
   note_texts_->setAccessibleDescription(texts.join('\n'));
   note_texts_->update();
-  for (ListingView* pane : {source_, sass_}) pane->refresh();
+  for (ListingView* pane : panes_) pane->refresh();
 }
 
-void KernelView::hover(const ListingView* pane, std::optional<int> row) {
-  std::vector<int> own;
-  std::vector<int> linked;
-  if (row && pane->listing()->folds.around(*row) == nullptr && pane->listing()->counts(*row)) {
-    own = {*row};
-    linked = pane == sass_ ? scene_->source_rows_of(*row) : scene_->sass_rows_of({*row, 1});
+void KernelView::hover(Pane pane, std::optional<int> row) {
+  const Listing* hovered = scene_->listing(pane);
+  const bool has_code = row && hovered->folds.around(*row) == nullptr && hovered->counts(*row);
+  for (const PaneKind& kind : all_panes) {
+    const Listing* listing = scene_->listing(kind.pane);
+    std::vector<int> rows;
+    if (has_code && listing != nullptr)
+      rows = listing == hovered ? std::vector{*row} : listing->rows_holding(hovered->instructions_in({*row, 1}));
+    panes_[kind.pane]->show_hovered(std::move(rows));
   }
-  source_->show_hovered(pane == source_ ? own : linked);
-  sass_->show_hovered(pane == sass_ ? own : linked);
 }
 
 void KernelView::apply_options() {
@@ -237,10 +242,9 @@ void KernelView::apply_options() {
 }
 
 void KernelView::after_user_selection() {
-  if (scene_->options().topic == Topic::launch) return show_topic(Topic::threads);  // as after Find
+  if (!scene_->topic().bar) return show_topic(main_topic());  // as after Find
   if (scene_->source() != nullptr && scene_->source()->file() != shown_file_) show_source();
-  source_->show_selection();
-  sass_->show_selection();
+  for (ListingView* pane : panes_) pane->show_selection();
   activity_->show_activity(scene_->activity());
   Q_EMIT selected_by_user();
 }
@@ -254,10 +258,14 @@ void KernelView::list_shapes() {
   shapes_->setVisible(shapes.size() > 1);
 }
 
+void KernelView::show_listing(Pane pane) {
+  panes_[pane]->set_listing(scene_->listing(pane), why_no_code);
+  panes_[pane]->setVisible(scene_->listing(pane) != nullptr);  // a notice says why there is none
+}
+
 void KernelView::show_source() {
   const SourceListing* source = scene_->source();
-  source_->set_listing(source, {});
-  source_->setVisible(source != nullptr);  // a notice says why there is none
+  show_listing(Pane::source);
   notices_->show_message(scene_->notices().join('\n'));
   show_notes();
   locate_->setVisible(source != nullptr && (!scene_->profile().sources[source->file()].bytes ||

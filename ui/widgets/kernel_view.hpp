@@ -8,7 +8,7 @@
 
 #include "ui/basics/banner.hpp"
 #include "ui/basics/canvas.hpp"
-#include "ui/export/picture.hpp"
+#include "ui/painting/notes_painter.hpp"
 #include "ui/widgets/activity_view.hpp"
 #include "ui/widgets/file_tabs.hpp"
 #include "ui/widgets/find_bar.hpp"
@@ -17,7 +17,7 @@
 
 namespace lanescope::ui {
 
-// One kernel: its caption, source and SASS side by side, and the selection's thread activity.
+// One kernel: its caption, its panes side by side, and the selection's thread activity.
 class KernelView : public QWidget {
   Q_OBJECT
 
@@ -26,11 +26,11 @@ class KernelView : public QWidget {
 
   void show_scene(std::shared_ptr<KernelScene> scene);
   [[nodiscard]] std::shared_ptr<const KernelScene> scene() const { return scene_; }
-  [[nodiscard]] Frame visible_frame() const { return {source_->visible_positions(), sass_->visible_positions()}; }
+  [[nodiscard]] Frame visible_frame() const;
   // Those that the next scene should have, to look like this one.
   [[nodiscard]] SceneOptions options() const;
   // It stays on the selection if that has anything to show, and otherwise goes to the worst line.
-  void show_topic(Topic topic);
+  void show_topic(const Topic& topic);
 
   // Also after the code's font has changed. It stays for the scenes that follow.
   void set_look(const Look& look);
@@ -44,24 +44,25 @@ class KernelView : public QWidget {
 
  Q_SIGNALS:
   void selected_by_user();
-  void topic_shown(lanescope::Topic topic);
+  void topic_shown(const lanescope::Topic* topic);
   void source_wanted();
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
 
  private:
+  void add_pane(const PaneKind& kind);
   QWidget* make_caption();
   void after_user_selection();
   void list_shapes();
   void arrange_for_topic();
+  void show_listing(Pane pane);
   void show_source();
   void apply_options();
   void show_notes();
-  void hover(const ListingView* pane, std::optional<int> row);
-  [[nodiscard]] ListingView* active_pane() const;
+  void hover(Pane pane, std::optional<int> row);
   bool find_and_select(const QString& text, int step);
-  void select_row(const ListingView* pane, int row, bool extend = false);
+  void select_row(Pane pane, int row, bool extend = false);
 
   std::shared_ptr<KernelScene> scene_;
   Look look_;
@@ -73,11 +74,10 @@ class KernelView : public QWidget {
   Banner* notices_ = new Banner("Notices");
   QPushButton* locate_ = new QPushButton("&Locate file…");
   Canvas* legend_ = nullptr;
-  QSplitter* panes_ = new QSplitter;
+  QSplitter* splitter_ = new QSplitter;
   LaunchView* launch_ = new LaunchView;
   FileTabs* tabs_ = new FileTabs;
-  ListingView* source_ = new ListingView("Source");
-  ListingView* sass_ = new ListingView("SASS");
+  PerPane<ListingView*> panes_{};
   ActivityView* activity_ = new ActivityView;
   FindBar* find_bar_ = new FindBar;
   Canvas* note_texts_;

@@ -1,9 +1,9 @@
 #include "ui/widgets/list_entries.hpp"
 
-#include "common/symbol_names.hpp"
 #include "core/analysis/descriptions.hpp"
+#include "core/analysis/hardware_counters.hpp"
 #include "core/findings/finding_words.hpp"
-#include "core/launch/budget.hpp"
+#include "core/model/symbol_names.hpp"
 #include "core/support/text.hpp"
 #include "ui/basics/strings.hpp"
 #include "ui/painting/bars.hpp"
@@ -11,11 +11,11 @@
 namespace lanescope::ui {
 namespace {
 
-QColor Theme::*color_of(const Cause& cause) {
-  if (cause.kind == CauseKind::predication) return &Theme::predicated_off;
-  if (cause.kind == CauseKind::local_memory) return &Theme::local;
-  return std::array{&Theme::inactive, &Theme::excess, &Theme::excess,
-                    &Theme::faint_text}[static_cast<std::size_t>(cause.topic())];
+// Its place among the kinds of all topics.
+int order_of(const CauseKind* kind) {
+  std::vector<const CauseKind*> kinds;
+  for (const Topic* topic : all_topics()) kinds.append_range(topic->kinds);
+  return static_cast<int>(std::ranges::find(kinds, kind) - kinds.begin());
 }
 
 BarEntry entry_for(const Finding& finding, const Survey& survey, int rank) {
@@ -23,7 +23,7 @@ BarEntry entry_for(const Finding& finding, const Survey& survey, int rank) {
   const Kernel& kernel = profile.kernels[finding.kernel];
   const QString name = qt(short_name(kernel.symbol));
   const QString title = qt(capitalised(describe_title(finding)));
-  const bool is_on_a_line = finding.cause.topic() != Topic::launch && !kernel.code.locations.empty();
+  const bool is_on_a_line = finding.topic->bar && !kernel.code.locations.empty();
   const auto tooltip = [&, name] {
     const FindingWords words = words_for(finding, survey);
     return QStringList{qt(describe_chain(profile, kernel, finding.cause.instruction)) + " in " + name, qt(words.what),
@@ -32,7 +32,7 @@ BarEntry entry_for(const Finding& finding, const Survey& survey, int rank) {
         .join('\n');
   };
   const auto paint = [&](QPainter& painter, const QRect& area, const Theme& theme) {
-    paint_share(painter, area, finding.share_of_lost, theme.*color_of(finding.cause), theme);
+    paint_share(painter, area, finding.share_of_lost, theme[finding.cause.kind->tint], theme);
   };
   return {
       title,
@@ -40,7 +40,7 @@ BarEntry entry_for(const Finding& finding, const Survey& survey, int rank) {
       qt(qualified(finding.is_estimate() ? "≈" : "", finding.share_of_lost)) + ", " + qt(describe(finding.importance)),
       tooltip,
       paint,
-      {rank, -finding.share_of_kernel, static_cast<int>(finding.cause.kind), name, -finding.weight_in_time()}};
+      {rank, -finding.share_of_kernel, order_of(finding.cause.kind), name, -finding.weight_in_time()}};
 }
 
 QStringList with_time(QStringList orders, const Survey& survey) {
@@ -77,7 +77,7 @@ void list_kernels(const Survey& survey, BarList& list) {
     if (!total.ran()) continue;
     entry.share = qt(percent(Counts::ratio(total.weighted_lost(), all_lost)));
     entry.paint_bar = [&](QPainter& painter, const QRect& area, const Theme& theme) {
-      paint_bar(painter, area, total, Topic::threads, theme);
+      paint_bar(painter, area, total, main_topic(), theme);
     };
   }
   list.set_entries(std::move(entries),

@@ -81,7 +81,7 @@ void ProfilePage::show_finding(int row) {
   kernels_->mark(static_cast<int>(std::ranges::find(opened_->survey.kernels(), finding.kernel) -
                                   opened_->survey.kernels().begin()));
   SceneOptions options = kernel_view_->options();
-  options.topic = finding.cause.topic();
+  options.topic = finding.topic;
   auto scene = std::make_unique<KernelScene>(opened_, finding.kernel, options);
   scene->select_line_of(finding.cause.instruction);
   kernel_view_->show_scene(std::move(scene));

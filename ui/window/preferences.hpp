@@ -2,7 +2,7 @@
 
 #include <QSettings>
 
-#include "core/profile/local_sources.hpp"
+#include "core/sources/local_sources.hpp"
 #include "ui/recording/record_dialog.hpp"
 #include "ui/scene/listing.hpp"
 

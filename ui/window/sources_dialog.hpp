@@ -2,7 +2,7 @@
 
 #include <QDialog>
 
-#include "core/profile/profile.hpp"
+#include "core/model/profile.hpp"
 
 namespace lanescope::ui {
 

@@ -51,8 +51,7 @@ int call_cupti(const char* function, Arguments... arguments) {
 
 void subscribe() {
   void* subscriber = nullptr;
-  call_cupti(
-      "cuptiSubscribe", &subscriber, +[] {}, nullptr);
+  call_cupti("cuptiSubscribe", &subscriber, +[] {}, nullptr);
 }
 
 int main(int, char** argv) {

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+
+#include "core/analysis/counts.hpp"
+#include "core/diagnosis/tint.hpp"
+
+namespace lanescope {
+
+// A way in which a kernel loses something. Each topic has its own.
+struct CauseKind {
+  std::string_view name;     // in JSON
+  std::string_view title;    // "uneven loop"
+  std::string_view happens;  // a sentence
+  std::string_view remedy;
+  std::string_view effect;  // a phrase that its topic builds sentences with
+  Tint tint = Tint::neutral;
+  bool is_in_the_code = true;      // else it lies in how the kernel is launched
+  bool makes_inactive = false;     // threads, and so lowers the warp execution efficiency
+  bool is_always_counted = false;  // what it loses is no estimate, even if the cause is not `exact`
+};
+
+// All that one kind of thing, on one line and call site, costs a kernel.
+struct Cause {
+  const CauseKind* kind = nullptr;
+  std::uint32_t instruction =
+      0;                     // the branch, the one that sets the condition, the worst access, or the kernel's first
+  std::uint64_t lost = 0;    // in its topic's unit
+  double weighted_lost = 0;  // with the estimate for the launches that were not sampled
+  std::uint64_t ideal = 0;   // for memory: what the same accesses need
+  // Whether no other cause could have had a part where it has one. For predication: whether its condition was found.
+  bool exact = true;
+  bool is_never_true = false;  // of a condition: no thread has done the work under it
+
+  [[nodiscard]] bool is(const CauseKind& other) const { return kind == &other; }
+  [[nodiscard]] bool is_estimate() const { return !exact && !kind->is_always_counted; }
+
+  Cause& operator+=(const Cause& other) {
+    lost += other.lost;
+    weighted_lost += other.weighted_lost;
+    ideal += other.ideal;
+    exact = exact && other.exact;
+    is_never_true = is_never_true && other.is_never_true;
+    return *this;
+  }
+};
+
+// Sums those of one kind and `place`, each onto the first of them. The largest sum comes first.
+template <typename PlaceOf>
+std::vector<Cause> summed_by(const std::vector<Cause>& causes, PlaceOf place_of) {
+  std::vector<Cause> sums;
+  std::map<std::pair<const CauseKind*, std::invoke_result_t<PlaceOf, Cause>>, std::size_t> positions;
+  for (const Cause& cause : causes) {
+    const auto [position, is_new] = positions.try_emplace({cause.kind, place_of(cause)}, sums.size());
+    is_new ? sums.emplace_back(cause) : sums[position->second] += cause;
+  }
+  std::ranges::stable_sort(sums, std::greater(), &Cause::lost);
+  return sums;
+}
+
+}  // namespace lanescope

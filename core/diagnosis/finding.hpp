@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/diagnosis/cause.hpp"
+
+namespace lanescope {
+
+class Topic;
+
+enum class Importance : std::uint8_t { negligible, minor, moderate, major };
+
+// A cause that is worth the user's attention. Those in a library's headers are summed on the user's line that calls
+// them.
+struct Finding {
+  const Topic* topic = nullptr;
+  std::size_t kernel = 0;
+  Cause cause;
+  bool is_sampled = false;
+  double share_of_kernel = 0;
+  // These count the launches that were not sampled, and are within the topic and the kernels that were surveyed.
+  double share_of_lost = 0;
+  double share_of_all = 0;
+  Importance importance = Importance::negligible;
+  std::optional<double> kernel_seconds;  // with hardware counters
+
+  [[nodiscard]] bool is_estimate() const { return is_sampled || cause.is_estimate(); }
+  // What a ranking by time goes by. It is no forecast of the time that a fix saves.
+  [[nodiscard]] double weight_in_time() const { return kernel_seconds.value_or(0) * share_of_kernel; }
+};
+
+}  // namespace lanescope

@@ -1,0 +1,68 @@
+#include "core/machine_code/cubin_scan.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/machine_code/call_graph.hpp"
+#include "core/machine_code/cubin.hpp"
+#include "core/machine_code/line_programs.hpp"
+
+namespace lanescope {
+namespace {
+
+// These libraries' kernels poll to pass partial results between their own blocks.
+bool is_from_math_library(std::string_view symbol) {
+  constexpr std::array marks{
+      "cutlass", "xmma", "nvjet", "cublas", "cudnn", "_ZN3cub", "_ZN6thrust", "at_cuda_detail3cub", "_ZN2at6native"};
+  return std::ranges::any_of(marks, [&](const char* mark) { return symbol.contains(mark); });
+}
+
+Waiting waiting_of_kernel(std::string_view symbol, const Polling& polling) {
+  if (polling.in_loop == Poll::none) return {};
+  if (is_from_math_library(symbol)) return {.polls = polling.system_wide, .on_host = polling.system_wide};
+  return {true, polling.in_loop == Poll::spin, polling.system_wide};
+}
+
+void name_callees(const Cubin& cubin, CallGraph& functions) {
+  for (auto& [section, function] : functions) {
+    const std::map<std::uint64_t, ElfFile::Relocation> relocations = cubin.elf().relocations_of(section);
+    for (Call& call : function.calls) {
+      const auto relocation = relocations.find(call.offset);
+      if (relocation == relocations.end()) continue;
+      const ElfFile::Symbol& callee = cubin.symbols().at(relocation->second.symbol);
+      if (callee.is_function) call.callee = callee.section;
+    }
+  }
+}
+
+void scan_kernels(const Cubin& cubin, CubinScan& found) {
+  CallGraph functions;
+  for (const auto& [symbol, section] : cubin.sections()) {
+    functions[section.index] = scan_function(section.code, section.is_kernel, cubin.architecture());
+    found.has_shared_functions = found.has_shared_functions || !section.is_kernel;
+  }
+  if (found.has_shared_functions) name_callees(cubin, functions);
+  inherit_polling(functions);
+  for (const auto& [symbol, section] : cubin.sections()) {
+    if (section.is_kernel)
+      found.kernels.push_back({symbol, waiting_of_kernel(symbol, functions[section.index].polling)});
+  }
+}
+
+}  // namespace
+
+CubinScan scan_cubin(std::string_view bytes) {
+  CubinScan found;
+  try {
+    const Cubin cubin(bytes);
+    scan_kernels(cubin, found);
+    for (const LineProgram& program : line_programs_in(cubin.elf().section(".debug_line"))) {
+      for (const CompiledFile& file : program.files) found.sources.push_back(file.path);
+    }
+  } catch (const std::exception&) {
+    found.sources.clear();  // `record` reads the cubin again, and says what is wrong with it
+  }
+  return found;
+}
+
+}  // namespace lanescope

@@ -1,0 +1,26 @@
+// What the collector has to know about a module before its kernels run.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/machine_code/polling.hpp"
+
+namespace lanescope {
+
+struct CubinScan {
+  struct Kernel {
+    std::string_view symbol;
+    Waiting waiting;
+  };
+
+  std::vector<Kernel> kernels;
+  bool has_shared_functions = false;  // that several kernels may call, as with -rdc or -G
+  std::vector<std::string> sources;   // in the order of the line table
+};
+
+// It points into the bytes. Of a cubin that is damaged, it holds what could be read.
+CubinScan scan_cubin(std::string_view bytes);
+
+}  // namespace lanescope

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/diagnosis/json_places.hpp"
+#include "core/findings/survey.hpp"
+
+namespace lanescope {
+
+Json finding_json(const Finding& finding, const Survey& survey);
+
+}  // namespace lanescope

@@ -1,0 +1,61 @@
+#include "core/sass/opcodes.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/support/text.hpp"
+
+namespace lanescope {
+namespace {
+
+struct Family {
+  std::string_view opcodes;
+  std::string_view meaning;
+};
+
+constexpr auto families = std::to_array<Family>({
+    {"BRA BRX BRXU JMP JMX JMXU", "A branch. If the threads disagree, the warp splits and runs each way in turn."},
+    {"CALL RET", "A call of a function that is not inlined, or its return."},
+    {"EXIT KILL", "Ends the threads. Their slots stay empty while the rest of the warp runs on."},
+    {"BSSY", "Notes which threads are to rejoin, and where, after the branches that follow."},
+    {"BSYNC", "Waits for the threads that BSSY has noted. Each group that arrives runs it once."},
+    {"BREAK", "Takes threads out of those that a BSYNC waits for."},
+    {"WARPSYNC YIELD ENDCOLLECTIVE", "Lets a warp's groups wait for each other, or take turns."},
+    {"BAR SYNCS UCGABAR_ARV UCGABAR_WAIT", "A barrier for a block or a cluster, such as __syncthreads()."},
+    {"MEMBAR FENCE ERRBAR CCTL DEPBAR LDGDEPBAR", "Orders memory accesses, or waits for earlier ones."},
+    {"LDG STG", "A load or store in global memory. It is cheapest if a warp's addresses lie side by side."},
+    {"LDS STS LDSM STSM", "A load or store in shared memory. Different words in one bank take turns."},
+    {"LDL STL", "A load or store in local memory: spilled registers, or an array with a variable index."},
+    {"LD ST", "A load or store whose kind of memory is known only from its address."},
+    {"LDC LDCU ULDC", "A load from constant memory, which holds the kernel's parameters too."},
+    {"LDGSTS UBLKCP UTMALDG UTMASTG", "An asynchronous copy between global and shared memory."},
+    {"ATOM ATOMG ATOMS RED REDG", "An atomic operation on memory."},
+    {"TEX TLD TLD4 TXD SULD SUST", "An access to a texture or a surface."},
+    {"ISETP FSETP DSETP HSETP2 UISETP FCHK",
+     "A comparison. It sets a predicate for branches and predicated instructions."},
+    {"PLOP3 UPLOP3 P2R R2P", "Combines or moves predicates."},
+    {"SEL FSEL USEL", "Picks one of two values by a predicate, with no branch."},
+    {"FADD FMUL FFMA FMNMX FSET", "Single-precision arithmetic."},
+    {"DADD DMUL DFMA", "Double-precision arithmetic."},
+    {"HADD2 HMUL2 HFMA2 HMNMX2", "Half-precision arithmetic on pairs. The compiler also loads constants with it."},
+    {"MUFU", "A special function, such as a reciprocal, root, exponential or sine."},
+    {"HMMA IMMA DMMA HGMMA IGMMA QGMMA", "A matrix product on the tensor cores, by a whole warp or group of warps."},
+    {"IADD IADD3 VIADD IMAD IMUL IABS IMNMX VIMNMX VIADDMNMX LEA IDP", "Integer arithmetic, often on addresses."},
+    {"LOP3 SHF PRMT POPC FLO BREV BMSK SGXT", "An operation on bits."},
+    {"I2F I2FP F2I F2F F2FP I2I FRND", "A conversion between kinds of numbers."},
+    {"MOV BMOV R2UR", "Copies a value."},
+    {"S2R S2UR CS2R", "Reads a special register, such as threadIdx or the clock."},
+    {"SHFL VOTE VOTEU MATCH REDUX ELECT", "An exchange between the threads of a warp."},
+    {"UMOV UIADD3 UIMAD ULEA ULOP3 USHF UPRMT UPOPC UFLO", "Arithmetic that is done once for the whole warp."},
+    {"NOP NANOSLEEP", "Does nothing, or waits."},
+});
+
+}  // namespace
+
+std::string_view describe_opcode(std::string_view opcode) {
+  const auto* const family = std::ranges::find_if(
+      families, [&](const Family& each) { return std::ranges::contains(split(each.opcodes, ' '), opcode); });
+  return family == families.end() ? "" : family->meaning;
+}
+
+}  // namespace lanescope

@@ -1,0 +1,40 @@
+// Which launches the user wants measured. `lanescope record` hands it to the collector in variables.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "core/model/stored_fields.hpp"
+
+namespace lanescope::spool {
+
+struct Selection {
+  std::string kernel;       // a KernelPattern; empty for all
+  std::string skip_kernel;  // likewise; empty for none
+  bool from_start = true;   // else from cudaProfilerStart
+  std::string nvtx_range;
+  // These count, in each process, the launches that pass the above.
+  std::uint64_t launch_skip = 0;
+  std::optional<std::uint64_t> launch_count;
+  bool all_launches = false;  // however long that takes
+  bool counters = false;      // hardware counters, in place of the counts of each instruction
+};
+
+void fields(RecordOf<Selection> auto& selection, auto& json) {
+  json.required("kernel", selection.kernel);
+  json.required("skip_kernel", selection.skip_kernel);
+  json.required("from_start", selection.from_start);
+  json.required("nvtx_range", selection.nvtx_range);
+  json.required("launch_skip", selection.launch_skip);
+  json.required("launch_count", selection.launch_count);
+  json.required("all_launches", selection.all_launches);
+  json.required("counters", selection.counters);
+}
+
+// One variable for each field, so that the collector needs no parser.
+std::map<std::string, std::string> as_variables(const Selection& selection);
+Selection selection_in_environment();
+
+}  // namespace lanescope::spool

@@ -1,0 +1,97 @@
+#include "core/topics/global/topic.hpp"
+
+#include <format>
+
+#include "core/diagnosis/memory_topic.hpp"
+#include "core/support/text.hpp"
+
+namespace lanescope::global {
+namespace {
+
+const Excess& scattering_in(const Counts& counts) { return counts.excess(Metric::global_sectors); }
+std::uint64_t excess_sectors(const Counts& counts) { return scattering_in(counts).extra; }
+std::uint64_t needed_sectors(const Counts& counts) {
+  return counts.sum(Metric::global_sectors) - excess_sectors(counts);
+}
+std::uint64_t local_sectors(const Counts& counts) { return counts.sum(Metric::local_sectors); }
+
+// "half", or "13%": of the bytes that are fetched.
+std::string describe_use(const Excess& scattering) {
+  return scattering.ideal == scattering.extra ? "half" : percent(Counts::ratio(scattering.ideal, scattering.taken()));
+}
+
+std::string used_text(const Counts& row) {
+  const Excess& excess = scattering_in(row);
+  return excess.extra > 0 ? percent(Counts::ratio(excess.ideal, excess.taken()))
+                          : count_text(topic().was_measured(row), 0);
+}
+
+TopicDescription description() {
+  return {.name = "global",
+          .title = "Global",
+          .meaning = "Scattered accesses to global memory, and local memory",
+          .unit = "sector",
+          .needs = {Metric::global_sectors, Metric::global_sectors_ideal},
+          .tint = Tint::excess,
+          .bar = Bar{.parts = {{"Needed", Tint::working, needed_sectors, Metric::global_sectors},
+                               {"Excess", Tint::excess, excess_sectors, Metric::global_sectors},
+                               {"Local", Tint::local, local_sectors, Metric::local_sectors}},
+                     .title = "Sectors",
+                     .unit = "sector",
+                     .legend = "Memory moves in sectors of 32 bytes.\nNeeded: the fewest that hold this much data.\n"
+                               "Excess: more, because a warp's addresses lie apart or are not aligned.\n"
+                               "Local: spilled registers, and a thread's arrays with a varying index.",
+                     .formula = "Shares of all global and local sectors.\nGrey, needed: ideal sectors.\n"
+                                "Orange, excess: sectors − ideal.\nViolet: local sectors.",
+                     .share = "Share of the kernel: this row's sectors ÷ all of the kernel's.",
+                     .mark = "This moves more sectors than it needs."},
+          .kinds = {&kind::scattered_access, &kind::local_memory},
+          .columns = {{"global_sectors", "Sectors", "The 32-byte sectors of global memory that the accesses touch.",
+                       count_of<Metric::global_sectors>},
+                      {"bytes_used", "Used",
+                       "The share of the fetched bytes that uncoalesced accesses use: ideal sectors ÷ actual sectors.",
+                       used_text, true},
+                      {"local_sectors", "Local",
+                       "The 32-byte sectors of local memory: spilled registers, and arrays with a varying index.",
+                       count_of<Metric::local_sectors>}},
+          .measures = {{"global_sectors_excess", "Excess sectors", Measure::Unit::count,
+                        each_launch<excess_sectors, Metric::global_sectors_ideal>},
+                       {"local_sectors", "Local sectors", Measure::Unit::count,
+                        each_launch<local_sectors, Metric::local_sectors>}},
+          .findings_title = "Global and local memory",
+          .findings_whole = "all avoidable sectors",
+          .json_list = "memory_findings"};
+}
+
+class GlobalMemory final : public MemoryTopic {
+ public:
+  GlobalMemory()
+      : MemoryTopic(description(), {"No access to global or local memory here", "Coalesced: no sector is wasted"}) {}
+
+  [[nodiscard]] std::optional<std::string> hint(const Counts& own, const Counts& kernel) const override {
+    if (!is_notable(excess_sectors(own), kernel)) return std::nullopt;
+    return std::format("Scattered accesses here use {} of the bytes that they fetch: see Global.",
+                       describe_use(scattering_in(own)));
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t sum_whole(const Counts& counts) const override {
+    return counts.sum(Metric::global_sectors) + local_sectors(counts);
+  }
+  [[nodiscard]] Excess excess_in(const Counts& counts, const CauseKind& kind) const override {
+    return &kind == &kind::local_memory ? Excess{0, local_sectors(counts)} : scattering_in(counts);
+  }
+  [[nodiscard]] std::string verdict_on(const Cause& cause) const override {
+    if (cause.is(kind::local_memory)) return "goes through local memory";
+    return std::format("uses {} of the bytes it fetches", describe_use({cause.ideal, cause.lost}));
+  }
+};
+
+}  // namespace
+
+const Topic& topic() {
+  static const GlobalMemory instance;
+  return instance;
+}
+
+}  // namespace lanescope::global

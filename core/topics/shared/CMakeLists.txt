@@ -1,0 +1,1 @@
+add_folder(core/topics/shared USES core/diagnosis)

@@ -1,0 +1,1 @@
+add_folder(core/topics/threads USES core/analysis core/diagnosis core/json core/model core/sass core/support)

@@ -1,0 +1,66 @@
+#include "cupti_collector/choosing/sampler.hpp"
+
+namespace lanescope::collector {
+namespace {
+
+constexpr Seconds free_time{3};
+constexpr double sampling_share_of_run = 0.1;
+// Below this a launch does not fill the GPU, and more threads take no more time.
+constexpr double threads_that_fill_a_gpu = 1 << 17;
+
+Seconds expected_cost(const Launch& launch) {
+  const LoadedKernel::Sampling& last = launch.kernel->sampling;
+  const auto load = [](std::uint64_t threads) {
+    return std::max(static_cast<double>(threads), threads_that_fill_a_gpu);
+  };
+  return last.cost * load(launch.threads()) / load(last.threads);
+}
+
+}  // namespace
+
+bool Sampler::has_first_launch(const Batch& batch) {
+  return batch.any([](const Launch& launch) { return launch.kernel->chosen && launch.kernel->sampling.next == 0; });
+}
+
+bool Sampler::wants(const Batch& batch, Seconds now) {
+  const std::scoped_lock lock(mutex_);
+  if (!started_) started_ = now;
+  bool due = false;
+  Seconds cost{};
+  for (const Launch& launch : batch.launches) {
+    LoadedKernel::Sampling& sampling = launch.kernel->sampling;
+    due = ++sampling.launches >= sampling.next || due;
+    cost += expected_cost(launch);
+  }
+  if (takes_all_ || has_first_launch(batch)) return true;
+  const Seconds own_time = std::max(Seconds::zero(), now - *started_ - spent_ - spent_on_first_launches_);
+  return due && spent_ + cost <= free_time + own_time * sampling_share_of_run;
+}
+
+void Sampler::note_measured(const Batch& batch) {
+  const std::scoped_lock lock(mutex_);
+  // The gaps are random, so that they cannot fall in step with the program's loops.
+  const double gap = spent_ < free_time ? 0 : std::uniform_real_distribution(0.0, 0.25)(random_);
+  for (const Launch& launch : batch.launches) {
+    LoadedKernel::Sampling& sampling = launch.kernel->sampling;
+    sampling.next = sampling.launches + 1 + static_cast<std::uint64_t>(gap * static_cast<double>(sampling.launches));
+  }
+}
+
+void Sampler::charge(Seconds time) {
+  const std::scoped_lock lock(mutex_);
+  spent_ += time;
+}
+
+void Sampler::learn(const Timing& timing) {
+  const std::scoped_lock lock(mutex_);
+  const Batch& batch = *timing.batch;
+  const bool is_first = batch.any([](const Launch& launch) { return launch.kernel->sampling.threads == 0; });
+  (is_first ? spent_on_first_launches_ : spent_) += timing.duration;
+  for (const Launch& launch : batch.launches) {
+    launch.kernel->sampling.cost = timing.duration / batch.launches.size();
+    launch.kernel->sampling.threads = launch.threads();
+  }
+}
+
+}  // namespace lanescope::collector

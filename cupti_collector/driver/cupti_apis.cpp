@@ -1,0 +1,59 @@
+#include "cupti_collector/driver/cupti_apis.hpp"
+
+#include "cupti_collector/driver/device.hpp"
+#include "cupti_collector/driver/events.hpp"
+
+namespace lanescope::collector {
+
+bool CuptiSassMetrics::enable(Patching patching, const Idle& /*idle*/) {
+  try {
+    const auto [configured, is_new] = configured_.try_emplace(device_, device_);
+    if (is_new) tally_.note_collected(uuid_of(device_), configured->second.collected());
+    SassMetrics::enable(context_, patching);
+    return true;
+  } catch (const std::runtime_error& error) {
+    if (patching == Patching::lazy) tally_.add_problem(error.what());  // lazy is the last resort
+    return false;
+  }
+}
+
+std::optional<Flushed> CuptiSassMetrics::flush(const Idle& /*idle*/) {
+  const MadeCurrent current(context_);
+  return configured_.at(device_).flush(context_);
+}
+
+bool CuptiCounters::start(const Idle& /*idle*/) {
+  try {
+    if (!profiler_) profiler_.emplace(context_, device_);
+    profiler_->start();
+    if (profiler_->had_no_room_to_replay()) {
+      tally_.add_problem(
+          "Global bank conflicts and constant misses need a replay, for which no more than a third of the GPU's memory "
+          "may be in use.");
+    }
+    return true;
+  } catch (const std::runtime_error& error) {
+    tally_.add_problem(error.what());
+    return false;
+  }
+}
+
+Counters CuptiCounters::stop() {
+  try {
+    return profiler_->stop();
+  } catch (const std::runtime_error& error) {
+    tally_.add_problem(error.what());
+    return {};
+  }
+}
+
+void CuptiCounters::release(Gpu& gpu) {
+  if (!profiler_) return;
+  if (const Idle idle = gpu.wait_until_idle(Seconds(1))) {
+    const MadeCurrent current(context_);
+    profiler_->disable();
+    profiler_.reset();
+  }
+}
+
+}  // namespace lanescope::collector

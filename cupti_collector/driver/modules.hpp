@@ -1,0 +1,70 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <unordered_map>
+
+#include "core/machine_code/polling.hpp"
+#include "cupti_collector/driver/imports.hpp"
+#include "cupti_collector/saving/spool_writer.hpp"
+
+namespace lanescope::collector {
+
+// What the driver says about code and contexts. It says so while it holds locks of its own, so this class calls neither
+// the driver nor CUPTI, and has a lock that nothing else waits under.
+class Modules {
+ public:
+  // Of all modules that have had a kernel of one name: the driver does not say which of them a launch is from.
+  struct KernelTraits {
+    bool may_share_functions = false;
+    Waiting waiting;
+    std::uint64_t unloads = 0;
+  };
+
+  struct Cubin {
+    CubinId id = 0;
+    std::string bytes;
+    SpoolWriter::SourceCopies sources;
+  };
+
+  explicit Modules(SpoolWriter& writer) : writer_(writer) {}
+
+  void on_resource_event(CUpti_CallbackId event, const CUpti_ResourceData& data);
+
+  [[nodiscard]] std::size_t bytes_ever_loaded(CUcontext context) const;
+  [[nodiscard]] std::uint64_t unloads() const { return unloads_; }
+  [[nodiscard]] KernelTraits traits_of(std::string_view symbol) const;
+
+  // That of the kernel which this thread has last launched, patched.
+  [[nodiscard]] static std::uint32_t last_module_launched();
+  // That of a kernel that has run patched. None if the module is not known, and several that have run could be it.
+  [[nodiscard]] std::optional<CubinId> cubin_of(std::string_view symbol, std::optional<std::uint32_t> module_id) const;
+
+  // Each returns what is new since the last call.
+  std::vector<Cubin> take_cubins_that_ran();
+  std::vector<CUcontext> take_destroyed_contexts();
+
+ private:
+  using NameHash = std::size_t;  // a framework's names take megabytes
+
+  struct Module {
+    std::vector<NameHash> kernels;
+    SpoolWriter::SourceCopies sources;
+    std::optional<CubinId> cubin;  // once it has run
+    int loads = 0;                 // contexts share a module's number
+  };
+
+  void add(const CUpti_ModuleResourceData& loaded);
+
+  SpoolWriter& writer_;
+  mutable std::mutex mutex_;
+  std::map<CUcontext, std::size_t> loaded_bytes_;
+  std::atomic<std::uint64_t> unloads_ = 0;
+  std::unordered_map<NameHash, KernelTraits> traits_;
+  std::map<std::uint32_t, Module> modules_;
+  std::vector<Cubin> cubins_that_ran_;
+  std::vector<CUcontext> destroyed_contexts_;
+};
+
+}  // namespace lanescope::collector

@@ -1,0 +1,164 @@
+#include "cupti_collector/hooks/collector.hpp"
+
+#include <ranges>
+#include <utility>
+
+namespace lanescope::collector {
+
+void Collector::report_problem(const std::string& problem) {
+  process_.tally.add_problem(problem);
+  process_.save();
+}
+
+template <typename FindKernels>
+std::unique_ptr<Work> Collector::begin(CUcontext handle, CUstream stream, FindKernels find_kernels) {
+  const std::shared_ptr<Context> context = context_for(handle);
+  if (context->gpu.is_capturing(stream)) return nullptr;
+  if (auto starting = Process::Stage::starting;
+      process_.stage.compare_exchange_strong(starting, Process::Stage::working))
+    process_.save();
+  auto work = std::make_unique<Work>(context, stream, Streams::id_of(stream), find_kernels(context->kernels));
+  context->begin(*work);
+  return work;
+}
+
+std::unique_ptr<Work> Collector::begin_kernel(CUcontext handle, CUstream stream, const KernelCall& call) {
+  return begin(handle, stream, [&](LoadedKernels& kernels) {
+    auto batch = std::make_shared<Batch>();
+    if (KernelPointer kernel = kernels.find(call.function))
+      batch->launches.push_back({std::move(kernel), call.grid, call.block, call.dynamic_shared_bytes});
+    return batch;
+  });
+}
+
+std::unique_ptr<Work> Collector::begin_graph(CUcontext handle, CUstream stream, CUgraphExec graph) {
+  return begin(handle, stream, [&](LoadedKernels& /*kernels*/) {
+    const std::shared_ptr<Graph> known = find_graph(graph);
+    return known != nullptr ? known->batch() : std::make_shared<Batch>(Batch{.has_unknown_launches = true});
+  });
+}
+
+std::unique_ptr<Work> Collector::begin_hold(CUcontext handle, CUstream stream) {
+  return begin(handle, stream, [](LoadedKernels& /*kernels*/) { return nullptr; });
+}
+
+void Collector::end(Work& work, bool accepted) {
+  work.context->end(work, accepted);
+  // A launch from a late destructor has no exit handler behind it.
+  if (accepted && process_.stage == Process::Stage::exiting) at_exit();
+}
+
+std::unique_ptr<Graph> Collector::before_instantiate(CUcontext handle, CUgraph graph) {
+  const std::shared_ptr<Context> context = context_for(handle);
+  auto described = std::make_unique<Graph>(graph, context->kernels);
+  if (described->batch()->has_unknown_launches) {
+    process_.tally.add_problem(
+        "The kernels inside a graph's conditional nodes are neither measured nor listed. "
+        "Launch them outside a graph to measure them.");
+  }
+  context->in_turn([&](Measurer& measurer) { measurer.before_instantiate(*described->batch()); });
+  return described;
+}
+
+void Collector::add_graph(CUgraphExec executable, std::unique_ptr<Graph> graph) {
+  const std::scoped_lock lock(mutex_);
+  graphs_[executable] = std::move(graph);
+}
+
+void Collector::change_graph(CUcontext handle, CUgraphExec executable,
+                             const std::function<void(Graph&, LoadedKernels&)>& change) {
+  if (const std::shared_ptr<Graph> graph = find_graph(executable)) change(*graph, context_for(handle)->kernels);
+}
+
+void Collector::forget_graph(CUgraphExec executable) {
+  const std::scoped_lock lock(mutex_);
+  graphs_.erase(executable);
+}
+
+void Collector::add_stream(CUcontext handle) { context_for(handle)->gpu.streams.several = true; }
+
+void Collector::before_stream_destroyed(CUstream stream) {
+  for (const std::shared_ptr<Context>& context : live_contexts()) context->gpu.streams.before_destroy(stream);
+}
+
+void Collector::begin_capture(CUcontext handle) { context_for(handle)->begin_capture(); }
+
+void Collector::end_capture(CUcontext handle) { context_for(handle)->end_capture(); }
+
+void Collector::synchronized(CUcontext handle) { context_for(handle)->save_if_idle(); }
+
+void Collector::begin_code_change(CodeChange change) {
+  if (change != CodeChange::load) {
+    for (const std::shared_ptr<Context>& context : live_contexts()) {
+      context->in_turn(&Measurer::before_teardown);
+      if (change == CodeChange::end_of_context) context->release_counters();
+    }
+  }
+  process_.code_changes.begin();
+}
+
+void Collector::end_code_change() {
+  drop_destroyed_contexts();  // before any thread may turn to them again
+  process_.code_changes.end();
+}
+
+void Collector::save_progress() {
+  if (process_.stage != Process::Stage::working) return;
+  std::string slow_kernel;
+  for (const std::shared_ptr<Context>& context : live_contexts()) {
+    if (const BatchPointer slow = context->gpu.slow_batch(); slow != nullptr && !slow->launches.empty())
+      slow_kernel = std::ranges::max(slow->launches, {}, &Launch::threads).kernel->symbol;
+    context->save_if_idle();
+  }
+  process_.save_progress(slow_kernel);
+}
+
+void Collector::detach() {
+  for (const std::shared_ptr<Context>& context : live_contexts()) context->abandon(reasons::detached);
+  process_.tally.note_lost_counts();
+  process_.stage = Process::Stage::exiting;
+  report_problem(
+      "The program shut CUPTI down, so later launches are neither measured nor listed. Turn its own profiler off.");
+}
+
+void Collector::at_exit() {
+  for (const std::shared_ptr<Context>& context : live_contexts()) context->in_turn(&Measurer::before_exit);
+  process_.save_progress();
+  process_.stage = Process::Stage::exiting;
+  process_.save();
+}
+
+std::shared_ptr<Context> Collector::context_for(CUcontext handle) {
+  drop_destroyed_contexts();  // a new context may have an old one's handle
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<Context>& context = contexts_[handle];
+  if (context == nullptr) context = std::make_shared<Context>(handle, process_);
+  return context;
+}
+
+void Collector::drop_destroyed_contexts() {
+  std::vector<std::shared_ptr<Context>> destroyed;
+  {
+    const std::scoped_lock lock(mutex_);
+    for (CUcontext handle : process_.modules.take_destroyed_contexts()) {
+      const auto entry = contexts_.extract(handle);
+      if (entry) destroyed.emplace_back(entry.mapped())->gpu.has_ended = true;
+    }
+  }
+  for (const std::shared_ptr<Context>& context : destroyed) context->abandon(reasons::still_running);
+}
+
+std::vector<std::shared_ptr<Context>> Collector::live_contexts() {
+  drop_destroyed_contexts();
+  const std::scoped_lock lock(mutex_);
+  const auto contexts = contexts_ | std::views::values;
+  return {contexts.begin(), contexts.end()};
+}
+
+std::shared_ptr<Graph> Collector::find_graph(CUgraphExec executable) {
+  const std::scoped_lock lock(mutex_);
+  const auto known = graphs_.find(executable);
+  return known == graphs_.end() ? nullptr : known->second;
+}
+
+}  // namespace lanescope::collector

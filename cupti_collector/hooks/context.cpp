@@ -1,0 +1,118 @@
+#include "cupti_collector/hooks/context.hpp"
+
+#include <utility>
+
+#include "cupti_collector/driver/device.hpp"
+#include "cupti_collector/sources/sass_metrics/sass_source.hpp"
+
+namespace lanescope::collector {
+
+Context::Context(CUcontext handle, Process& process)
+    : process_(process),
+      device_(current_device()),
+      gpu(handle, process.code_changes, [this] { return finish_returned_calls(); }),
+      kernels(uuid_of(device_), process.modules, process.code_changes, process.policy.chooser),
+      sass_metrics_(handle, device_, process.sass_metrics, process.modules, process.tally),
+      counters_(handle, device_, process.tally),
+      waiter_(gpu),
+      measurer_(gpu, waiter_, process.policy, process.tally, [&process] { process.save(); }) {
+  process.tally.add_device(uuid_of(device_), describe_device(device_));
+  if (process.takes_counters) {
+    measurer_.add_source(std::make_unique<CounterSource>(counters_, gpu, waiter_, process.tally));
+  } else {
+    measurer_.add_source(
+        std::make_unique<SassSource>(sass_metrics_, gpu, waiter_, process.tally, process.policy.sampler.takes_all()));
+  }
+}
+
+void Context::begin(Work& work) {
+  std::unique_lock turn = take_turn();
+  if (work.kernels == nullptr) {
+    measurer_.before_hold(work.stream_id);
+  } else {
+    work.plan = measurer_.before_launch(*work.kernels, work.stream_id);
+  }
+  ++calls_in_progress_;
+  if (work.plan.is_timed()) work.started = gpu.stopwatch.start(work.stream);
+  if (work.plan.runs_alone) work.turn = std::move(turn);
+}
+
+void Context::end(Work& work, bool accepted) {
+  if (accepted) gpu.streams.note_work(work.stream, work.stream_id);
+  if (work.plan.is_timed()) {
+    accepted ? gpu.stopwatch.stop(work.started, work.stream, work.kernels) : gpu.stopwatch.cancel(work.started);
+    process_.save_new_cubins();
+  }
+  {
+    const std::scoped_lock lock(returned_mutex_);
+    returned_.push_back({work.kernels, work.plan, accepted, Modules::last_module_launched()});
+  }
+  const std::unique_lock turn = work.turn ? std::move(work.turn) : std::unique_lock(turn_, std::try_to_lock);
+  if (turn) finish_returned_calls();
+}
+
+void Context::in_turn(const std::function<void(Measurer&)>& step) {
+  const std::unique_lock turn = take_turn();
+  step(measurer_);
+}
+
+void Context::save_if_idle() {
+  const std::unique_lock turn(turn_, std::try_to_lock);
+  if (!turn) return;
+  finish_returned_calls();
+  measurer_.save_if_idle();
+}
+
+void Context::begin_capture() {
+  const std::unique_lock turn = take_turn();
+  measurer_.before_capture();
+  ++gpu.captures;
+}
+
+void Context::end_capture() {
+  // The capture may have begun in another context.
+  for (int captures = gpu.captures; captures > 0 && !gpu.captures.compare_exchange_weak(captures, captures - 1);) {
+  }
+}
+
+void Context::release_counters() {
+  const std::unique_lock turn = take_turn();
+  counters_.release(gpu);
+}
+
+void Context::abandon(const Reason& reason) {
+  gpu.has_ended = true;  // which also ends the wait of the thread whose turn it is
+  in_turn([&](Measurer& measurer) { measurer.abandon_counts(reason); });
+}
+
+std::unique_lock<std::mutex> Context::take_turn() {
+  std::unique_lock turn(turn_);
+  finish_returned_calls();
+  return turn;
+}
+
+bool Context::finish_returned_calls() {
+  std::vector<ReturnedCall> calls;
+  {
+    const std::scoped_lock lock(returned_mutex_);
+    calls.swap(returned_);
+  }
+  calls_in_progress_ -= static_cast<int>(calls.size());
+  for (const ReturnedCall& call : calls) finish(call);
+  return calls_in_progress_ == 0;
+}
+
+void Context::finish(const ReturnedCall& call) {
+  if (!call.accepted) return Measurer::after_refused_launch(call.plan);
+  if (call.kernels == nullptr) return;
+  measurer_.after_launch(call.kernels, call.plan);
+  if (!call.plan.is_timed()) return;
+  for (const Launch& launch : call.kernels->launches) {
+    LoadedKernel& kernel = *launch.kernel;
+    if (kernel.was_measured) continue;
+    kernel.cubin =
+        process_.modules.cubin_of(kernel.symbol, call.kernels->is_graph ? std::nullopt : std::optional(call.module));
+  }
+}
+
+}  // namespace lanescope::collector

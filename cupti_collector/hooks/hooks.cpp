@@ -1,0 +1,270 @@
+#include "cupti_collector/hooks/hooks.hpp"
+
+#include <bit>
+
+namespace lanescope::collector {
+namespace {
+
+thread_local bool in_work = false;
+thread_local int nested_code_changes = 0;
+
+// One driver call, on its way in or out.
+struct Call {
+  Collector& collector;
+  const CUpti_CallbackData& data;
+  bool per_thread_stream;
+
+  [[nodiscard]] bool entering() const { return data.callbackSite == CUPTI_API_ENTER; }
+  [[nodiscard]] CUresult result() const { return *static_cast<const CUresult*>(data.functionReturnValue); }
+  [[nodiscard]] bool succeeded() const { return !entering() && result() == CUDA_SUCCESS; }
+  [[nodiscard]] bool changed_something() const { return succeeded() && data.context != nullptr; }
+  // What travels from entry to exit, in CUPTI's slot for that. A thread_local would be gone in late destructors.
+  template <typename Thing>
+  void carry(std::unique_ptr<Thing> thing) const {
+    *reinterpret_cast<Thing**>(data.correlationData) = thing.release();
+  }
+  template <typename Thing>
+  [[nodiscard]] std::unique_ptr<Thing> carried() const {
+    return std::unique_ptr<Thing>(*reinterpret_cast<Thing**>(data.correlationData));
+  }
+  [[nodiscard]] CUstream stream(CUstream given) const {
+    return given == nullptr && per_thread_stream ? CU_STREAM_PER_THREAD : given;
+  }
+  template <typename Parameters>
+  [[nodiscard]] const Parameters& parameters() const {
+    return *static_cast<const Parameters*>(data.functionParams);
+  }
+};
+
+template <typename Begin>
+void around_work(const Call& call, Begin begin) {
+  in_work = call.entering();
+  if (call.entering()) {
+    if (call.data.context != nullptr) call.carry(begin());
+  } else if (const auto work = call.carried<Work>()) {
+    call.collector.end(*work, call.succeeded());
+  }
+}
+
+template <typename Shape>
+void around_kernel(const Call& call, CUfunction function, const Shape& shape) {
+  around_work(call, [&] {
+    return call.collector.begin_kernel(call.data.context, call.stream(shape.hStream),
+                                       {function,
+                                        {shape.gridDimX, shape.gridDimY, shape.gridDimZ},
+                                        {shape.blockDimX, shape.blockDimY, shape.blockDimZ},
+                                        shape.sharedMemBytes});
+  });
+}
+
+template <typename Parameters>
+void on_launch(const Call& call) {
+  around_kernel(call, call.parameters<Parameters>().f, call.parameters<Parameters>());
+}
+
+void on_configured_launch(const Call& call) {
+  const auto& launch = call.parameters<cuLaunchKernelEx_params>();
+  if (launch.config != nullptr) around_kernel(call, launch.f, *launch.config);
+}
+
+void on_graph_launch(const Call& call) {
+  const auto& launch = call.parameters<cuGraphLaunch_params>();
+  around_work(
+      call, [&] { return call.collector.begin_graph(call.data.context, call.stream(launch.hStream), launch.hGraph); });
+}
+
+// Work other than kernels that can hold a stream until the program lets it go.
+template <typename Parameters, CUstream Parameters::* Stream>
+void on_stream_wait(const Call& call) {
+  around_work(call, [&] {
+    return call.collector.begin_hold(call.data.context, call.stream(call.parameters<Parameters>().*Stream));
+  });
+}
+
+// Every variant of these calls starts with the same two parameters.
+void on_instantiate(const Call& call) {
+  const auto& graph = call.parameters<cuGraphInstantiateWithFlags_params>();
+  if (call.data.context == nullptr) return;
+  if (call.entering()) return call.carry(call.collector.before_instantiate(call.data.context, graph.hGraph));
+  auto described = call.carried<Graph>();
+  if (described != nullptr && call.succeeded()) call.collector.add_graph(*graph.phGraphExec, std::move(described));
+}
+
+void on_graph_update(const Call& call) {
+  const auto& update = call.parameters<cuGraphExecUpdate_v2_params>();
+  if (!call.changed_something()) return;
+  call.collector.change_graph(call.data.context, update.hGraphExec, [&](Graph& graph, LoadedKernels& kernels) {
+    graph.update(nullptr, update.hGraph, kernels);
+  });
+}
+
+void on_node_update(const Call& call) {
+  const auto& update = call.parameters<cuGraphExecKernelNodeSetParams_v2_params>();
+  if (!call.changed_something()) return;
+  call.collector.change_graph(call.data.context, update.hGraphExec, [&](Graph& graph, LoadedKernels& kernels) {
+    graph.set_node(update.hNode, *update.nodeParams, kernels);
+  });
+}
+
+void on_child_graph_update(const Call& call) {
+  const auto& update = call.parameters<cuGraphExecChildGraphNodeSetParams_params>();
+  if (!call.changed_something()) return;
+  call.collector.change_graph(call.data.context, update.hGraphExec, [&](Graph& graph, LoadedKernels& kernels) {
+    graph.update(update.hNode, update.childGraph, kernels);
+  });
+}
+
+void on_any_node_update(const Call& call) {
+  const auto& update = call.parameters<cuGraphExecNodeSetParams_params>();
+  if (!call.changed_something()) return;
+  call.collector.change_graph(call.data.context, update.hGraphExec, [&](Graph& graph, LoadedKernels& kernels) {
+    const CUgraphNodeParams& node = *update.nodeParams;
+    if (node.type == CU_GRAPH_NODE_TYPE_GRAPH) graph.update(update.hNode, node.graph.graph, kernels);
+    if (node.type != CU_GRAPH_NODE_TYPE_KERNEL) return;
+    const auto kernel = std::bit_cast<CUDA_KERNEL_NODE_PARAMS>(node.kernel);  // two names for one layout
+    graph.set_node(update.hNode, kernel, kernels);
+  });
+}
+
+void on_node_enable(const Call& call) {
+  const auto& update = call.parameters<cuGraphNodeSetEnabled_params>();
+  if (!call.changed_something()) return;
+  call.collector.change_graph(call.data.context, update.hGraphExec, [&](Graph& graph, LoadedKernels& /*kernels*/) {
+    graph.enable_node(update.hNode, update.isEnabled != 0);
+  });
+}
+
+void on_graph_destroy(const Call& call) {
+  if (call.entering()) call.collector.forget_graph(call.parameters<cuGraphExecDestroy_params>().hGraphExec);
+}
+
+void on_stream_create(const Call& call) {
+  if (call.changed_something()) call.collector.add_stream(call.data.context);
+}
+
+void on_stream_destroy(const Call& call) {
+  if (call.entering()) call.collector.before_stream_destroyed(call.parameters<cuStreamDestroy_v2_params>().hStream);
+}
+
+template <bool Started>
+void on_profiler(const Call& call) {
+  call.collector.chooser().profiler_started = Started;
+}
+
+void on_begin_capture(const Call& call) {
+  if (call.data.context == nullptr) return;
+  if (call.entering()) {
+    call.collector.begin_capture(call.data.context);
+  } else if (!call.succeeded()) {
+    call.collector.end_capture(call.data.context);
+  }
+}
+
+void on_end_capture(const Call& call) {
+  if (call.entering() || call.data.context == nullptr) return;
+  if (call.succeeded() || call.result() == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED ||
+      call.result() == CUDA_ERROR_STREAM_CAPTURE_UNJOINED) {
+    call.collector.end_capture(call.data.context);
+  }
+}
+
+void on_synchronize(const Call& call) {
+  if (!call.entering() && call.data.context != nullptr) call.collector.synchronized(call.data.context);
+}
+
+template <CodeChange Change>
+void on_code_change(const Call& call) {
+  if (in_work) return;
+  if (call.entering() && nested_code_changes++ == 0) call.collector.begin_code_change(Change);
+  if (!call.entering() && nested_code_changes > 0 && --nested_code_changes == 0) call.collector.end_code_change();
+}
+
+using Handler = void (*)(const Call&);
+
+struct Hook {
+  Handler handle = nullptr;
+  bool per_thread_stream = false;
+};
+std::array<Hook, 2048> hooks;  // by callback id
+
+}  // namespace
+
+// By name, without suffixes such as _v2 and _ptsz, so that variants which are newer than our headers are found too.
+void install_hooks(CUpti_SubscriberHandle subscriber) {
+  const std::map<std::string_view, Handler> handlers{
+      {"cuLaunchKernel", on_launch<cuLaunchKernel_params>},
+      {"cuLaunchCooperativeKernel", on_launch<cuLaunchCooperativeKernel_params>},
+      {"cuLaunchKernelEx", on_configured_launch},
+      {"cuGraphLaunch", on_graph_launch},
+      {"cuLaunchHostFunc", on_stream_wait<cuLaunchHostFunc_params, &cuLaunchHostFunc_params::hStream>},
+      {"cuStreamAddCallback", on_stream_wait<cuStreamAddCallback_params, &cuStreamAddCallback_params::hStream>},
+      {"cuStreamWaitValue32", on_stream_wait<cuStreamWaitValue32_v2_params, &cuStreamWaitValue32_v2_params::stream>},
+      {"cuStreamWaitValue64", on_stream_wait<cuStreamWaitValue64_v2_params, &cuStreamWaitValue64_v2_params::stream>},
+      {"cuStreamBatchMemOp", on_stream_wait<cuStreamBatchMemOp_v2_params, &cuStreamBatchMemOp_v2_params::stream>},
+      {"cuWaitExternalSemaphoresAsync",
+       on_stream_wait<cuWaitExternalSemaphoresAsync_params, &cuWaitExternalSemaphoresAsync_params::stream>},
+      {"cuGraphInstantiate", on_instantiate},
+      {"cuGraphInstantiateWithFlags", on_instantiate},
+      {"cuGraphInstantiateWithParams", on_instantiate},
+      {"cuGraphExecUpdate", on_graph_update},
+      {"cuGraphExecKernelNodeSetParams", on_node_update},
+      {"cuGraphExecChildGraphNodeSetParams", on_child_graph_update},
+      {"cuGraphExecNodeSetParams", on_any_node_update},
+      {"cuGraphNodeSetEnabled", on_node_enable},
+      {"cuGraphExecDestroy", on_graph_destroy},
+      {"cuStreamCreate", on_stream_create},
+      {"cuStreamCreateWithPriority", on_stream_create},
+      {"cuStreamDestroy", on_stream_destroy},
+      {"cuProfilerStart", on_profiler<true>},
+      {"cuProfilerStop", on_profiler<false>},
+      {"cuStreamBeginCapture", on_begin_capture},
+      {"cuStreamBeginCaptureToGraph", on_begin_capture},
+      {"cuStreamEndCapture", on_end_capture},
+      {"cuCtxSynchronize", on_synchronize},
+      {"cuStreamSynchronize", on_synchronize},
+      {"cuEventSynchronize", on_synchronize},
+      {"cuMemcpyDtoH", on_synchronize},
+      {"cuModuleUnload", on_code_change<CodeChange::unload>},
+      {"cuLibraryUnload", on_code_change<CodeChange::unload>},
+      {"cuCtxDestroy", on_code_change<CodeChange::end_of_context>},
+      {"cuDevicePrimaryCtxRelease", on_code_change<CodeChange::end_of_context>},
+      {"cuDevicePrimaryCtxReset", on_code_change<CodeChange::end_of_context>},
+  };
+  // Under lazy loading, whatever needs a kernel's code or variables may load them.
+  constexpr std::array loading_prefixes{"cuModuleLoad",  "cuModuleGet", "cuModuleEnumerate", "cuLibrary",
+                                        "cuKernel",      "cuFunc",      "cuOccupancy",       "cuGraphAddKernelNode",
+                                        "cuGraphAddNode"};
+  const auto handler_for = [&](std::string_view name) -> Handler {
+    if (const auto known = handlers.find(name.substr(0, name.find('_'))); known != handlers.end()) return known->second;
+    const bool may_load =
+        std::ranges::any_of(loading_prefixes, [&](const char* prefix) { return name.starts_with(prefix); });
+    return may_load ? on_code_change<CodeChange::load> : nullptr;
+  };
+
+  // Without the "module profiled" callback, CUPTI 13.0 counts only each thread's first kernel.
+  for (const CUpti_CallbackId id :
+       {CUPTI_CBID_RESOURCE_MODULE_LOADED, CUPTI_CBID_RESOURCE_MODULE_PROFILED,
+        CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING, CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING}) {
+    check(api.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id), "watch modules");
+  }
+  for (CUpti_CallbackId id = 0; id < hooks.size(); ++id) {
+    const char* full_name = nullptr;
+    if (api.cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &full_name) != CUPTI_SUCCESS) continue;
+    const std::string_view name = full_name;
+    hooks[id] = {handler_for(name), name.ends_with("_ptsz")};
+    if (hooks[id].handle == nullptr) continue;
+    // CUPTI refuses the calls that are newer than the driver, and the program cannot make those.
+    const CUptiResult result = api.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
+    if (result != CUPTI_ERROR_INVALID_PARAMETER) check(result, "watch the driver");
+  }
+}
+
+void run_hook(Collector& collector, CUpti_CallbackId id, const CUpti_CallbackData& data) {
+  if (data.callbackSite == CUPTI_API_ENTER) *data.correlationData = 0;
+  if (const Hook& hook = hooks.at(id); hook.handle != nullptr) hook.handle({collector, data, hook.per_thread_stream});
+}
+
+bool is_in_work() { return in_work; }
+bool is_in_code_change() { return nested_code_changes > 0; }
+
+}  // namespace lanescope::collector

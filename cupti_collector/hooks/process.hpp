@@ -1,0 +1,40 @@
+#pragma once
+
+#include "cupti_collector/choosing/policy.hpp"
+#include "cupti_collector/driver/code_changes.hpp"
+#include "cupti_collector/driver/cupti_apis.hpp"
+
+namespace lanescope::collector {
+
+// What the contexts of one process share, and how it gets into the spool. Any thread may use it.
+class Process {
+  SpoolWriter writer_;  // before `modules`, which copies sources with it
+
+ public:
+  enum class Stage : std::uint8_t { starting, working, exiting };
+
+  Process(const std::filesystem::path& spool, Policy& chosen, bool counters)
+      : writer_(spool), modules(writer_), policy(chosen), takes_counters(counters) {}
+
+  void save();
+  // `record` starts to disassemble as soon as they are there.
+  void save_new_cubins();
+  void save_progress(const std::string& slow_kernel = {});
+
+  Modules modules;
+  CodeChanges code_changes;
+  Policy& policy;
+  const bool takes_counters;
+  Tally tally;
+  CuptiSassMetrics::ByDevice sass_metrics;
+  std::atomic<Stage> stage = Stage::starting;
+
+ private:
+  void write_cubins();
+
+  std::mutex saving_;
+  std::vector<Modules::Cubin> unsaved_cubins_;
+  std::optional<Rank> rank_ = own_rank();
+};
+
+}  // namespace lanescope::collector

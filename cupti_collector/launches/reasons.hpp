@@ -1,0 +1,45 @@
+// Why a launch is not measured, in the words that the user reads.
+#pragma once
+
+#include <string_view>
+
+namespace lanescope::collector {
+
+struct Reason {
+  std::string_view words;
+  bool by_choice = false;  // the user does not want it, so no estimate stands in for it
+};
+using Verdict = const Reason*;  // null: it is measured
+
+namespace reasons {
+
+inline constexpr Reason other_name{"left out by --kernel or --skip-kernel", true};
+inline constexpr Reason other_number{"left out by --launch-skip or --launch-count", true};
+inline constexpr Reason profiler_stopped{"outside cudaProfilerStart and cudaProfilerStop", true};
+inline constexpr Reason outside_range{"outside the NVTX range", true};
+
+inline constexpr Reason sampled{"sampled to bound the time; --all-launches measures them"};
+inline constexpr Reason may_wait{
+    "it may wait for other kernels, and measuring could hang it; --all-launches takes the risk"};
+inline constexpr Reason gpu_busy{"launched during a stream capture, or while another kernel kept running"};
+inline constexpr Reason other_source{"measured in another way"};
+inline constexpr Reason refused{"CUPTI could not measure on this device"};
+inline constexpr Reason conditional_graph{"in a graph with conditional nodes"};
+inline constexpr Reason sharing_graph{"in a graph whose kernels share device functions"};
+inline constexpr Reason lost_graph{
+    "replays of a graph that was instantiated unmeasured or, up to CUPTI 13.0, once replayed so"};
+
+inline constexpr Reason counters_only{"hardware counters were taken"};
+inline constexpr Reason replay_of_graph{"in a graph"};
+inline constexpr Reason replay_may_wait{"it polls memory, and running it again could hang it"};
+
+inline constexpr Reason not_counted{"CUPTI returned no counts, or not those of all threads"};
+inline constexpr Reason same_name{"ran together with another kernel of the same name"};
+inline constexpr Reason shared_callee{"ran together with another kernel that shares its device functions"};
+inline constexpr Reason with_left_out{"ran together with launches that were left out"};
+inline constexpr Reason faulted{"the counts were lost when a kernel faulted"};
+inline constexpr Reason still_running{"still running when its context or the program ended"};
+inline constexpr Reason detached{"the program shut CUPTI down"};
+
+}  // namespace reasons
+}  // namespace lanescope::collector

@@ -1,0 +1,96 @@
+#include "cupti_collector/sources/sass_metrics/unflushed_launches.hpp"
+
+#include <set>
+#include <utility>
+
+namespace lanescope::collector {
+namespace {
+
+std::uint64_t threads_at_entry(const Columns& columns) {
+  const Column& threads = columns[Metric::thread_instructions];
+  return threads.empty() ? 0 : threads.front();
+}
+
+}  // namespace
+
+bool UnflushedLaunches::conflicts_with(const Launch& launch) const {
+  return std::ranges::any_of(entries_, [&](const Entry& entry) {
+    if (entry.kernel == launch.kernel)
+      return entry.shape.block != launch.block || (entry.left_out != nullptr && launch.kernel->chosen);
+    return may_share_functions(*entry.kernel, *launch.kernel) || entry.kernel->symbol == launch.kernel->symbol;
+  });
+}
+
+UnflushedLaunches::Entry& UnflushedLaunches::entry_for(const Launch& launch, Verdict left_out) {
+  const auto found = std::ranges::find(entries_, launch.kernel, &Entry::kernel);
+  return found != entries_.end() ? *found
+                                 : entries_.emplace_back(Entry{launch.kernel, {.block = launch.block}, 0, left_out});
+}
+
+void UnflushedLaunches::announce(const Launch& launch, Verdict left_out) {
+  Entry& entry = entry_for(launch, left_out);
+  if (entry.shape.block != launch.block) entry.shape.block.reset();
+  if (entry.left_out != left_out) entry.left_out = &reasons::with_left_out;
+}
+
+void UnflushedLaunches::count(const Launch& launch) {
+  Entry& entry = entry_for(launch);
+  ++entry.shape.launches;
+  entry.shape.add({launch.grid, launch.dynamic_shared_bytes, 1});
+  entry.threads += launch.threads();
+}
+
+bool UnflushedLaunches::settle(Flushed flushed, Tally& tally) {
+  bool missed = false;
+  std::erase_if(entries_, [](const Entry& entry) { return entry.shape.launches == 0; });
+  std::multiset<std::string_view> launched;
+  for (const Entry& entry : entries_) launched.insert(entry.kernel->symbol);
+  const auto is_callee = [&](const auto& function) { return !launched.contains(function.first); };
+
+  for (const Entry& entry : entries_) {
+    LoadedKernel& kernel = *entry.kernel;
+    if (entry.left_out != nullptr || launched.count(kernel.symbol) > 1) {
+      tally.add_unmeasured(kernel, entry.shape, entry.left_out != nullptr ? *entry.left_out : reasons::same_name);
+      continue;
+    }
+    // Every thread runs the first instruction once. This catches each way in which CUPTI silently misses a launch.
+    const auto cubin = std::ranges::find_if(flushed, [&](auto& pair) { return pair.second.contains(kernel.symbol); });
+    if (cubin == flushed.end() || threads_at_entry(cubin->second[kernel.symbol]) != entry.threads) {
+      tally.add_unmeasured(kernel, entry.shape, reasons::not_counted);
+      if (!kernel.was_measured && !std::exchange(kernel.was_missed, true)) {
+        kernel.sampling = {};
+        missed = true;
+      }
+      continue;
+    }
+
+    if (!kernel.cubin) {
+      tally.add_unmeasured(kernel, entry.shape, reasons::same_name);
+      continue;
+    }
+
+    CountsByFunction& functions = cubin->second;
+    const auto callees = kernel.shared_module == nullptr ? 0 : std::ranges::count_if(functions, is_callee);
+    // A shared function is reported once for each kernel that calls it, each time with the sum of all.
+    if (callees > 0 && std::ssize(functions) > callees + 1) {
+      tally.add_unmeasured(kernel, entry.shape, reasons::shared_callee);
+      continue;
+    }
+    kernel.was_measured = true;
+    tally.add_measured(kernel,
+                       {entry.shape, callees > 0 ? functions : CountsByFunction{*functions.find(kernel.symbol)}});
+  }
+  entries_.clear();
+  return missed;
+}
+
+void UnflushedLaunches::abandon(const Reason& reason, Tally& tally) {
+  for (const Entry& entry : entries_) {
+    if (entry.shape.launches == 0) continue;
+    tally.add_unmeasured(*entry.kernel, entry.shape, reason);
+    tally.note_lost_counts();
+  }
+  entries_.clear();
+}
+
+}  // namespace lanescope::collector

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "cupti_collector/launches/gpu.hpp"
+#include "cupti_collector/launches/reasons.hpp"
+
+namespace lanescope::collector {
+
+class Source;
+
+// What becomes of one launch.
+struct Plan {
+  Verdict verdict = nullptr;
+  Source* source = nullptr;  // that instruments it: also with a verdict, if it could not be stopped in time
+  bool runs_alone = false;   // it ends within its launch call, and no other may start until then
+  Seconds overhead{};        // spent on getting ready, without the waits for the GPU
+
+  [[nodiscard]] bool is_timed() const { return source != nullptr && !runs_alone; }
+};
+
+// One way of measuring, in one context. It adds what it measures to the Tally. Which launches it gets, and when their
+// counts are saved, is not its concern.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  // Null if it can try this batch.
+  [[nodiscard]] virtual Verdict obstacle_to(const Batch& batch) const = 0;
+  // Every source hears of every launch. With a verdict it is to keep out of the way, and without one, to measure.
+  virtual Plan before_launch(Batch& batch, Verdict verdict, StreamId stream) = 0;
+  // One of these follows if the plan names this source. The first returns the launch's cost, if that is known already.
+  virtual std::optional<Seconds> after_launch(const Batch& batch) = 0;
+  virtual void after_refused_launch() {}
+
+  virtual void before_instantiate(Batch& /*graph*/, Verdict /*verdict*/) {}
+  // Before work other than kernels that can hold a stream until the program lets it go.
+  virtual void before_hold(StreamId /*stream*/) {}
+  virtual void before_capture() {}
+
+  // Counts that are still on the GPU.
+  [[nodiscard]] virtual bool has_unread_counts() const { return false; }
+  virtual void read_counts(const Idle& /*idle*/) {}
+  virtual void abandon_counts(const Reason& /*reason*/) {}
+};
+
+// A graph runs its kernels that were not chosen along with those that were.
+inline Verdict verdict_on(const Launch& launch, Verdict of_batch) {
+  return launch.kernel->chosen ? of_batch : &reasons::other_name;
+}
+
+}  // namespace lanescope::collector

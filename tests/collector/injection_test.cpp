@@ -1,0 +1,97 @@
+// The collector's library itself, loaded into a program by the stand-in driver. The sanitizers see all of it.
+#include "core/analysis/counts.hpp"
+#include "core/profile/profile_file.hpp"
+#include "core/support/text.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace lanescope::test {
+namespace {
+
+using testing::Pair;
+
+fs::path built(const fs::path& path) { return program_folder().parent_path() / path; }
+fs::path collector_library() { return built("lib/liblanescope-collector.so"); }
+
+class Injection : public Workspace {
+ protected:
+  Profile record(const std::string& scenario, const std::string& options = "", int status = 0) {
+    fake_the_gpu();
+    set_variable("LANESCOPE_COLLECTOR", collector_library());
+    set_variable("LANESCOPE_CUPTI", built("stand-in/libcuda.so.1"));
+    const Outcome outcome =
+        shell(std::format("lanescope record -o p.lanescope {} -- env -u LD_LIBRARY_PATH stand-in-program {} {}",
+                          options, shell_words({recorded_cubin()}), scenario));
+    EXPECT_EQ(outcome.status, status) << outcome.err;
+    EXPECT_THAT(outcome.err, Not(HasSubstr("Sanitizer")));
+    return load_profile("p.lanescope");
+  }
+
+  // The threads that were counted, by the size of their block.
+  static std::map<std::uint32_t, std::uint64_t> threads_of(const Profile& profile, std::string_view symbol) {
+    std::map<std::uint32_t, std::uint64_t> threads;
+    for (const auto& [shape, columns] : kernel_named(profile, symbol).shapes) {
+      if (shape.measured_launches > 0)
+        threads[shape.block.value_or(Dim3())[0]] = columns[Metric::thread_instructions].at(0);
+    }
+    return threads;
+  }
+};
+
+TEST_F(Injection, ThreadsThatShareAContextGetTheirOwnCounts) {
+  const Profile profile = record("threads", "--all-launches");
+  EXPECT_THAT(threads_of(profile, "uniform"),
+              ElementsAre(Pair(32, 3200), Pair(64, 6400), Pair(96, 9600), Pair(128, 12800)));
+  EXPECT_THAT(threads_of(profile, "if_else"), ElementsAre(Pair(64, 25600)));
+  EXPECT_FALSE(profile.run.partial);
+}
+
+TEST_F(Injection, ContextsAndModulesMayComeAndGoOnAnyThread) {
+  const Profile profile = record("contexts", "--all-launches");
+  EXPECT_THAT(threads_of(profile, "uniform"), ElementsAre(Pair(32, 40 * 64)));
+  EXPECT_THAT(profile.run.problems, IsEmpty());
+}
+
+TEST_F(Injection, AGraphCountsWhenItIsReplayedAndNotWhenItIsCaptured) {
+  const Profile profile = record("graph");
+  EXPECT_THAT(threads_of(profile, "uniform"), ElementsAre(Pair(32, 64), Pair(64, 3 * 128)));
+  EXPECT_EQ(kernel_named(profile, "if_else").launches(), 3U);
+}
+
+TEST_F(Injection, KernelsThatAreLeftOutAreListed) {
+  const Profile profile = record("threads", "--kernel if_else --all-launches");
+  EXPECT_THAT(threads_of(profile, "if_else"), ElementsAre(Pair(64, 25600)));
+  EXPECT_THAT(kernel_named(profile, "uniform").unmeasured, ElementsAre(Pair(HasSubstr("--kernel"), 200)));
+}
+
+TEST_F(Injection, ALaunchThatTheDriverRefusesIsNone) {
+  EXPECT_EQ(kernel_named(record("refused"), "uniform").launches(), 1U);
+}
+
+TEST_F(Injection, AForkedChildLeavesItsParentsCountsAlone) {
+  EXPECT_THAT(threads_of(record("forks"), "uniform"), ElementsAre(Pair(32, 128)));
+}
+
+TEST_F(Injection, ALaunchFromAnExitHandlerIsCounted) {
+  EXPECT_THAT(threads_of(record("late"), "if_else"), ElementsAre(Pair(64, 128)));
+}
+
+TEST_F(Injection, AKilledProgramKeepsWhatHadFinishedAndIsMarkedPartial) {
+  const Profile profile = record("killed", "", 137);
+  EXPECT_THAT(threads_of(profile, "uniform"), ElementsAre(Pair(32, 64)));
+  EXPECT_TRUE(profile.run.partial);
+}
+
+// So it fits into a program that brings any libstdc++, or its own copy of one of our libraries.
+TEST_F(Injection, TheLibraryExportsOnlyItsEntryPointsAndNeedsOnlyTheCLibrary) {
+  const std::string library = shell_words({collector_library()});
+  EXPECT_EQ(shell("nm -D --defined-only --format=just-symbols " + library).out,
+            "InitializeInjection\nInitializeInjectionNvtx2\n");
+  if (LANESCOPE_OWN_LIBSTDCXX != 0) {
+    EXPECT_EQ(
+        shell("readelf -d " + library + R"( | grep NEEDED | grep -Ev '\[(ld-linux.*|libc|libm|libgcc_s)\.so')").out,
+        "");
+  }
+}
+
+}  // namespace
+}  // namespace lanescope::test

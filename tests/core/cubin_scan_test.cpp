@@ -1,0 +1,57 @@
+#include "core/machine_code/cubin_scan.hpp"
+#include "core/support/text.hpp"
+#include "tests/support/workspace.hpp"
+
+namespace lanescope::test {
+namespace {
+
+using Scanning = Workspace;
+
+TEST_F(Scanning, FindsKernelsAndSourcesAndSurvivesDamage) {
+  const std::string cubin = read_file(recorded_cubin());
+  const CubinScan scan = scan_cubin(cubin);
+  EXPECT_EQ(scan.kernels.size(), 14U);
+  EXPECT_FALSE(scan.has_shared_functions);
+  EXPECT_THAT(scan.sources, Contains("/tmp/zoo/zoo_util.cuh"));
+  for (const auto& [symbol, waiting] : scan.kernels) EXPECT_EQ(waiting.polls, symbol == "grid_sync") << symbol;
+  EXPECT_THAT(scan_cubin(std::string_view(cubin).substr(0, 5000)).kernels, IsEmpty());
+}
+
+TEST_F(Scanning, PathsKeepTheirAccents) {
+  if (!has_nvcc()) GTEST_SKIP() << "This test needs nvcc.";
+  ASSERT_EQ(shell("echo '__global__ void f(int* x) { *x = 1; }' >größe.cu; " + nvcc() +
+                  " -lineinfo -cubin größe.cu -o f.cubin")
+                .status,
+            0);
+  EXPECT_THAT(scan_cubin(read_file("f.cubin")).sources, ElementsAre(fs::absolute("größe.cu")));
+}
+
+TEST_F(Scanning, FindsPollingLoopsOnEveryArchitecture) {
+  if (!has_nvcc()) GTEST_SKIP() << "This test needs nvcc.";
+  const Outcome known = shell("nvcc --list-gpu-code");
+  const std::string source = shell_words({in_project("tests/data/polling.cu")});
+  const auto check = [&](const std::string& options) {
+    ASSERT_EQ(shell(nvcc() + " -cubin -o polling.cubin " + options + ' ' + source).status, 0) << options;
+    const std::string cubin = read_file("polling.cubin");
+    const CubinScan scan = scan_cubin(cubin);
+    EXPECT_EQ(scan.kernels.size(), 18U);
+    for (const auto& [symbol, waiting] : scan.kernels) {
+      SCOPED_TRACE(std::string(symbol) + ' ' + options);
+      // Debug code hides an atomic's operand, and -rdc keeps the kind that returns a value even if that is not used.
+      const bool is_opaque = options.ends_with("-G") && (symbol == "may_append" || symbol == "counts");
+      const bool waits = symbol.starts_with("waits") || is_opaque;
+      const bool may = symbol.starts_with("may") || (symbol == "counts" && options.ends_with("-rdc=true"));
+      EXPECT_EQ(waiting.polls, waits || may);
+      EXPECT_EQ(waiting.spins, waits && !symbol.ends_with("cutlass"));
+    }
+  };
+  for (const std::string_view architecture : split(trimmed(known.out), '\n')) {
+    if (std::stoi(std::string(architecture.substr(3))) >= 70) check("-arch=" + std::string(architecture));
+  }
+  for (const char* options : {"-arch=sm_80 -G", "-arch=sm_90 -G", "-arch=sm_75 -rdc=true", "-arch=sm_90 -rdc=true"}) {
+    check(options);
+  }
+}
+
+}  // namespace
+}  // namespace lanescope::test

@@ -1,0 +1,94 @@
+// The driver calls that only ask or mark. CUPTI's subscriber hears nothing of them.
+#include <atomic>
+
+#include "tests/stand_in/machine.hpp"
+
+using namespace stand_in;
+using Clock = std::chrono::steady_clock;
+
+namespace {
+
+thread_local std::array<CUcontext, 4> pushed{};
+thread_local std::size_t depth = 0;
+
+CUresult ready_at(const Clock::time_point& time) {
+  const std::scoped_lock lock(mutex);
+  return time <= Clock::now() ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+}
+
+CUstream_st& or_default(CUstream stream) { return stream != nullptr ? *stream : current->default_stream; }
+
+}  // namespace
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,readability-identifier-naming)
+CUresult cuDriverGetVersion(int* version) { return *version = 13000, CUDA_SUCCESS; }
+CUresult cuMemGetInfo(std::size_t* /*free*/, std::size_t* /*total*/) { return CUDA_ERROR_NOT_SUPPORTED; }
+CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode* /*mode*/) { return CUDA_SUCCESS; }
+
+CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice /*device*/) { return *uuid = {{1}}, CUDA_SUCCESS; }
+CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute /*which*/, CUdevice /*device*/) {
+  return *value = 0, CUDA_SUCCESS;
+}
+CUresult cuDeviceGetName(char* name, int size, CUdevice /*device*/) {
+  return std::snprintf(name, size, "Stand-in"), CUDA_SUCCESS;
+}
+
+CUresult cuCtxGetDevice(CUdevice* device) { return *device = 0, CUDA_SUCCESS; }
+CUresult cuCtxSetCurrent(CUcontext context) { return current = context, CUDA_SUCCESS; }
+CUresult cuCtxPushCurrent(CUcontext context) {
+  return pushed.at(depth++) = std::exchange(current, context), CUDA_SUCCESS;
+}
+CUresult cuCtxPopCurrent(CUcontext* /*context*/) { return current = pushed.at(--depth), CUDA_SUCCESS; }
+
+CUresult cuFuncGetAttribute(int* value, CUfunction_attribute /*which*/, CUfunction /*function*/) {
+  return *value = 0, CUDA_SUCCESS;
+}
+CUresult cuFuncGetModule(CUmodule* module, CUfunction function) { return *module = function->module, CUDA_SUCCESS; }
+CUresult cuFuncGetName(const char** name, CUfunction function) { return *name = function->name.c_str(), CUDA_SUCCESS; }
+CUresult cuFuncIsLoaded(CUfunctionLoadingState* /*state*/, CUfunction /*function*/) { return CUDA_SUCCESS; }
+CUresult cuFuncLoad(CUfunction /*function*/) { return CUDA_SUCCESS; }
+CUresult cuKernelGetFunction(CUfunction* /*function*/, CUkernel /*kernel*/) { return CUDA_ERROR_INVALID_HANDLE; }
+CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
+  *function = &module->functions.try_emplace(name, name, module).first->second;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamGetId(CUstream stream, unsigned long long* id) { return *id = or_default(stream).id, CUDA_SUCCESS; }
+CUresult cuStreamQuery(CUstream stream) { return ready_at(or_default(stream).busy_until); }
+CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus* status) {
+  *status = or_default(stream).capture != nullptr ? CU_STREAM_CAPTURE_STATUS_ACTIVE : CU_STREAM_CAPTURE_STATUS_NONE;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventCreate(CUevent* event, unsigned /*flags*/) {
+  const std::scoped_lock lock(mutex);
+  *event = current->events.emplace_back(std::make_unique<CUevent_st>()).get();
+  return CUDA_SUCCESS;
+}
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+  const std::scoped_lock lock(mutex);
+  require(std::ranges::contains(current->events, event, &std::unique_ptr<CUevent_st>::get),
+          "an event was recorded in another context");
+  event->time = std::max(Clock::now(), or_default(stream).busy_until);
+  return CUDA_SUCCESS;
+}
+CUresult cuEventQuery(CUevent event) { return ready_at(event->time); }
+#undef cuEventElapsedTime
+extern "C" CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end) {
+  *milliseconds = std::chrono::duration<float, std::milli>(end->time - start->time).count();
+  return ready_at(end->time);
+}
+
+CUresult cuGraphGetNodes(CUgraph graph, CUgraphNode* nodes, std::size_t* count) {
+  *count = graph->nodes.size();
+  for (std::size_t i = 0; nodes != nullptr && i < *count; ++i) nodes[i] = &graph->nodes[i];
+  return CUDA_SUCCESS;
+}
+CUresult cuGraphNodeGetType(CUgraphNode /*node*/, CUgraphNodeType* type) {
+  return *type = CU_GRAPH_NODE_TYPE_KERNEL, CUDA_SUCCESS;
+}
+CUresult cuGraphKernelNodeGetParams(CUgraphNode node, CUDA_KERNEL_NODE_PARAMS* call) {
+  return *call = node->call, CUDA_SUCCESS;
+}
+CUresult cuGraphChildGraphNodeGetGraph(CUgraphNode /*node*/, CUgraph* /*graph*/) { return CUDA_ERROR_INVALID_VALUE; }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name,readability-identifier-naming)

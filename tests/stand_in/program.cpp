@@ -1,0 +1,129 @@
+// A user's program for the stand-in driver: `stand-in-program CUBIN SCENARIO`. The cubin is that of zoo.cu.
+#include <cuda.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <map>
+#include <string>
+#include <thread>
+#include <vector>
+
+namespace {
+
+const char* cubin = nullptr;
+
+// A context with the cubin loaded. It is current on the thread that makes it.
+struct Session {
+  Session() {
+    cuDevicePrimaryCtxRetain(&context, 0);
+    cuModuleLoad(&module, cubin);
+    cuModuleGetFunction(&uniform, module, "uniform");
+    cuModuleGetFunction(&if_else, module, "if_else");
+  }
+  void end() const {
+    cuModuleUnload(module);
+    cuCtxDestroy(context);
+  }
+
+  CUcontext context = nullptr;
+  CUmodule module = nullptr;
+  CUfunction uniform = nullptr;
+  CUfunction if_else = nullptr;
+};
+
+void launch(CUfunction kernel, unsigned threads, CUstream stream = nullptr) {
+  cuLaunchKernel(kernel, 2, 1, 1, threads, 1, 1, 0, stream, nullptr, nullptr);
+}
+
+void on_four_threads(auto work) {
+  std::vector<std::jthread> threads;
+  for (unsigned number = 1; number <= 4; ++number) threads.emplace_back(work, number);
+}
+
+void threads() {
+  const Session session;
+  on_four_threads([&](unsigned number) {
+    cuCtxSetCurrent(session.context);
+    for (int round = 0; round < 50; ++round) {
+      CUstream stream = nullptr;
+      cuStreamCreate(&stream, 0);
+      launch(session.uniform, 32 * number, stream);
+      launch(session.if_else, 64, stream);
+      cuStreamDestroy(stream);
+      if (round % 10 == 0) cuCtxSynchronize();
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));  // so that the collector's own thread gets turns
+    }
+  });
+  session.end();
+}
+
+void contexts() {
+  on_four_threads([](unsigned /*number*/) {
+    for (int round = 0; round < 10; ++round) {
+      const Session session;
+      launch(session.uniform, 32);
+      session.end();
+    }
+  });
+}
+
+void graph() {
+  const Session session;
+  CUstream stream = nullptr;
+  cuStreamCreate(&stream, 0);
+  launch(session.uniform, 32, stream);
+  cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL);
+  launch(session.uniform, 64, stream);
+  launch(session.if_else, 64, stream);
+  std::this_thread::sleep_for(std::chrono::milliseconds(250));
+  CUgraph captured = nullptr;
+  cuStreamEndCapture(stream, &captured);
+  CUgraphExec executable = nullptr;
+  cuGraphInstantiateWithFlags(&executable, captured, 0);
+  cuGraphDestroy(captured);
+  for (int round = 0; round < 3; ++round) cuGraphLaunch(executable, stream);
+  cuGraphExecDestroy(executable);
+  cuStreamDestroy(stream);
+  session.end();
+}
+
+// These leave the context as it is, as most programs do.
+const Session& lasting_session() {
+  static const Session session;
+  return session;
+}
+
+void refused() {
+  launch(lasting_session().uniform, 2048);
+  launch(lasting_session().uniform, 32);
+}
+
+void forks() {
+  launch(lasting_session().uniform, 32);
+  if (fork() == 0) std::exit(0);
+  wait(nullptr);
+  launch(lasting_session().uniform, 32);
+}
+
+void late() {
+  std::atexit([] { launch(lasting_session().if_else, 64); });
+  launch(lasting_session().uniform, 32);
+}
+
+void killed() {
+  launch(lasting_session().uniform, 32);
+  cuCtxSynchronize();
+  std::raise(SIGKILL);
+}
+
+}  // namespace
+
+int main(int /*argc*/, char** argv) {
+  cubin = argv[1];
+  cuInit(0);
+  const std::map<std::string, void (*)()> scenarios{{"threads", threads}, {"contexts", contexts}, {"graph", graph},
+                                                    {"refused", refused}, {"forks", forks},       {"late", late},
+                                                    {"killed", killed}};
+  scenarios.at(argv[2])();
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ui/window/profile_loader.hpp"
+
+namespace lanescope::ui {
+
+// Leads from a profile to its comparison with an earlier one, and back.
+class CompareActions : public QObject {
+ public:
+  CompareActions(Pages& pages, const Preferences& preferences, const ProfileLoader& loader);
+
+  void compare_with(const fs::path& path);
+  void export_comparison();
+
+  QAction* const compare = new QAction(this);
+  QAction* const choose = new QAction("Compare &with…", this);
+
+ private:
+  void set_baseline(const std::shared_ptr<const OpenProfile>& baseline);
+  void toggle();
+  void choose_baseline();
+  void show_comparison(const std::function<std::shared_ptr<const OpenProfile>()>& get_baseline);
+
+  Pages& pages_;
+  const Preferences& preferences_;
+  std::shared_ptr<const OpenProfile> baseline_;
+};
+
+}  // namespace lanescope::ui

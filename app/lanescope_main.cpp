@@ -45,8 +45,8 @@ void print_progress(const std::string& text, bool urgent) {
 
 void print_saved(const Profile& profile, const fs::path& path) {
   std::fputs(summary({Survey(profile)}).c_str(), stderr);
-  print_message(std::format("saved {}. To look at them: lanescope view {}", counted(profile.kernels.size(), "kernel"),
-                            shell_words({path})));
+  print_message(std::format("saved {}. Open the profile with: lanescope view {}",
+                            counted(profile.kernels.size(), "kernel"), shell_words({path})));
 }
 
 Recording record_here_or_there(const RecordCommand& command) {

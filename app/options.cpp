@@ -9,9 +9,9 @@
 namespace lanescope {
 namespace {
 
-constexpr const char* kernel_help = "Only kernels whose name holds this regular expression";
+constexpr const char* kernel_help = "Take only kernels whose name matches this regular expression";
 
-constexpr const char* block_help = "Only launches with this block shape, such as 256 or 16x16";
+constexpr const char* block_help = "Take only launches with this block shape, such as 256 or 16x16";
 
 // CLI11 would take -1 for a very large number, and 010 for 8.
 CLI::Validator whole_number_from(std::uint64_t least) {
@@ -39,19 +39,28 @@ CLI::Validator percentage() {
 
 void add_selection_options(CLI::App& parser, spool::Selection& selection) {
   parser.add_option("--kernel", selection.kernel, kernel_help)->type_name("REGEX");
-  parser.add_option("--skip-kernel", selection.skip_kernel, "Not kernels whose name holds this one")
+  parser
+      .add_option("--skip-kernel", selection.skip_kernel,
+                  "Leave out kernels whose name matches this regular expression")
       ->type_name("REGEX");
-  parser.add_option("--profile-from-start", selection.from_start, "With off, wait for cudaProfilerStart")
+  parser
+      .add_option("--profile-from-start", selection.from_start,
+                  "With off, measure nothing until the program calls cudaProfilerStart")
       ->type_name("on|off");
-  parser.add_option("--nvtx-range", selection.nvtx_range, "Only while an NVTX range of this name is open")
+  parser.add_option("--nvtx-range", selection.nvtx_range, "Measure only while an NVTX range of this name is open")
       ->type_name("NAME");
-  parser.add_option("--launch-skip", selection.launch_skip, "Pass over this many of those launches")
+  parser
+      .add_option("--launch-skip", selection.launch_skip,
+                  "Skip this many of the launches that the other options select")
       ->type_name("N")
       ->transform(whole_number_from(0));
-  parser.add_option("--launch-count", selection.launch_count, "Then take this many")
+  parser
+      .add_option("--launch-count", selection.launch_count,
+                  "Measure at most this many launches, after the skipped ones")
       ->type_name("N")
       ->transform(whole_number_from(1));
-  parser.add_flag("--all-launches", selection.all_launches, "Measure them all, however long it takes, not a sample");
+  parser.add_flag("--all-launches", selection.all_launches,
+                  "Measure every selected launch instead of a sample, however long that takes");
 }
 
 void add_inlining_option(CLI::App& parser, std::optional<Inlining>& inlining) {
@@ -69,7 +78,8 @@ void add_inlining_option(CLI::App& parser, std::optional<Inlining>& inlining) {
 void add_options(CLI::App& parser, RecordCommand& command) {
   parser
       .add_option("-o,--output", command.request.output,
-                  "The profile, with %p, %h or %q{VAR} (default: PROGRAM.lanescope)")
+                  "Where to save the profile; %p is the process id, %h the host and %q{VAR} a variable (default: "
+                  "PROGRAM.lanescope)")
       ->type_name("FILE");
   parser.add_option("--sources-under", command.request.sources_under, "Store only the sources in this folder")
       ->type_name("DIR");
@@ -78,11 +88,15 @@ void add_options(CLI::App& parser, RecordCommand& command) {
                   "Add hardware counters, for which the program runs a second time");
   CLI::Option* host = parser.add_option("--host", command.destination.host, "Record on this machine, through ssh")
                           ->type_name("[USER@]HOST");
-  parser.add_option("--remote-dir", command.remote_folder, "The working folder there")->type_name("DIR")->needs(host);
-  parser.add_option("--remote-env", command.remote_variables, "Variables to set there")
+  parser.add_option("--remote-dir", command.remote_folder, "The working folder on the remote machine")
+      ->type_name("DIR")
+      ->needs(host);
+  parser.add_option("--remote-env", command.remote_variables, "Environment variables to set on the remote machine")
       ->type_name("'NAME=VALUE ...'")
       ->envname("LANESCOPE_REMOTE_ENV");
-  parser.add_option("--remote-lanescope", command.destination.lanescope, "Where lanescope lies there, if not on PATH")
+  parser
+      .add_option("--remote-lanescope", command.destination.lanescope,
+                  "The path of lanescope on the remote machine, if it is not on PATH")
       ->type_name("FILE")
       ->needs(host);
   parser.add_flag("--events", command.events, "Report progress to the window")->group("");
@@ -114,10 +128,10 @@ void add_options(CLI::App& parser, ExportCommand& command) {
   parser.add_option("--block", command.block, block_help)->type_name("SHAPE");
   parser.add_option("--lines", command.lines, "The lines to show (default: those around the worst)")
       ->type_name("SOURCE:FROM-TO");
-  parser.add_flag("--whole-kernel", command.whole_kernel, "Show all of its lines and instructions");
+  parser.add_flag("--whole-kernel", command.whole_kernel, "Show all of the kernel's lines and instructions");
   std::vector<std::string> topics;
   for (const Topic* topic : all_topics()) topics.emplace_back(topic->name);
-  parser.add_option("--show", command.topic, "What the bars show (default: that of the first finding)")
+  parser.add_option("--show", command.topic, "What the bars show (default: the topic of the first finding)")
       ->check(CLI::IsMember(topics));
   std::vector<std::string> panes{"both"};
   for (const ui::PaneKind& kind : ui::all_panes) panes.emplace_back(kind.name);
@@ -136,8 +150,8 @@ void add_options(CLI::App& parser, ExportCommand& command) {
           "A numbered note, for this picture only; there may be several")
       ->trigger_on_parse()
       ->type_name("SOURCE:LINE=TEXT");
-  parser.add_option("--scale", command.scale, "The size of a PNG (default: 2)")->check(CLI::Range(1, 4));
-  parser.add_flag("--dark", command.dark, "Light on dark");
+  parser.add_option("--scale", command.scale, "How many times a PNG is enlarged (default: 2)")->check(CLI::Range(1, 4));
+  parser.add_flag("--dark", command.dark, "Use the dark colours");
   add_inlining_option(parser, command.inlining);
   CLI::Option* baseline =
       parser.add_option("--baseline", command.baseline, "Show it beside this earlier profile")->type_name("FILE");
@@ -149,7 +163,9 @@ void add_options(CLI::App& parser, ImportCommand& command) {
   parser.add_option("NCU_FILE", command.request.file, "An .ncu-rep, or the CSV of its source page")->required();
   parser.add_option("-o,--output", command.output, "The profile (default: NCU_FILE, ending in .lanescope)")
       ->type_name("FILE");
-  parser.add_option("--cubin", command.request.cubin, "The code that ran, for lines and inline chains")
+  parser
+      .add_option("--cubin", command.request.cubin,
+                  "The cubin that was profiled, which gives source lines and inlined calls")
       ->type_name("FILE");
   parser
       .add_option("--source-dir", command.request.source_folder, "Where to look for sources that were built elsewhere")
@@ -159,26 +175,28 @@ void add_options(CLI::App& parser, ImportCommand& command) {
 
 void add_options(CLI::App& parser, DiffCommand& command) {
   parser.add_option("OLD", command.profiles[0], "The earlier profile")->required();
-  parser.add_option("NEW", command.profiles[1], "The later one")->required();
+  parser.add_option("NEW", command.profiles[1], "The later profile")->required();
   parser.add_option("--kernel", command.kernel, kernel_help)->type_name("REGEX");
   parser.add_option("--format", command.format)->check(CLI::IsMember({"text", "json"}));
 }
 
 void add_options(CLI::App& parser, MergeCommand& command) {
   parser.add_option("FILE", command.profiles, "The profiles")->required();
-  parser.add_option("-o,--output", command.output, "Their sum")->required()->type_name("FILE");
+  parser.add_option("-o,--output", command.output, "Where to save the merged profile")->required()->type_name("FILE");
 }
 
 void add_options(CLI::App& parser, CheckCommand& command) {
   parser.add_option("FILE", command.profile, "The profile")->required();
   parser.add_option("--kernel", command.kernel, kernel_help)->type_name("REGEX");
-  parser.add_option("--min-warp-efficiency", command.min_efficiency, "The least that each kernel must have")
+  parser
+      .add_option("--min-warp-efficiency", command.min_efficiency,
+                  "Fail if a kernel's warp execution efficiency is below this")
       ->check(percentage())
       ->type_name("PERCENT");
   CLI::Option* baseline =
-      parser.add_option("--baseline", command.baseline, "A profile that no kernel may be worse than")
+      parser.add_option("--baseline", command.baseline, "Fail if a kernel is worse than in this earlier profile")
           ->type_name("FILE");
-  parser.add_option("--tolerance", command.tolerance, "How much worse is allowed (default: 1)")
+  parser.add_option("--tolerance", command.tolerance, "How much worse than the baseline a kernel may be (default: 1)")
       ->check(percentage())
       ->type_name("PERCENT")
       ->needs(baseline);
@@ -186,12 +204,13 @@ void add_options(CLI::App& parser, CheckCommand& command) {
 
 void add_options(CLI::App& parser, SourcesCommand& command) {
   parser.add_option("FILE", command.profile, "The profile")->required();
-  CLI::Option* output = parser.add_option("-o,--output", command.output, "The copy")->type_name("FILE");
+  CLI::Option* output =
+      parser.add_option("-o,--output", command.output, "Where to save a copy of the profile")->type_name("FILE");
   CLI::Option* left_out =
       parser
           .add_option_function<std::string>(
               "--leave-out", [&](const std::string& pattern) { command.left_out.push_back(pattern); },
-              "A pattern for their paths, such as '*' or '*/secret/*'; there may be several")
+              "Leave the sources whose path matches out of the copy, such as '*' or '*/secret/*'; there may be several")
           ->trigger_on_parse()
           ->type_name("PATTERN")
           ->needs(output);

@@ -24,11 +24,11 @@ if(LANESCOPE_GUI)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ ${resources}/examples DESTINATION share/doc/lanescope COMPONENT window)
 endif()
 
-# A GPU node may lack every library but the C library. Unlike a RUNPATH, an RPATH also holds for what these need.
+# A GPU node may lack every library but those of C and C++. Unlike a RUNPATH, an RPATH also holds for what these need.
 set_target_properties(lanescope PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/lanescope")
 set_property(TARGET lanescope APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/lanescope COMPONENT libraries EXCLUDE_FROM_ALL
-        PRE_EXCLUDE_REGEXES "^lib(c|m|dl|pthread|rt|gcc_s)\\.so" "^ld-linux")
+        PRE_EXCLUDE_REGEXES "^lib(c|m|dl|pthread|rt|gcc_s|stdc\\+\\+)\\.so" "^ld-linux")
 install(SCRIPT licences.cmake COMPONENT libraries EXCLUDE_FROM_ALL)
 
 set(CPACK_GENERATOR DEB TXZ)

@@ -17,7 +17,7 @@ std::string describe_size(const Dim3& size, std::string_view times = "×");
 std::string describe_blocks(const Kernel& kernel);
 // "1,400 warp instructions; warp execution efficiency 46.9%, non-predicated 46.3%"
 std::string describe_efficiency(const Counts& counts);
-// The same, and "; branch efficiency 3.1%" if it has jumps.
+// The same, and "; branch efficiency 3.1%" if it has branches.
 std::string describe_efficiency(const KernelCounts& counts);
 // "0.5", or "1,234"
 std::string describe_average(double count);

@@ -67,10 +67,10 @@ void add_second_run(spool::Checkpoint& first, const spool::Checkpoint& second) {
   }
   if (second.kernels.empty() && !second.problems.empty()) return;
   if (const std::vector<std::string> symbols = kernels_that_differ(first, second); !symbols.empty()) {
-    first.problems.push_back(
-        std::format("The second run, for hardware counters, differed from the first in the launches of {}. Their "
-                    "counters may be of other work: make the program repeat itself, as with a fixed seed.",
-                    list_kernel_names(symbols)));
+    first.problems.push_back(std::format(
+        "The second run, for hardware counters, differed from the first in the launches of {}. Their "
+        "counters may describe different work. Make the program deterministic, for example with a fixed seed.",
+        list_kernel_names(symbols)));
   }
 
   std::map<DeviceAndSymbol, const KernelSums*> repeated;

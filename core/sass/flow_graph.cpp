@@ -8,33 +8,35 @@ namespace {
 
 using Flow = Instruction::Flow;
 
-struct Jump {
+// A branch, call, return or exit.
+struct Transfer {
   std::uint32_t at = 0;
   Flow flow = Flow::onward;
   bool is_conditional = false;
   std::vector<std::uint32_t> targets;  // instructions
 };
 
-std::vector<Jump> jumps_in(const Code& code) {
+std::vector<Transfer> transfers_in(const Code& code) {
   std::unordered_map<std::string_view, std::uint32_t> functions;
   for (const Function& function : code.functions) functions.emplace(function.symbol, function.first_instruction);
 
-  std::vector<Jump> jumps;
+  std::vector<Transfer> transfers;
   for (std::uint32_t i = 0; i < code.size(); ++i) {
     const Instruction instruction(code.sass[i]);
     if (instruction.flow() == Flow::onward) continue;
-    Jump& jump = jumps.emplace_back(Jump{i, instruction.flow(), instruction.is_conditional()});
-    if (jump.flow == Flow::ret || jump.flow == Flow::exit) continue;
+    Transfer& transfer = transfers.emplace_back(Transfer{i, instruction.flow(), instruction.is_conditional()});
+    if (transfer.flow == Flow::ret || transfer.flow == Flow::exit) continue;
     for (const std::uint32_t offset : instruction.targets()) {
-      if (const std::optional<std::uint32_t> target = code.instruction_at(offset, i)) jump.targets.push_back(*target);
+      if (const std::optional<std::uint32_t> target = code.instruction_at(offset, i))
+        transfer.targets.push_back(*target);
     }
-    if (jump.flow != Flow::call) continue;
+    if (transfer.flow != Flow::call) continue;
     // The compiler leaves a long loop with a conditional call that never returns.
-    if (jump.is_conditional && !jump.targets.empty()) jump.flow = Flow::branch;
+    if (transfer.is_conditional && !transfer.targets.empty()) transfer.flow = Flow::branch;
     if (const auto named = functions.find(instruction.callee()); named != functions.end())
-      jump.targets = {named->second};
+      transfer.targets = {named->second};
   }
-  return jumps;
+  return transfers;
 }
 
 }  // namespace
@@ -66,13 +68,13 @@ FlowGraph::FlowGraph(const Code& code, std::vector<bool> starts) {
 }
 
 void FlowGraph::cut_into_blocks(const Code& code, std::vector<bool> starts) {
-  const std::vector<Jump> jumps = jumps_in(code);
+  const std::vector<Transfer> transfers = transfers_in(code);
   starts.resize(code.size() + 1);
   starts[0] = true;
   for (const Function& function : code.functions) starts[function.first_instruction] = true;
-  for (const Jump& jump : jumps) {
-    starts[jump.at + 1] = true;
-    for (const std::uint32_t target : jump.targets) starts[target] = true;
+  for (const Transfer& transfer : transfers) {
+    starts[transfer.at + 1] = true;
+    for (const std::uint32_t target : transfer.targets) starts[target] = true;
   }
   for (std::uint32_t i = 0; i < code.size(); ++i) {
     if (starts[i] && i > 0) blocks_.back().successors = {static_cast<BlockId>(size())};
@@ -80,20 +82,20 @@ void FlowGraph::cut_into_blocks(const Code& code, std::vector<bool> starts) {
     blocks_.back().last = i;
     block_of_.push_back(size() - 1);
   }
-  for (const Jump& jump : jumps) {
-    Block& block = blocks_[block_of(jump.at)];
-    block.ending = jump.flow;
-    block.is_conditional = jump.is_conditional;
-    if (!jump.is_conditional && jump.flow != Flow::call) block.successors.clear();
-    for (const std::uint32_t target : jump.targets) {
-      (jump.flow == Flow::call ? block.callee : block.successors.emplace_back()) = block_of(target);
+  for (const Transfer& transfer : transfers) {
+    Block& block = blocks_[block_of(transfer.at)];
+    block.ending = transfer.flow;
+    block.is_conditional = transfer.is_conditional;
+    if (!transfer.is_conditional && transfer.flow != Flow::call) block.successors.clear();
+    for (const std::uint32_t target : transfer.targets) {
+      (transfer.flow == Flow::call ? block.callee : block.successors.emplace_back()) = block_of(target);
     }
     std::ranges::sort(block.successors);
     block.successors.erase(std::unique(block.successors.begin(), block.successors.end()), block.successors.end());
   }
 }
 
-// Code that nothing jumps to belongs to the last indirect branch before it whose targets are not known.
+// Code that no branch leads to belongs to the last indirect branch before it whose targets are not known.
 void FlowGraph::adopt_orphans(const Code& code, const std::vector<bool>& is_entry) {
   std::vector<bool> is_reached = is_entry;
   for (const Block& block : blocks_) {

@@ -11,16 +11,16 @@ namespace {
 
 using enum Instruction::Flow;
 
-constexpr std::array<std::pair<std::string_view, Instruction::Flow>, 10> jumps{{{"BRA", branch},
-                                                                                {"JMP", branch},
-                                                                                {"BRX", indirect_branch},
-                                                                                {"BRXU", indirect_branch},
-                                                                                {"JMX", indirect_branch},
-                                                                                {"JMXU", indirect_branch},
-                                                                                {"CALL", call},
-                                                                                {"RET", ret},
-                                                                                {"EXIT", Instruction::Flow::exit},
-                                                                                {"KILL", Instruction::Flow::exit}}};
+constexpr std::array<std::pair<std::string_view, Instruction::Flow>, 10> transfers{{{"BRA", branch},
+                                                                                    {"JMP", branch},
+                                                                                    {"BRX", indirect_branch},
+                                                                                    {"BRXU", indirect_branch},
+                                                                                    {"JMX", indirect_branch},
+                                                                                    {"JMXU", indirect_branch},
+                                                                                    {"CALL", call},
+                                                                                    {"RET", ret},
+                                                                                    {"EXIT", Instruction::Flow::exit},
+                                                                                    {"KILL", Instruction::Flow::exit}}};
 
 // Takes it off the front of `text`.
 std::string_view next_word(std::string_view& text, char separator) {
@@ -40,7 +40,7 @@ Instruction::Instruction(std::string_view sass) : operands_(sass) {
   if (sass.starts_with('@')) guard_ = next_word(operands_, ' ').substr(1);
   opcode_ = next_word(operands_, ' ');
   opcode_ = opcode_.substr(0, opcode_.find('.'));
-  for (const auto& [name, flow] : jumps) {
+  for (const auto& [name, flow] : transfers) {
     if (name == opcode_) flow_ = flow;
   }
 }

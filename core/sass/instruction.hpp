@@ -16,9 +16,9 @@ class Instruction {
 
   [[nodiscard]] Flow flow() const { return flow_; }
   [[nodiscard]] std::string_view opcode() const { return opcode_; }  // without its modifiers
-  // Whether a thread may go on to the next instruction without taking the jump.
+  // Whether a thread may go on to the next instruction without branching.
   [[nodiscard]] bool is_conditional() const;
-  // Where it may jump, as offsets in its section. A listing from Nsight Compute has none for an indirect branch.
+  // Where it may branch to, as offsets in its section. A listing from Nsight Compute has none for an indirect branch.
   [[nodiscard]] std::vector<std::uint32_t> targets() const;
   // The name that a call ends with, unless it goes through a register.
   [[nodiscard]] std::string_view callee() const;
@@ -27,7 +27,7 @@ class Instruction {
   static constexpr int predicates = 7;
   [[nodiscard]] std::optional<int> guard() const;
   [[nodiscard]] bool writes_predicate(int predicate) const;
-  // Whether a thread for which its guard is false loses no work: it is a jump or the compiler's filler, or the guard is
+  // Whether a thread for which its guard is false loses no work: it is a branch or padding, or the guard is
   // one for the whole warp.
   [[nodiscard]] bool is_harmless_to_skip() const;
 

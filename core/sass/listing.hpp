@@ -7,7 +7,7 @@
 
 namespace lanescope {
 
-// Each section's instructions, by the symbol that it is named after. Jump targets are offsets, not labels.
+// Each section's instructions, by the symbol that it is named after. Branch targets are offsets, not labels.
 using Listing = std::map<std::string, std::vector<std::string>>;
 
 // The text form is the only one with offsets and the targets of indirect branches.

@@ -14,7 +14,7 @@ struct Family {
 };
 
 constexpr auto families = std::to_array<Family>({
-    {"BRA BRX BRXU JMP JMX JMXU", "A branch. If the threads disagree, the warp splits and runs each way in turn."},
+    {"BRA BRX BRXU JMP JMX JMXU", "A branch. If the threads disagree, the warp diverges and runs each path in turn."},
     {"CALL RET", "A call of a function that is not inlined, or its return."},
     {"EXIT KILL", "Ends the threads. Their slots stay empty while the rest of the warp runs on."},
     {"BSSY", "Notes which threads are to rejoin, and where, after the branches that follow."},

@@ -18,7 +18,7 @@ inline constexpr Reason other_number{"left out by --launch-skip or --launch-coun
 inline constexpr Reason profiler_stopped{"outside cudaProfilerStart and cudaProfilerStop", true};
 inline constexpr Reason outside_range{"outside the NVTX range", true};
 
-inline constexpr Reason sampled{"sampled to bound the time; --all-launches measures them"};
+inline constexpr Reason sampled{"not in the sample that keeps the run short; --all-launches measures them"};
 inline constexpr Reason may_wait{
     "it may wait for other kernels, and measuring could hang it; --all-launches takes the risk"};
 inline constexpr Reason gpu_busy{"launched during a stream capture, or while another kernel kept running"};
@@ -27,7 +27,7 @@ inline constexpr Reason refused{"CUPTI could not measure on this device"};
 inline constexpr Reason conditional_graph{"in a graph with conditional nodes"};
 inline constexpr Reason sharing_graph{"in a graph whose kernels share device functions"};
 inline constexpr Reason lost_graph{
-    "replays of a graph that was instantiated unmeasured or, up to CUPTI 13.0, once replayed so"};
+    "CUPTI cannot count a graph that was instantiated, or up to 13.0 replayed, while it was not measuring"};
 
 inline constexpr Reason counters_only{"hardware counters were taken"};
 inline constexpr Reason replay_of_graph{"in a graph"};

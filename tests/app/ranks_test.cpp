@@ -1,5 +1,6 @@
 // Many processes: names, launchers and merging.
 #include "core/analysis/descriptions.hpp"
+#include "core/machine_code/cubin.hpp"
 #include "core/merge/merge.hpp"
 #include "core/profile/limits.hpp"
 #include "core/profile/profile_file.hpp"
@@ -64,6 +65,19 @@ TEST(Merging, SumsCountsKeepsBuildsApartAndShowsTheSpread) {
             "Across 2 processes: warp instructions 1,008 (a) to 2,016 (b), at most 1.33 times the mean; warp execution "
             "efficiency 59.5% in each");
   EXPECT_EQ(decode_profile(encode_profile(sum), "sum"), sum);
+}
+
+TEST_F(Ranks, ProfilesWhoseCubinsWereHashedDifferentlyMergeAndCompare) {
+  fs::copy_file(in_project("tests/data/format-1.lanescope"), "old.lanescope");
+  Profile rehashed = load_profile("old.lanescope");
+  for (Kernel& kernel : rehashed.kernels) kernel.cubin = cubin_id(read_file(recorded_cubin()));
+  replace_file("new.lanescope", encode_profile(rehashed));
+  ASSERT_NE(load_profile("old.lanescope").kernels[0].cubin, rehashed.kernels[0].cubin);
+  EXPECT_EQ(shell("lanescope check new.lanescope --baseline old.lanescope --tolerance 0").status, 0);
+  ASSERT_EQ(shell("lanescope merge old.lanescope new.lanescope -o sum.lanescope").status, 0);
+  const Profile sum = load_profile("sum.lanescope");
+  EXPECT_EQ(sum.kernels.size(), 12U);
+  EXPECT_EQ(kernel_named(sum, "uniform").launches(), 2U);
 }
 
 TEST(Merging, AThousandProfilesGiveOneOfTheSameSize) {

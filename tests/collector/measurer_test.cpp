@@ -108,6 +108,65 @@ TEST_F(Measuring, KernelsThatShareAFunctionGetTheirOwnCountsOfIt) {
   }
 }
 
+TEST_F(Measuring, CountsThatLackAThreadAreDroppedAndTheKernelGetsAnotherTry) {
+  const KernelPointer kernel = load("k");
+  gpu.threads_missed = 1;
+  launch(kernel, 64);
+  synchronize();
+  EXPECT_THAT(kernels().at(0).unmeasured,
+              testing::ElementsAre(testing::Pair(collector::reasons::not_counted.words, 1)));
+  gpu.threads_missed = 0;
+  launch(kernel, 64);
+  EXPECT_EQ(exit(), 1U);
+}
+
+TEST_F(Measuring, KernelsOfOneNameAreKeptApartOrElseNotCounted) {
+  const std::array twins{load("k"), load("k")};
+  for (const KernelPointer& kernel : {twins[0], twins[1], twins[0], twins[1]}) launch(kernel);
+  submit(instantiate({{twins[0], {1, 1, 1}, {32, 1, 1}}, {twins[1], {1, 1, 1}, {32, 1, 1}}}));
+  EXPECT_EQ(exit(), 4U);
+  EXPECT_THAT(kernels().at(0).unmeasured, testing::ElementsAre(testing::Pair(collector::reasons::same_name.words, 2)));
+}
+
+TEST_F(Measuring, AFunctionThatTwoKernelsOfAGraphShareIsGivenToNeither) {
+  submit(instantiate({{load("one", small_module, true), {1, 1, 1}, {32, 1, 1}},
+                      {load("two", small_module, true), {1, 1, 1}, {32, 1, 1}}}));
+  EXPECT_EQ(exit(), 0U);
+}
+
+// It takes the kernel called "long", and counts nothing.
+class OtherSource final : public collector::Source {
+ public:
+  explicit OtherSource(collector::Tally& tally) : tally_(tally) {}
+
+  [[nodiscard]] collector::Verdict obstacle_to(const Batch& batch) const override {
+    return batch.launches.front().kernel->symbol == "long" ? nullptr : &collector::reasons::refused;
+  }
+  collector::Plan before_launch(Batch& /*batch*/, collector::Verdict verdict, collector::StreamId /*stream*/) override {
+    return {verdict, verdict == nullptr ? this : nullptr};
+  }
+  std::optional<Seconds> after_launch(const Batch& batch) override {
+    tally_.add_unmeasured(*batch.launches.front().kernel, batch.launches.front().shape(),
+                          collector::reasons::other_source);
+    return std::nullopt;
+  }
+
+ private:
+  collector::Tally& tally_;
+};
+
+TEST(MeasuringSources, ASecondOneTakesItsLaunchesAndTheFirstKeepsOutOfTheirWay) {
+  SimulatedProgram program({}, [](collector::Tally& tally) { return std::make_unique<OtherSource>(tally); });
+  const std::array kernels{program.load("short"), program.load("long")};
+  for (int round = 0; round < 5; ++round) {
+    program.launch(kernels[0]);
+    program.launch(kernels[1], 32, Seconds(0.1));
+  }
+  EXPECT_EQ(program.exit(), 5U);
+  EXPECT_EQ(program.kernels().at(1).unmeasured.at(std::string(collector::reasons::other_source.words)), 5U);
+  EXPECT_LT(program.gpu.clock.count(), 0.6);
+}
+
 TEST_F(Measuring, AFaultCostsOnlyTheKernelThatFaulted) {
   launch(load("good"));
   launch(load("bad"));

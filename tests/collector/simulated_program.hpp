@@ -19,7 +19,11 @@ constexpr std::size_t small_module = 10'000;
 constexpr std::size_t framework_module = 100'000'000;
 
 struct SimulatedProgram {
-  explicit SimulatedProgram(const spool::Selection& selection = {}) : policy(selection) {
+  using MakeSource = std::function<std::unique_ptr<collector::Source>(collector::Tally&)>;
+
+  explicit SimulatedProgram(const spool::Selection& selection = {}, const MakeSource& make_first_source = {})
+      : policy(selection) {
+    if (make_first_source) measurer.add_source(make_first_source(tally));
     if (selection.counters) {
       measurer.add_source(std::make_unique<collector::CounterSource>(gpu, gpu, waiter, tally));
     } else {

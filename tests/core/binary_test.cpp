@@ -62,6 +62,15 @@ TEST_F(Cubins, TheCompilersOwnRoutinesHaveNoLine) {
   EXPECT_EQ(code.location[code.functions.back().first_instruction], no_location);
 }
 
+// xxHash publishes this hash of no bytes.
+TEST_F(Cubins, AreKnownByXxh3OfAllTheirBytes) {
+  EXPECT_EQ(cubin_id(""), 0x2D06800538D394C2U >> 11);
+  std::string cubin = read_file(recorded_cubin());
+  const CubinId before = cubin_id(cubin);
+  cubin[cubin.size() / 2] ^= 1;
+  EXPECT_NE(cubin_id(cubin), before);
+}
+
 TEST_F(Cubins, ADamagedLineTableGivesAnErrorOrATableButNoCrash) {
   const std::string cubin = read_file(recorded_cubin());
   const ElfFile whole(cubin);

@@ -215,7 +215,7 @@ TEST(Explanations, GiveTheReasonInOneSentenceAndLinkToTheCause) {
 TEST(Explanations, FitTheLine) {
   EXPECT_EQ(explain_line(zoo(), "uniform", 13).headline, "All 32 threads work");
   EXPECT_EQ(explain_line(zoo(), "uneven_loop", 49).headline, "17.0 of 32 threads work, on average");
-  EXPECT_THAT(explain_line(zoo(), "uneven_loop", 48).details, HasSubstr("split their warp 248 times, in 97%"));
+  EXPECT_THAT(explain_line(zoo(), "uneven_loop", 48).details, HasSubstr("diverged 248 times, which is 97%"));
   EXPECT_THAT(explain_line(zoo(), "partial_warp", 17).details,
               AllOf(HasSubstr("blocks of 48"), Not(HasSubstr("branch"))));
   EXPECT_THAT(explain_line(zoo(), "predicated", 41).details,

@@ -1,7 +1,9 @@
 #include <random>
 
+#include "core/json/writer.hpp"
 #include "core/profile/profile_file.hpp"
 #include "core/profile/zip_archive.hpp"
+#include "core/report/report.hpp"
 #include "core/sources/local_sources.hpp"
 #include "core/sources/source_text.hpp"
 #include "core/support/error.hpp"
@@ -30,6 +32,18 @@ TEST(ProfileFile, Format1OpensWhole) {
   EXPECT_EQ(shape.occupancy.value().blocks, 32);
   EXPECT_EQ(columns[Metric::thread_instructions].at(0), 192U);
   EXPECT_THAT(columns.values, testing::Each(testing::SizeIs(kernel.code.size())));
+}
+
+// The saved report is that of the first release. Later ones may add fields and reword sentences.
+TEST(ProfileFile, Format1GivesTheNumbersThatItAlwaysGave) {
+  const Profile profile = load_profile(in_project("tests/data/format-1.lanescope"));
+  const nlohmann::json now = nlohmann::json::parse(json_report({Survey(profile)})).flatten();
+  const nlohmann::json then = nlohmann::json::parse(read_file(in_project("tests/data/format-1.json"))).flatten();
+  ASSERT_GT(then.size(), 1000U);
+  for (const auto& [field, value] : then.items()) {
+    if (value.is_string() && value.get<std::string>().ends_with('.')) continue;
+    EXPECT_EQ(now.value(field, nlohmann::json("missing")), value) << field;
+  }
 }
 
 TEST(ProfileFile, KeepsEverything) {

@@ -105,7 +105,7 @@ TEST(Report, SourcesCannotSteerTheTerminalOrBreakTheJson) {
 TEST(Report, TextShowsBarsOnLines) {
   EXPECT_THAT(text_report({Survey(zoo(), "partial_warp")}),
               AllOf(HasSubstr("warp execution efficiency 75.0%"),
-                    HasSubstr("████████████░░░░     24         zoo.cu:17  x[i] = x[i]")));
+                    HasSubstr("████████████░░░░     24           zoo.cu:17  x[i] = x[i]")));
 }
 
 }  // namespace

@@ -197,12 +197,12 @@ TEST_F(Navigating, RepeatedClicksStepThroughALinesSass) {
 
 TEST_F(Navigating, JumpsThatRanHaveArrowsWhichShareNoLane) {
   click_entry("Kernels", "if_else");
-  const std::vector<ui::JumpArrow>& arrows = sass().arrows;
-  EXPECT_EQ(std::ranges::count(arrows, true, &ui::JumpArrow::is_divergent), 1);
+  const std::vector<ui::BranchArrow>& arrows = sass().arrows;
+  EXPECT_EQ(std::ranges::count(arrows, true, &ui::BranchArrow::is_divergent), 1);
   EXPECT_EQ(sass().label(arrows.back().from), "00b0");
   for (int row = 0; row < sass().size(); ++row) {
     std::set<int> lanes;
-    for (const ui::JumpArrow& arrow : arrows) {
+    for (const ui::BranchArrow& arrow : arrows) {
       if ((row - arrow.from) * (row - arrow.to) > 0) continue;
       EXPECT_TRUE(lanes.insert(arrow.lane).second) << row;
     }

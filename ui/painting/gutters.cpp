@@ -22,7 +22,7 @@ void paint_arrows(QPainter& painter, const Gutter& gutter, const Listing& listin
                       gutter.top_of(gutter.rows.last() + 1)) +
            0.5;
   };
-  for (const JumpArrow& arrow : listing.arrows) {
+  for (const BranchArrow& arrow : listing.arrows) {
     if (!gutter.rows.overlaps({std::min(arrow.from, arrow.to), std::abs(arrow.to - arrow.from) + 1})) continue;
     if (gutter.folds.around(arrow.from) != nullptr) continue;
     if (arrow.shares_lane && !gutter.rows.contains(arrow.from)) continue;

@@ -77,7 +77,7 @@ QString ListingPainter::tooltip(int row, int x) const {
   if (x < mark_.left) return x < bar_.left ? style.share : style.formula;
   if (row < 0) return {};
   if (x < arrows_.left) return listing_.is_cause(row) ? style.mark : "";
-  return x < text_left_ ? "Jumps that were taken. The red ones split their warp." : listing_.about_text(row);
+  return x < text_left_ ? "Branches that were taken. The red ones diverged." : listing_.about_text(row);
 }
 
 void ListingPainter::paint_header(QPainter& painter, const QRect& area) const {

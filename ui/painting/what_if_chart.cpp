@@ -25,7 +25,7 @@ void paint_what_if(QPainter& painter, const QRect& area, const WhatIf& chart, co
   const std::optional<WhatIf::Step> better = chart.nearest_gain(residency.warps());
   paint_text(painter, top_row.translated(0, line),
              better ? qt(std::format("With {}, {} warps would be resident", grouped(better->up_to), better->warps))
-                    : (chart.from > 0 ? "This profile has no table for less" : "No change here adds resident warps"),
+                    : (chart.from > 0 ? "Smaller values were not recorded" : "No change here adds resident warps"),
              text_font(), theme.faint_text);
 
   for (const int warps : {0, residency.max_warps / 2, residency.max_warps}) {

@@ -17,7 +17,7 @@ struct Callout {
 };
 
 // Lane 0 is next to the code.
-struct JumpArrow {
+struct BranchArrow {
   int from = 0;
   int to = 0;
   bool is_divergent = false;
@@ -89,7 +89,7 @@ class Listing {
   std::vector<std::pair<int, std::uint64_t>> lost_by_row;  // of those that lose any, in order
   std::vector<Callout> callouts;
   int callout_lanes = 0;
-  std::vector<JumpArrow> arrows;
+  std::vector<BranchArrow> arrows;
   int arrow_lanes = 0;
 
   // The selection: the row that was chosen, where its range began, and the rows that belong to it, in order.

@@ -5,7 +5,7 @@
 #include "core/sass/opcodes.hpp"
 #include "core/support/text.hpp"
 #include "ui/basics/strings.hpp"
-#include "ui/scene/jump_arrows.hpp"
+#include "ui/scene/branch_arrows.hpp"
 
 namespace lanescope::ui {
 
@@ -24,8 +24,8 @@ SassListing::SassListing(const KernelCounts& counts, const Topic& shown, std::sp
     if (own.ran() || code.sass[i] != "NOP") rows_.push_back({i});  // the others are padding
   }
   for (const std::uint32_t cause : causes) causes_.insert(row_of(cause).value_or(-1));
-  arrows = jump_arrows(*this, counts);
-  for (const JumpArrow& arrow : arrows) arrow_lanes = std::max(arrow_lanes, arrow.lane + 1);
+  arrows = branch_arrows(*this, counts);
+  for (const BranchArrow& arrow : arrows) arrow_lanes = std::max(arrow_lanes, arrow.lane + 1);
   row_name = "instruction";
   label_title = "Offset";
   text_title = "SASS";
@@ -45,7 +45,7 @@ QString SassListing::text(int row) const {
   const qsizetype predicate = sass.starts_with('@') ? static_cast<qsizetype>(sass.find(' ') + 1) : 0;
   QString text = QString(std::max<qsizetype>(0, predicate_width - predicate), ' ') + one_row(sass);
   const Branching branching = branching_of(counts_, std::span(&rows_[row].instruction, 1));
-  return branching.divergent == 0 ? text : text + "  // splits " + qt(percent(branching.divergence_rate()));
+  return branching.divergent == 0 ? text : text + "  // diverges " + qt(percent(branching.divergence_rate()));
 }
 
 std::optional<Counts> SassListing::counts(int row) const {

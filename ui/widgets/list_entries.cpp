@@ -28,7 +28,7 @@ BarEntry entry_for(const Finding& finding, const Survey& survey, int rank) {
     const FindingWords words = words_for(finding, survey);
     return QStringList{qt(describe_chain(profile, kernel, finding.cause.instruction)) + " in " + name, qt(words.what),
                        qt(words.how_much), qt(words.remedy),
-                       "The bar is its share of all that findings of its unit lose."}
+                       "The bar shows this finding's share of the losses that are counted in the same unit."}
         .join('\n');
   };
   const auto paint = [&](QPainter& painter, const QRect& area, const Theme& theme) {

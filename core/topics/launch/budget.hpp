@@ -19,7 +19,7 @@ struct Budget {
   std::uint64_t inactive = 0;
   std::uint64_t predicated_off = 0;
   std::optional<Reissues> reissues;  // with hardware counters, which then also give the sum of the three above
-  double against_first_run = 1;      // that sum, over what the run that split it has executed
+  double against_first_run = 1;      // that sum, over what the first run executed
 
   [[nodiscard]] std::uint64_t executed() const { return least + inactive + predicated_off; }
   [[nodiscard]] std::uint64_t issued() const { return executed() + reissues.value().all(); }

@@ -19,7 +19,8 @@ std::string memory_remark(const KernelCounts& counts) {
     return describe_average(Counts::ratio(total.excess(metric.taken).extra, counts.kernel().measured_launches()));
   };
   return std::format(
-      "Beside the budget, as L1 repeats them with no new issue: excess wavefronts {}, excess sectors {}.",
+      "Not in this table, because L1 repeats them without issuing the instruction again: excess wavefronts {}, "
+      "excess sectors {}.",
       excess({Metric::shared_wavefronts, Metric::shared_wavefronts_ideal}),
       excess({Metric::global_sectors, Metric::global_sectors_ideal}));
 }
@@ -30,7 +31,7 @@ std::string conflicts_remark(const Kernel& kernel) {
     return count ? describe_average(*count) : "not measured";
   };
   return std::format(
-      "L1's own count of bank conflicts, which includes clashes with other traffic: shared {}, global {}.",
+      "Bank conflicts as L1 counts them, including those with other memory traffic: shared {}, global {}.",
       each(counter::shared_bank_conflicts), each(counter::global_bank_conflicts));
 }
 
@@ -61,7 +62,7 @@ std::string waves_remark(const Waves& waves, const Residency& residency) {
 
 std::string issuing_remark(const Residency& residency) {
   std::string most = std::format(
-      "Resident is not running: in a cycle at most {} of an SM's warps issue, and the others cover their waits.",
+      "In each cycle, at most {} of an SM's resident warps issue an instruction. The others are there to hide latency.",
       schedulers_per_sm);
   if (!residency.achieved_warps || !residency.issuing_warps) return most;
   return std::format("{} On average {:.1f} were resident ({} achieved occupancy) and {:.2f} issued.", most,
@@ -98,12 +99,13 @@ std::vector<std::string> budget_remarks(const KernelCounts& counts) {
   const std::optional<double> nanoseconds = per_launch(counts.kernel(), counter::nanoseconds);
   if (!nanoseconds)
     return {memory_remark(counts), "Issued instructions and time were not measured: they need record --counters."};
-  std::vector<std::string> remarks{std::format("A launch takes {}, unpatched.", describe_time(*nanoseconds * 1e-9)),
-                                   memory_remark(counts), conflicts_remark(counts.kernel())};
+  std::vector<std::string> remarks{
+      std::format("A launch takes {} when it is not being measured.", describe_time(*nanoseconds * 1e-9)),
+      memory_remark(counts), conflicts_remark(counts.kernel())};
   if (const double ratio = budget_of(counts).against_first_run; std::abs(ratio - 1) > 0.01) {
     remarks.push_back(
-        std::format("The launches with counters executed {:.2f} times the instructions of those in the first run, "
-                    "whose proportions split them here.",
+        std::format("The launches with counters executed {:.2f} times the instructions of those in the first run. "
+                    "The table divides them in the first run's proportions.",
                     ratio));
   }
   return remarks;

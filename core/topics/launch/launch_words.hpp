@@ -26,6 +26,7 @@ std::vector<std::string> occupancy_remarks(const Residency& residency, const Res
 
 constexpr std::string_view budget_title = "Warp instructions of an average launch (SASS, not PTX)";
 constexpr std::string_view why_no_occupancy =
-    "Occupancy was not recorded: an import has none, nor have launches of several block shapes that ran together.";
+    "Occupancy was not recorded. It is missing from imports, and where launches with different block shapes ran "
+    "together.";
 
 }  // namespace lanescope

@@ -19,7 +19,7 @@ class Launches final : public Topic {
                .needs = {Metric::warp_instructions},
                .kinds = {&kind::low_occupancy, &kind::small_grid, &kind::replay},
                .findings_title = "Launches",
-               .findings_whole = "all that launches lose",
+               .findings_whole = "all launch losses",
                .json_list = "launch_findings",
                // Whether unused capacity costs time depends on what the kernel waits for, which is not measured.
                .highest_importance = Importance::moderate}) {}

@@ -16,7 +16,7 @@ inline constexpr CauseKind low_occupancy{
     .happens = "Few warps are resident, so there is little to run while one waits for memory.",
     .remedy =
         "If the kernel waits for memory, use less of what limits it. One that keeps its schedulers busy gains nothing.",
-    .effect = "of the places for warps stay empty",
+    .effect = "of the SMs' warp slots stay empty",
     .is_in_the_code = false};
 inline constexpr CauseKind small_grid{
     .name = "small_grid",

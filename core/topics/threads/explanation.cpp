@@ -84,8 +84,8 @@ class Explainer {
     sentences_.push_back(!counts_.kernel().code.has_sass()
                              ? share + " are predicated off; without SASS, it is not known whether that is waste."
                              : share +
-                                   " are predicated off only in that they skip a branch, or an instruction that no "
-                                   "thread needs, which wastes nothing.");
+                                   " are predicated off on a branch that they do not take, or on an instruction that "
+                                   "no thread needs. That wastes nothing.");
   }
 
   void tell_effects() {
@@ -137,7 +137,7 @@ class Explainer {
   void tell_divergence() {
     const Branching branching = branching_of(counts_, instructions_);
     if (branching.divergent == 0) return;
-    sentences_.push_back(std::format("Jumps here split their warp {}, in {} of their executions.",
+    sentences_.push_back(std::format("The branches here diverged {}, which is {} of their executions.",
                                      counted(branching.divergent, "time"), percent(branching.divergence_rate())));
   }
 

@@ -47,7 +47,7 @@ const IdleThreads& Origins::shares_of(Origin origin, int depth) {
   return shares = {{{origin, 1}}};
 }
 
-// The threads that one iteration round the loop loses.
+// The threads that one iteration of the loop loses.
 IdleThreads Origins::from_earlier_iterations(BlockId header) const {
   IdleThreads idle;
   for (const BlockId from : graph_[header].predecessors) {

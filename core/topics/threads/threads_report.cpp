@@ -26,7 +26,7 @@ std::string text_bar(const Counts& counts) {
 
 class Table {
  public:
-  Table() { add("share", "threads of a warp", "work", "splits", "", ""); }
+  Table() { add("share", "threads of a warp", "work", "diverges", "", ""); }
 
   void add(const KernelCounts& kernel, std::span<const std::uint32_t> instructions, std::string_view where,
            std::string_view code) {
@@ -56,10 +56,10 @@ class Table {
     std::string code;
   };
 
-  void add(std::string_view share, std::string_view bar, std::string_view working, std::string_view splits,
+  void add(std::string_view share, std::string_view bar, std::string_view working, std::string_view diverges,
            std::string_view where, std::string_view code) {
     rows_.push_back(
-        {std::format("  {:>5}  {:<17} {:>5} {:>6}", share, bar, working, splits), printable(where), printable(code)});
+        {std::format("  {:>5}  {:<17} {:>5} {:>8}", share, bar, working, diverges), printable(where), printable(code)});
   }
 
   std::vector<Row> rows_;
@@ -81,7 +81,8 @@ std::string cause_lines(const DiagnosedKernel& subject) {
   if (total.lost() == 0 && !total[Metric::predicated_on]) return "  No thread is inactive.\n";
   if (total.lost() == 0 && total.predicated_off() == 0) return "  Nothing is lost.\n";
   if (total.lost() == 0 && !counts.kernel().code.has_sass()) return "  No thread is inactive.\n";
-  if (total.lost() == 0) return "  Nothing is lost: predicated-off threads only skip jumps, or what no thread needs.\n";
+  if (total.lost() == 0)
+    return "  Nothing is lost: threads are predicated off only on branches, or on instructions that no thread needs.\n";
 
   std::string text = "  Causes, by their share of its thread slots:\n";
   for (const Cause& cause : causes | std::views::take(Topic::rows_in_short_list)) {

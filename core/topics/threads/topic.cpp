@@ -48,7 +48,7 @@ std::vector<NumberColumn> number_columns() {
        amount_of<&Counts::predicated_off, Metric::predicated_on>},
       {"inactive", "Inactive", "Thread slots that are inactive: 32W − T.",
        amount_of<&Counts::inactive, Metric::thread_instructions>},
-      {"divergent_branches", "Splits", "How often a branch diverged.", count_of<Metric::divergent_branches>},
+      {"divergent_branches", "Diverged", "How often a branch diverged.", count_of<Metric::divergent_branches>},
   };
 }
 

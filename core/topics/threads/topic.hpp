@@ -36,7 +36,7 @@ inline constexpr CauseKind branch{
         "Let a warp's threads agree: group the data by case, or branch on the warp's index. Or move the costly work "
         "out "
         "of the branch.",
-    .effect = "they went the other way at the branch on {}",
+    .effect = "they took the other path at the branch on {}",
     .tint = Tint::inactive,
     .makes_inactive = true};
 inline constexpr CauseKind loop{
@@ -47,7 +47,7 @@ inline constexpr CauseKind loop{
         "Give a warp's threads similar trip counts: sort or group the work by length, or let a whole warp share one "
         "long "
         "item.",
-    .effect = "they have left the loop on {} and wait for the warp's longest trip",
+    .effect = "they have left the loop on {} and wait until the warp's last thread leaves it",
     .tint = Tint::inactive,
     .makes_inactive = true};
 inline constexpr CauseKind unknown{

@@ -1,12 +1,12 @@
-#include "ui/scene/jump_arrows.hpp"
+#include "ui/scene/branch_arrows.hpp"
 
 #include "core/sass/instruction.hpp"
 
 namespace lanescope::ui {
 
-std::vector<JumpArrow> jump_arrows(const SassListing& listing, const KernelCounts& counts) {
+std::vector<BranchArrow> branch_arrows(const SassListing& listing, const KernelCounts& counts) {
   const Code& code = counts.kernel().code;
-  std::vector<JumpArrow> arrows;
+  std::vector<BranchArrow> arrows;
   for (std::uint32_t i = 0; i < code.size(); ++i) {
     const Instruction instruction(code.sass[i]);
     if (instruction.flow() != Instruction::Flow::branch && instruction.flow() != Instruction::Flow::indirect_branch)
@@ -18,11 +18,11 @@ std::vector<JumpArrow> jump_arrows(const SassListing& listing, const KernelCount
       if (to) arrows.push_back({listing.row_of(i).value(), *to, own[Metric::divergent_branches] > 0U});
     }
   }
-  std::ranges::stable_sort(arrows, {}, [](const JumpArrow& arrow) { return std::abs(arrow.to - arrow.from); });
+  std::ranges::stable_sort(arrows, {}, [](const BranchArrow& arrow) { return std::abs(arrow.to - arrow.from); });
 
   std::array<std::map<int, int>, 5> lanes;  // the first row of each arrow in it, by its last
-  std::vector<JumpArrow> placed;
-  for (JumpArrow arrow : arrows) {
+  std::vector<BranchArrow> placed;
+  for (BranchArrow arrow : arrows) {
     const int first = std::min(arrow.from, arrow.to);
     const int last = std::max(arrow.from, arrow.to);
     const auto* const lane = std::ranges::find_if(lanes, [&](const std::map<int, int>& taken) {
@@ -35,7 +35,7 @@ std::vector<JumpArrow> jump_arrows(const SassListing& listing, const KernelCount
     if (!arrow.shares_lane) lanes[arrow.lane][last] = first;
     placed.push_back(arrow);
   }
-  std::ranges::stable_sort(placed, {}, &JumpArrow::is_divergent);  // so that those are drawn on top
+  std::ranges::stable_sort(placed, {}, &BranchArrow::is_divergent);  // so that those are drawn on top
   return placed;
 }
 

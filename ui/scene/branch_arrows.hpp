@@ -5,6 +5,6 @@
 namespace lanescope::ui {
 
 // For the branches that ran. Short ones lie next to the code; where lanes run out, those that never split are left out.
-std::vector<JumpArrow> jump_arrows(const SassListing& listing, const KernelCounts& counts);
+std::vector<BranchArrow> branch_arrows(const SassListing& listing, const KernelCounts& counts);
 
 }  // namespace lanescope::ui

@@ -12,7 +12,9 @@ else()
   endif()
 endif()
 
-set(CMAKE_AUTOMOC ON)
+if(NOT DEFINED CMAKE_AUTOMOC)  # the preset `lint` builds nothing
+  set(CMAKE_AUTOMOC ON)
+endif()
 add_folder(ui/basics USES core/diagnosis LIBRARIES Qt6::Concurrent Qt6::Widgets)
 target_compile_definitions(lanescope-ui-basics PUBLIC QT_NO_KEYWORDS)
 add_folder(ui/scene USES core/analysis core/findings core/import core/model core/profile core/sass core/sources core/support

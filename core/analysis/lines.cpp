@@ -107,8 +107,8 @@ std::vector<std::uint32_t> files_of(const Kernel& kernel, const Profile& profile
   for (const Location& location : kernel.code.locations) {
     if (seen.insert(location.file).second) files.push_back(location.file);
   }
-  std::stable_partition(files.begin(), files.end(),
-                        [&](std::uint32_t file) { return !is_library_header(profile.sources[file].path); });
+  std::ranges::stable_partition(files,
+                                [&](std::uint32_t file) { return !is_library_header(profile.sources[file].path); });
   return files;
 }
 

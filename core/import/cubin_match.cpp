@@ -45,7 +45,7 @@ std::optional<std::string> matching_symbol(const Cubin& cubin, const std::string
   const std::vector<std::string> words = words_of(demangled(name));
   std::multimap<std::size_t, std::string, std::greater<>> candidates;
   for (const auto& [view, section] : cubin.sections()) {
-    const std::string symbol(view);
+    std::string symbol(view);
     if (section.instructions() != instructions) continue;
     if (symbol == name) return symbol;
     if (name.empty() ? section.is_kernel : bare_name(symbol) != bare_name(name)) continue;

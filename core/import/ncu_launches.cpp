@@ -48,7 +48,8 @@ std::string_view joined(const Cells& cells, std::size_t first, std::size_t last)
 // The compiler ends each function with a jump to itself, and pads it to 128 bytes.
 bool is_whole(NcuFunction function) {
   constexpr std::size_t alignment = 128 / instruction_bytes;
-  const auto last = std::find_if(function.rbegin(), function.rend(), [](auto& each) { return each.sass != "NOP"; });
+  const auto last =
+      std::ranges::find_if(function.rbegin(), function.rend(), [](auto& each) { return each.sass != "NOP"; });
   return function.size() % alignment == 0 && last != function.rend() && last->sass.starts_with("BRA ");
 }
 
@@ -66,7 +67,7 @@ void put_in_order(NcuLaunch& launch) {
     }
     if (function.front().address <= first_listed) kernel = function.data() - rows.data();
   }
-  std::rotate(rows.begin(), rows.begin() + kernel, rows.end());
+  std::ranges::rotate(rows, rows.begin() + kernel);
 }
 
 class PageReader {

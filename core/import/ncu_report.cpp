@@ -20,7 +20,8 @@ fs::path find_ncu() {
       "where it is: ncu --import REPORT --page source --csv --print-source sass");
 }
 
-// NOLINTBEGIN(cert-err34-c): what does not parse stays 0, which stands for "not recorded"
+// NOLINTBEGIN(bugprone-unchecked-string-to-number-conversion): what does not parse stays 0, which stands for "not
+// recorded"
 Dim3 size_in(std::string_view cell) {
   Dim3 size{};
   std::sscanf(std::string(cell).c_str(), "(%u, %u, %u)", size.data(), &size[1], &size[2]);
@@ -42,7 +43,7 @@ LaunchDetails details_in(Row row) {
   }
   return details;
 }
-// NOLINTEND(cert-err34-c)
+// NOLINTEND(bugprone-unchecked-string-to-number-conversion)
 
 std::map<std::string_view, std::vector<LaunchDetails>> details_by_kernel(std::string_view raw_page) {
   std::map<std::string_view, std::vector<LaunchDetails>> details;

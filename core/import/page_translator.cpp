@@ -24,8 +24,8 @@ constexpr std::uint32_t max_line = 10'000'000;
 std::string sass_of(const NcuInstruction& instruction, NcuFunction own,
                     const std::map<std::uint64_t, std::string>& names) {
   std::string sass;
-  std::unique_copy(instruction.sass.begin(), instruction.sass.end(), std::back_inserter(sass),
-                   [](char one, char next) { return one == ' ' && next == ' '; });
+  std::ranges::unique_copy(instruction.sass, std::back_inserter(sass),
+                           [](char one, char next) { return one == ' ' && next == ' '; });
   const std::size_t last = sass.rfind(" 0x");
   std::uint64_t target = 0;
   if (last == std::string::npos || *std::from_chars(&sass[last + 3], sass.data() + sass.size(), target, 16).ptr != '\0')

@@ -13,7 +13,7 @@ constexpr std::size_t max_files = 1'000'000;
 std::ptrdiff_t common_tail(const fs::path& one, const fs::path& other) {
   const std::vector<fs::path> ones(one.begin(), one.end());
   const std::vector<fs::path> others(other.begin(), other.end());
-  return std::mismatch(ones.rbegin(), ones.rend(), others.rbegin(), others.rend()).first - ones.rbegin();
+  return std::ranges::mismatch(ones.rbegin(), ones.rend(), others.rbegin(), others.rend()).in1 - ones.rbegin();
 }
 
 }  // namespace

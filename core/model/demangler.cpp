@@ -40,7 +40,8 @@ std::optional<std::string> demangle(const std::string& symbol, std::size_t max_b
   Demangler demangler(max_bytes);
   const Demangler::Result result = demangler.run(symbol.c_str());
   if (result == Demangler::Result::too_long) return std::nullopt;
-  return result == Demangler::Result::demangled ? std::move(demangler.name) : symbol;
+  if (result == Demangler::Result::demangled) return std::move(demangler.name);
+  return symbol;
 }
 
 }  // namespace lanescope

@@ -50,7 +50,7 @@ void check_shape(const Shape& shape) {
 void check_consistent(const Kernel& kernel, const Profile& profile) {
   const Code& code = kernel.code;
   const auto is_location_before = [](std::int32_t location, std::size_t end) {
-    return location >= no_location && location < static_cast<std::int64_t>(end);
+    return location >= no_location && std::cmp_less(location, end);
   };
   require(kernel.device < profile.devices.size(), "a kernel's device is missing");
   require(code.sass.size() == code.size() && code.location.size() == code.size(), "columns differ in length");

@@ -27,7 +27,7 @@ std::vector<pid_t> own_children() {
   const std::string parent_line = std::format("\nPPid:\t{}\n", getpid());
   std::vector<pid_t> children;
   for (const fs::directory_entry& process : fs::directory_iterator("/proc")) {
-    const pid_t id = std::atoi(process.path().filename().c_str());  // NOLINT(cert-err34-c): 0 for other entries
+    const pid_t id = std::strtol(process.path().filename().c_str(), nullptr, 10);  // 0 for other entries
     if (id > 0 && read_start_of(process.path() / "status", 512).contains(parent_line)) {
       children.push_back(id);
     }

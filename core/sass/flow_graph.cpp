@@ -1,5 +1,6 @@
 #include "core/sass/flow_graph.hpp"
 
+#include <ranges>
 #include <unordered_map>
 #include <utility>
 
@@ -64,7 +65,7 @@ FlowGraph::FlowGraph(const Code& code, std::vector<bool> starts) {
     for (const BlockId successor : blocks_[block].successors) blocks_[successor].predecessors.push_back(block);
   }
   find_dominators();
-  std::for_each(order_.rbegin(), order_.rend(), [&](BlockId block) { find_loop(block); });
+  std::ranges::for_each(order_ | std::views::reverse, [&](BlockId block) { find_loop(block); });
 }
 
 void FlowGraph::cut_into_blocks(const Code& code, std::vector<bool> starts) {
@@ -91,7 +92,7 @@ void FlowGraph::cut_into_blocks(const Code& code, std::vector<bool> starts) {
       (transfer.flow == Flow::call ? block.callee : block.successors.emplace_back()) = block_of(target);
     }
     std::ranges::sort(block.successors);
-    block.successors.erase(std::unique(block.successors.begin(), block.successors.end()), block.successors.end());
+    block.successors.erase(std::ranges::unique(block.successors).begin(), block.successors.end());
   }
 }
 
@@ -147,7 +148,7 @@ void FlowGraph::find_dominators() {
   }
 
   std::vector<std::uint32_t> sizes(size(), 1);
-  std::for_each(order_.rbegin(), order_.rend(), [&](BlockId id) {
+  std::ranges::for_each(order_ | std::views::reverse, [&](BlockId id) {
     if (const BlockId above = blocks_[id].dominator; above != no_block) sizes[above] += sizes[id];
   });
   dominated_.resize(size());

@@ -21,7 +21,7 @@ void for_each_index(std::size_t count, const Work& work) {
       throw;
     }
   };
-  const std::size_t threads = std::min<std::size_t>(count, std::min(std::thread::hardware_concurrency(), max_threads));
+  const auto threads = std::min<std::size_t>({count, std::thread::hardware_concurrency(), max_threads});
   std::vector<std::future<void>> helpers;
   for (std::size_t i = 1; i < threads; ++i) helpers.push_back(std::async(std::launch::async, drain));
   drain();

@@ -9,7 +9,7 @@ std::span<const Topic* const> all_topics();
 // The one that is shown when nothing calls for another.
 inline const Topic& main_topic() { return *all_topics().front(); }
 // What rows show: the topic itself, or the main one if it has no bars.
-inline const Topic& on_rows(const Topic& topic) { return topic.bar ? topic : main_topic(); }
+inline const Topic& on_rows(const Topic* topic) { return topic->bar ? *topic : main_topic(); }
 const Topic& topic_named(std::string_view name);  // throws if there is none
 // Its place in `all_topics`.
 std::size_t position_of(const Topic& topic);

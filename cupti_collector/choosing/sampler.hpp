@@ -27,7 +27,7 @@ class Sampler {
   std::optional<Seconds> started_;
   Seconds spent_{};
   Seconds spent_on_first_launches_{};
-  std::minstd_rand random_;  // NOLINT(cert-msc32-c,cert-msc51-cpp): two runs should take the same sample
+  std::minstd_rand random_;  // always seeded alike: two runs should take the same sample
 };
 
 }  // namespace lanescope::collector

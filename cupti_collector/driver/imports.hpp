@@ -16,6 +16,7 @@
 #endif
 
 // clang-format off
+// NOLINTBEGIN(readability-identifier-naming): the members of Imports have NVIDIA's names
 #define LANESCOPE_DRIVER_FUNCTIONS(X) \
   X(cuCtxGetDevice) X(cuCtxPopCurrent) X(cuCtxPushCurrent) X(cuDeviceGetAttribute) X(cuDeviceGetName) \
   X(cuDeviceGetUuid) X(cuDriverGetVersion) X(cuEventCreate) X(cuEventQuery) X(cuEventRecord) X(cuFuncGetAttribute) X(cuFuncGetModule) \
@@ -40,6 +41,7 @@
 #else
 #define LANESCOPE_RANGE_PROFILER_FUNCTIONS(X)
 #endif
+// NOLINTEND(readability-identifier-naming)
 // clang-format on
 
 namespace lanescope::collector {

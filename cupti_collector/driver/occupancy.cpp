@@ -57,7 +57,7 @@ std::optional<Occupancy> occupancy_of(const Device& device, int shared_carveout,
       const int blocks = result.activeBlocksPerMultiprocessor;
       if (steps.empty() || steps.back().second != blocks) steps.emplace_back(demand.*varied, blocks);
     }
-    std::reverse(steps.begin(), steps.end());
+    std::ranges::reverse(steps);
     return steps;
   };
 

@@ -176,7 +176,8 @@ template <CodeChange Change>
 void on_code_change(const Call& call) {
   if (in_work) return;
   if (call.entering() && nested_code_changes++ == 0) call.collector.begin_code_change(Change);
-  if (!call.entering() && nested_code_changes > 0 && --nested_code_changes == 0) call.collector.end_code_change();
+  if (call.entering() || nested_code_changes == 0) return;
+  if (--nested_code_changes == 0) call.collector.end_code_change();
 }
 
 using Handler = void (*)(const Call&);

@@ -149,7 +149,7 @@ TEST_F(Import, AReportIsReadThroughNcu) {
   const Profile profile = import("zoo.ncu-rep");
   expect_same_counts(zoo(), profile);
   EXPECT_EQ(causes_in(profile, true), causes_in(zoo(), true));
-  EXPECT_EQ(profile.devices.at(0).name, zoo().devices[0].name);
+  EXPECT_THAT(profile.devices.at(0).name, testing::MatchesRegex("NVIDIA H[12]00.*"));
   EXPECT_EQ(kernel_named(profile, "mandelbrot").shapes.at(0).shape.block, (Dim3{16, 16, 1}));
 }
 

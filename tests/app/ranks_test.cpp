@@ -54,7 +54,9 @@ TEST(Merging, SumsCountsKeepsBuildsApartAndShowsTheSpread) {
   merger.add(load_profile(recorded("zoo-debug.lanescope")), "debug");
   merger.add(zoo(), "a");
   merger.add(busy, "b");
-  merger.add(load_profile(recorded("zoo-fault.lanescope")), "c");
+  Profile faulted = load_profile(recorded("zoo-fault.lanescope"));
+  faulted.devices = zoo().devices;  // they may have been recorded on different GPUs
+  merger.add(faulted, "c");
   const Profile sum = merger.finish();
   EXPECT_EQ(sum.kernels.size(), 25U);
   EXPECT_TRUE(sum.run.partial);
@@ -78,6 +80,14 @@ TEST_F(Ranks, ProfilesWhoseCubinsWereHashedDifferentlyMergeAndCompare) {
   const Profile sum = load_profile("sum.lanescope");
   EXPECT_EQ(sum.kernels.size(), 12U);
   EXPECT_EQ(kernel_named(sum, "uniform").launches(), 2U);
+}
+
+TEST_F(Ranks, BuildsThatDifferOnlyInTheirCodeAreNotSummed) {
+  Profile edited = zoo();
+  edited.kernels[0].code.sass[0] = "NOP";
+  replace_file("edited.lanescope", encode_profile(edited));
+  const std::array<fs::path, 2> files{recorded("zoo.lanescope"), "edited.lanescope"};
+  EXPECT_EQ(merge_files(files, load_profile).kernels.size(), 13U);
 }
 
 TEST(Merging, AThousandProfilesGiveOneOfTheSameSize) {

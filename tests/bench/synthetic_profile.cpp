@@ -13,7 +13,9 @@ Profile synthetic_profile(SyntheticSize size) {
   const std::uint32_t lines = (size.instructions + 3) / 4;
   const std::string part = profile.sources[0].bytes.value();
   std::string text = part;
-  for (auto each = std::ranges::count(part, '\n'), have = each; have <= lines / size.files; have += each) text += part;
+  for (auto each = std::ranges::count(part, '\n'), have = each; std::cmp_less_equal(have, lines / size.files);
+       have += each)
+    text += part;
   profile.sources.clear();
   for (std::uint32_t file = 0; file < size.files; ++file)
     profile.sources.push_back({std::format("/project/part{}/kernels.cuh", file), text});

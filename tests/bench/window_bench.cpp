@@ -180,7 +180,7 @@ void save_synthetic_profiles(const fs::path& folder) {
 }  // namespace
 }  // namespace lanescope::test
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): a benchmark may end so
   const lanescope::TemporaryFolder settings;
   qputenv("XDG_CONFIG_HOME", settings.path().c_str());
   qputenv("QT_QPA_PLATFORM", "offscreen");

@@ -14,15 +14,15 @@ fs::path collector_library() { return built("lib/liblanescope-collector.so"); }
 
 class Injection : public Workspace {
  protected:
-  Profile record(const std::string& scenario, const std::string& options = "", int status = 0) {
+  Profile record(const std::string& scenario, const std::string& options = "") {
     fake_the_gpu();
     set_variable("LANESCOPE_COLLECTOR", collector_library());
     set_variable("LANESCOPE_CUPTI", built("stand-in/libcuda.so.1"));
     const Outcome outcome =
         shell(std::format("lanescope record -o p.lanescope {} -- env -u LD_LIBRARY_PATH stand-in-program {} {}",
                           options, shell_words({recorded_cubin()}), scenario));
-    EXPECT_EQ(outcome.status, status) << outcome.err;
-    EXPECT_THAT(outcome.err, Not(HasSubstr("Sanitizer")));
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.err, Not(testing::ContainsRegex("Sanitizer|stand-in: ")));
     return load_profile("p.lanescope");
   }
 
@@ -75,8 +75,8 @@ TEST_F(Injection, ALaunchFromAnExitHandlerIsCounted) {
   EXPECT_THAT(threads_of(record("late"), "if_else"), ElementsAre(Pair(64, 128)));
 }
 
-TEST_F(Injection, AKilledProgramKeepsWhatHadFinishedAndIsMarkedPartial) {
-  const Profile profile = record("killed", "", 137);
+TEST_F(Injection, AKilledChildProcessKeepsWhatHadFinishedAndIsMarkedPartial) {
+  const Profile profile = record("killed");
   EXPECT_THAT(threads_of(profile, "uniform"), ElementsAre(Pair(32, 64)));
   EXPECT_TRUE(profile.run.partial);
 }

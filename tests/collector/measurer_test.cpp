@@ -115,9 +115,23 @@ TEST_F(Measuring, CountsThatLackAThreadAreDroppedAndTheKernelGetsAnotherTry) {
   synchronize();
   EXPECT_THAT(kernels().at(0).unmeasured,
               testing::ElementsAre(testing::Pair(collector::reasons::not_counted.words, 1)));
-  gpu.threads_missed = 0;
   launch(kernel, 64);
   EXPECT_EQ(exit(), 1U);
+}
+
+TEST_F(Measuring, AModuleThatIsLoadedLaterIsPatchedToo) {
+  launch(load("early"));
+  launch(load("late"));
+  EXPECT_EQ(exit(), 2U);
+}
+
+TEST(MeasuringWithOptions, CountsThatAreMixedWithThoseOfALeftOutLaunchAreDropped) {
+  SimulatedProgram program({.launch_count = 1});
+  const KernelPointer waiting = program.load_polling("waiting");
+  program.launch(waiting);
+  program.gpu.held = true;
+  program.launch(waiting);
+  EXPECT_EQ(program.exit(), 0U);
 }
 
 TEST_F(Measuring, KernelsOfOneNameAreKeptApartOrElseNotCounted) {

@@ -72,6 +72,7 @@ class SimulatedGpu : public collector::Gpu, public collector::SassMetricsApi, pu
     EXPECT_TRUE(unflushed_.empty()) << "counts were dropped";
     patching_ = Patching::off;
     patched_.clear();
+    threads_missed = 0;
   }
 
   std::optional<collector::Flushed> flush(const Idle& idle) override {
@@ -103,7 +104,7 @@ class SimulatedGpu : public collector::Gpu, public collector::SassMetricsApi, pu
   bool several_streams = true;
   bool capturing = false;
   bool faulted = false;
-  std::uint64_t threads_missed = 0;  // of each launch
+  std::uint64_t threads_missed = 0;  // of each launch, until patching is disabled
   std::set<Patching> refuses;
   Seconds clock{};
   Seconds busy_until{};

@@ -87,6 +87,13 @@ TEST(Memory, FindingsAreRankedWithinTheirUnitAndReported) {
   EXPECT_EQ(Survey(zoo()).findings(shared::topic()).at(0).importance, Importance::negligible);
 }
 
+TEST(Memory, AnAccessWithoutAnIdealHasNoExcess) {
+  Kernel kernel = kernel_named(zoo(), "shared_stride");
+  ASSERT_GT(shared::topic().lost(KernelCounts(kernel).total()), 0U);
+  std::ranges::fill(kernel.shapes[0].columns[Metric::shared_wavefronts_ideal], 0);
+  EXPECT_EQ(shared::topic().lost(KernelCounts(kernel).total()), 0U);
+}
+
 TEST(Memory, WhatWasNotMeasuredIsNotCalledClean) {
   Profile profile = zoo();
   for (Kernel& kernel : profile.kernels) kernel.shapes[0].columns[Metric::shared_wavefronts_ideal].clear();

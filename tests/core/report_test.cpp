@@ -16,8 +16,7 @@ json kernel_in_json(const Profile& profile, std::string_view symbol, bool with_s
 }
 
 json first_with(const json& entries, const char* key, const json& value) {
-  const auto found =
-      std::find_if(entries.begin(), entries.end(), [&](const json& each) { return each.at(key) == value; });
+  const auto found = std::ranges::find_if(entries, [&](const json& each) { return each.at(key) == value; });
   return found == entries.end() ? json() : *found;
 }
 

@@ -81,7 +81,7 @@ TEST_F(GpuLaunches, SlowLaunchesAreNamedAndSampledAndStayExact) {
   EXPECT_THAT(outcome_.err, AllOf(HasSubstr("--skip-kernel '^ramp$'"), HasSubstr("estimate")));
   EXPECT_EQ(ramp.launches(), 200U);
   EXPECT_LT(ramp.measured_launches(), 10U);
-  EXPECT_EQ(rounds_of(profile), ramp.measured_launches() * 2048 * 8 * 600);
+  EXPECT_EQ(rounds_of(profile), ramp.measured_launches() * 2048 * 8 * 1000);
 }
 
 }  // namespace

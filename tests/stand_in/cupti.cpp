@@ -1,6 +1,7 @@
 // The parts of CUPTI that the collector imports.
 #include <cupti_sass_metrics.h>
 #include <cupti_target.h>
+#include <unistd.h>
 
 #include <array>
 #include <cstring>
@@ -15,11 +16,13 @@ namespace {
 constexpr std::array counted{lanescope::Metric::warp_instructions, lanescope::Metric::thread_instructions,
                              lanescope::Metric::predicated_on};
 
-// Both are set before the program starts a thread.
+// These are set before the program starts a thread.
+pid_t subscribing_process = 0;
 CUpti_CallbackFunc subscriber = nullptr;
 auto& enabled = *new std::set<std::pair<CUpti_CallbackDomain, CUpti_CallbackId>>;  // outlives all exit handlers
 
 void require_idle(CUcontext context) {
+  require(getpid() == subscribing_process, "CUPTI was called in a forked child");
   require(captures == 0, "CUPTI was called during a stream capture");
   require(code_changes == 0, "CUPTI was called while code was being loaded or unloaded");
   require(context->launches_in_progress == 0, "CUPTI was called during a launch");
@@ -45,6 +48,7 @@ CUptiResult cuptiDeviceGetChipName(CUpti_Device_GetChipName_Params* chip) {
 }
 
 CUptiResult cuptiSubscribe(CUpti_SubscriberHandle* /*handle*/, CUpti_CallbackFunc callback, void* /*user_data*/) {
+  subscribing_process = getpid();
   subscriber = callback;
   return CUPTI_SUCCESS;
 }

@@ -111,7 +111,10 @@ void late() {
   launch(lasting_session().uniform, 32);
 }
 
+// Its parent ends well, so only the spool shows that something may be missing.
 void killed() {
+  if (fork() != 0) return void(wait(nullptr));
+  cuInit(0);
   launch(lasting_session().uniform, 32);
   cuCtxSynchronize();
   std::raise(SIGKILL);
@@ -121,7 +124,7 @@ void killed() {
 
 int main(int /*argc*/, char** argv) {
   cubin = argv[1];
-  cuInit(0);
+  if (argv[2] != std::string("killed")) cuInit(0);
   const std::map<std::string, void (*)()> scenarios{{"threads", threads}, {"contexts", contexts}, {"graph", graph},
                                                     {"refused", refused}, {"forks", forks},       {"late", late},
                                                     {"killed", killed}};

@@ -31,7 +31,7 @@ int cuModuleGetFunction() { return 0; }
 int cuCtxSynchronize() { return 0; }
 
 // The command stands in for the collector.
-int cuLaunchKernel() { return std::system(std::getenv("FAKE_LAUNCH")); }  // NOLINT(cert-env33-c)
+int cuLaunchKernel() { return std::system(std::getenv("FAKE_LAUNCH")); }  // NOLINT(bugprone-command-processor)
 
 int cuGetErrorString(int /*error*/, const char** text) {
   *text = "no CUDA-capable device is detected";

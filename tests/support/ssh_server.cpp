@@ -13,7 +13,7 @@ std::optional<fs::path> set_up_ssh_server(const fs::path& home) {
   const std::optional<fs::path> ssh = find_executable("ssh", folders_in("PATH"));
   if (!ssh || !fs::exists("/usr/sbin/sshd")) return std::nullopt;
   if (geteuid() == 0) fs::create_directories("/run/sshd");
-  const std::string folder = fs::absolute(home).parent_path().parent_path() / "ssh";
+  std::string folder = fs::absolute(home).parent_path().parent_path() / "ssh";
   fs::create_directories(folder);
   fs::create_directories(home);
   for (const char* key : {"/host", "/user"})

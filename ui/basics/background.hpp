@@ -8,7 +8,7 @@ namespace lanescope::ui {
 // Runs `work` on a worker thread. Then, on the thread of `context` and only while that lives, gives its result to
 // `done`, or the text of its exception to `failed`.
 template <typename Work, typename Done, typename Failed>
-void in_background(QObject* context, Work work, Done done, Failed failed) {
+void in_background(QObject* context, const Work& work, const Done& done, const Failed& failed) {
   using Result = std::invoke_result_t<Work>;
   struct Outcome {
     std::optional<Result> result;

@@ -92,10 +92,10 @@ void ComparisonPage::select_row(Side side, int row) {
     if (scene_->listings[each] != nullptr && (each == side || scene_->is_aligned))
       scene_->listings[each]->current = row;
   }
-  refresh();
+  refresh_panes();
 }
 
-void ComparisonPage::refresh() {
+void ComparisonPage::refresh_panes() {
   for (ListingView* pane : panes_) pane->refresh();
 }
 

@@ -20,7 +20,7 @@ class ComparisonPage : public QSplitter {
   void show_comparison(const std::shared_ptr<const OpenComparison>& opened, const Kernel* wanted);
   void show_topic(const Topic& topic) { show_kernel(scene_->opened, kernels_->marked(), &topic); }
   // After the selection or the code's font has changed.
-  void refresh();
+  void refresh_panes();
   [[nodiscard]] const ComparisonScene& scene() const { return *scene_; }
 
  Q_SIGNALS:

@@ -17,7 +17,7 @@ const Topic& topic_that_changed(const ComparedKernel& kernel) {
 ComparisonScene::ComparisonScene(std::shared_ptr<const OpenComparison> open, std::size_t number, const Topic* wanted)
     : opened(std::move(open)),
       kernel(opened->comparison.kernels[number]),
-      topic(on_rows(wanted != nullptr ? *wanted : topic_that_changed(kernel))) {
+      topic(on_rows(wanted != nullptr ? wanted : &topic_that_changed(kernel))) {
   const auto has_lines = [](const KernelCounts* counts) {
     return counts == nullptr ||
            std::ranges::any_of(counts->kernel().code.location, [](std::int32_t at) { return at != no_location; });

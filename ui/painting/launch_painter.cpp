@@ -33,7 +33,8 @@ void paint_budget_row(QPainter& painter, const QRect& area, const BudgetRow& row
 }  // namespace
 
 LaunchPainter::LaunchPainter(const KernelScene& scene, int width)
-    : width_(width), line_(QFontMetrics(text_font()).height() + 4), bottom_(launch_margin) {
+    : width_(width), line_(QFontMetrics(text_font()).height() + 4) {
+  bottom_ += launch_margin;
   if (scene.counts().total().ran()) add_budget(scene.counts());
   bool has_occupancy = false;
   for (const ShapeCounts& counts : scene.kernel().shapes) {

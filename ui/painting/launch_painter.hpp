@@ -28,7 +28,7 @@ class LaunchPainter {
 
   int width_;
   int line_;
-  int bottom_;
+  int bottom_ = 0;
   std::vector<std::pair<QRect, Paint>> blocks_;
   QStringList words_;
 };

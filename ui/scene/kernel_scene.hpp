@@ -106,7 +106,7 @@ class KernelScene {
   std::optional<KernelAnalysis> analysis_of_shape_;
   const KernelAnalysis& analysis_;
   const KernelCounts& counts_ = analysis_.counts;
-  const Topic& row_topic_ = on_rows(topic());
+  const Topic& row_topic_ = on_rows(options_.topic);
   std::vector<std::uint32_t> marked_;  // the instructions of the notable causes
   std::vector<std::uint32_t> files_;
   std::unique_ptr<SourceListing> source_;

@@ -17,7 +17,7 @@ SourceListing::SourceListing(const Profile& profile, const KernelCounts& counts,
   std::erase_if(lines_, [](const Line& line) { return !line.place; });
   if (inlining != Inlining::callers) std::ranges::move(calling_lines_in_file(counts, file), std::back_inserter(lines_));
   std::ranges::sort(lines_, {}, &Line::place);
-  std::iota(numbers_.begin(), numbers_.end(), 1);
+  std::ranges::iota(numbers_, 1);
   for (const Line& line : lines_) {
     if (line.place->line > text_.size()) numbers_.push_back(line.place->line);
     if (!line.repeats_others) weigh_row(row_from(line.place->line), line.counts);
@@ -54,7 +54,7 @@ std::vector<std::uint32_t> SourceListing::instructions_in(RowRange rows) const {
     if (const Line* line = line_at(row)) all.insert(all.end(), line->instructions.begin(), line->instructions.end());
   }
   std::ranges::sort(all);
-  all.erase(std::unique(all.begin(), all.end()), all.end());
+  all.erase(std::ranges::unique(all).begin(), all.end());
   return all;
 }
 

@@ -72,7 +72,7 @@ void ViewActions::add_columns_to(QMenu& menu) {
 void ViewActions::apply_appearance() {
   preferences_.apply_appearance();
   pages_.kernel_view().set_look(preferences_.look());
-  pages_.comparison->refresh();
+  pages_.comparison->refresh_panes();
 }
 
 void ViewActions::change_appearance(const QString& key, const QVariant& value) {

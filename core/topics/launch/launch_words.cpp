@@ -52,7 +52,7 @@ std::string waves_remark(const Waves& waves, const Residency& residency) {
   const std::string grid =
       "A grid of " + counted(blocks, "block") +
       (waves.blocks_per_sm == residency.blocks ? "" : std::format(", {} to an SM,", waves.blocks_per_sm));
-  if (blocks < static_cast<std::uint64_t>(residency.multiprocessors)) {
+  if (std::cmp_less(blocks, residency.multiprocessors)) {
     return std::format("{} leaves {} of {} SMs idle, and fills {} of one wave.", grid,
                        residency.multiprocessors - blocks, residency.multiprocessors, percent(waves.last_fill));
   }

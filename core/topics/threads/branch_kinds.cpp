@@ -4,8 +4,7 @@ namespace lanescope::threads {
 
 using Flow = Instruction::Flow;
 
-BranchKinds::BranchKinds(const Code& code, const CountedGraph& counted)
-    : code_(code), counted_(counted), graph_(counted.graph) {
+BranchKinds::BranchKinds(const Code& code, const CountedGraph& counted) : code_(code), graph_(counted.graph) {
   for (const BlockId block : graph_.order()) {
     if (!graph_.leaves_loop(block)) continue;
     const Block& test = graph_[block];

@@ -25,7 +25,6 @@ class BranchKinds {
   [[nodiscard]] bool only_ends(BlockId block) const;
 
   const Code& code_;
-  const CountedGraph& counted_;
   const FlowGraph& graph_;
   std::map<std::int32_t, std::set<BlockId>> loops_by_location_;  // where each has a test
   std::map<BlockId, BlockId> first_divergent_test_;              // by loop

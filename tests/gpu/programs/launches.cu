@@ -137,7 +137,7 @@ void phases() {
 }
 
 void slow() {
-  for (int i = 0; i < 200; ++i) ramp<<<2048, 256>>>(out, 600);
+  for (int i = 0; i < 200; ++i) ramp<<<2048, 256>>>(out, 1000);
 }
 
 }  // namespace

@@ -66,7 +66,9 @@ int run(const RecordCommand& command) {
     const Recording recording = record_here_or_there(command);
     command.events ? send_event({RecordEvent::Kind::saved, fs::absolute(recording.path)})
                    : print_saved(recording.profile, recording.path);
-    return recording.profile.run.exit_status;
+    const bool has_counts = std::ranges::any_of(recording.profile.kernels, &Kernel::measured_launches);
+    const int status = recording.profile.run.exit_status;
+    return status == 0 && !has_counts ? exit_bad_input : status;
   } catch (const std::exception& error) {
     command.events ? send_event({RecordEvent::Kind::failed, error.what()}) : print_message(error.what());
     return status_after(error);

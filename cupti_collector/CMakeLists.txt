@@ -1,8 +1,8 @@
 # The decisions. They need no CUDA, so they are tested on any machine.
 add_folder(cupti_collector/launches USES core/machine_code core/model)
 add_folder(cupti_collector/choosing USES core/model core/spool cupti_collector/launches)
-add_folder(cupti_collector/saving USES core/json core/spool cupti_collector/launches)
-add_folder(cupti_collector/sources USES cupti_collector/launches)
+add_folder(cupti_collector/saving USES core/json core/model core/spool cupti_collector/launches)
+add_folder(cupti_collector/sources USES core/model cupti_collector/launches)
 add_folder(cupti_collector/sources/hardware_counters USES cupti_collector/launches cupti_collector/saving cupti_collector/sources)
 add_folder(cupti_collector/sources/sass_metrics USES core/model cupti_collector/launches cupti_collector/saving cupti_collector/sources)
 add_folder(cupti_collector/measuring USES cupti_collector/choosing cupti_collector/launches cupti_collector/saving

@@ -33,6 +33,7 @@ add_test_program(lanescope-tests
   app/remote_test.cpp
   app/untrusted_test.cpp
   app/usage_test.cpp
+  collector/estimate_test.cpp
   collector/measurer_test.cpp
   collector/sampling_test.cpp
   core/analysis_test.cpp
@@ -46,6 +47,7 @@ add_test_program(lanescope-tests
   core/record_test.cpp
   core/report_test.cpp
   core/support_test.cpp
+  gpu/cases_test.cpp
   gpu/counters_test.cpp
   gpu/launching_test.cpp
   gpu/python_test.cpp
@@ -54,7 +56,7 @@ folder_targets(deciding cupti_collector/measuring cupti_collector/sources/hardwa
                cupti_collector/sources/sass_metrics)
 target_link_libraries(lanescope-tests PRIVATE ${deciding} warp-simulator GTest::gmock_main)
 if(TARGET lanescope-collector)
-  target_sources(lanescope-tests PRIVATE collector/injection_test.cpp collector/occupancy_test.cpp)
+  target_sources(lanescope-tests PRIVATE collector/device_support_test.cpp collector/injection_test.cpp collector/occupancy_test.cpp)
   target_compile_definitions(lanescope-tests PRIVATE LANESCOPE_OWN_LIBSTDCXX=$<BOOL:${LANESCOPE_OWN_LIBSTDCXX}>)
   add_subdirectory(stand_in)
   add_dependencies(lanescope-tests stand-in-program)

@@ -47,6 +47,7 @@ Counts KernelCounts::of(std::span<const std::uint32_t> instructions) const {
     Counts extrapolated;
     add(kernel_->extrapolated, instructions, extrapolated);
     counts.extrapolated_lost_ = extrapolated.lost();
+    counts.extrapolated_working_ = extrapolated.working();
     counts.extrapolated_slots_ = extrapolated.slots();
   }
   return counts;

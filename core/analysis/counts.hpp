@@ -50,6 +50,7 @@ class Counts {
   // With the estimate for the launches that were not sampled: what rankings go by.
   [[nodiscard]] std::uint64_t weighted_lost() const { return lost() + extrapolated_lost_; }
   [[nodiscard]] std::uint64_t weighted_slots() const { return slots() + extrapolated_slots_; }
+  [[nodiscard]] std::uint64_t weighted_idle() const { return weighted_slots() - working() - extrapolated_working_; }
   [[nodiscard]] double weighted(std::uint64_t amount) const {
     return static_cast<double>(amount) * ratio(weighted_slots(), slots());
   }
@@ -74,6 +75,7 @@ class Counts {
   std::uint64_t harmless_off_ = 0;
   std::uint64_t extrapolated_lost_ = 0;
   std::uint64_t extrapolated_slots_ = 0;
+  std::uint64_t extrapolated_working_ = 0;
 };
 
 std::vector<std::uint32_t> all_instructions(const Kernel& kernel);

@@ -35,6 +35,7 @@ Kernel with_only_shape(Kernel kernel, std::size_t shape) {
   kernel.shapes = {kernel.shapes[shape]};
   kernel.unmeasured.clear();  // none of these is known by shape
   kernel.extrapolated = {};
+  kernel.uncertainty.reset();
   kernel.spread = {};
   return kernel;
 }

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <format>
 
+#include "core/analysis/counts.hpp"
 #include "core/analysis/kernel_filter.hpp"
 #include "core/model/symbol_names.hpp"
 #include "core/support/text.hpp"
@@ -21,18 +22,33 @@ bool launches_from_device(const Kernel& kernel) {
   });
 }
 
+// In the kernel whose estimate can move the ranking most.
+std::optional<std::string> describe_uncertainty(const Profile& profile, std::span<const std::size_t> kernels) {
+  if (kernels.empty()) return std::nullopt;
+  const Kernel& kernel =
+      profile.kernels[std::ranges::max(kernels, {}, [&](std::size_t i) { return profile.kernels[i].uncertainty; })];
+  if (!kernel.uncertainty) return std::nullopt;
+  const Counts total = KernelCounts(kernel).total();
+  const double share = Counts::ratio(*kernel.uncertainty, total.weighted_idle());
+  return std::format(
+      "The estimate of the idle thread slots of {} is uncertain by {}, going by how much its samples differ.",
+      short_name(kernel.symbol), share < 0.01 ? "less than 1%" : "about " + percent(std::min(1.0, share)));
+}
+
 }  // namespace
 
 std::vector<std::string> notices_about(const Profile& profile, std::span<const std::size_t> kernels) {
   std::vector<const Kernel*> without_lines;
   std::vector<const Kernel*> debug_builds;
   std::vector<const Kernel*> parents;
+  std::vector<const Kernel*> missing;
   std::map<std::string, std::pair<std::uint64_t, std::vector<const Kernel*>>> unmeasured;
   for (const std::size_t index : kernels) {
     const Kernel& kernel = profile.kernels[index];
     // Without its cubin it has no SASS either, and the run's problems say why.
     if (kernel.code.size() > 0 && kernel.code.locations.empty() && !kernel.code.sass.front().empty())
       without_lines.push_back(&kernel);
+    if (kernel.is_missing()) missing.push_back(&kernel);
     if (kernel.debug_build) debug_builds.push_back(&kernel);
     if (launches_from_device(kernel)) parents.push_back(&kernel);
     for (const auto& [reason, launches] : kernel.unmeasured) {
@@ -50,11 +66,19 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
   } else if (profile.run.exit_status != 0) {
     notices.push_back(std::format("The program ended with status {}.", profile.run.exit_status));
   }
+  if (!missing.empty() && missing.size() < kernels.size()) {
+    notices.push_back(
+        std::format("The cost of {} is not known, and may be the largest. All shares are of the launches that were "
+                    "measured, not of "
+                    "the whole program.",
+                    name_some(missing)));
+  }
   if (is_estimate(profile, kernels)) {
     notices.emplace_back(
         "Counts are exact for the measured launches. The ranking is an estimate: each sample is weighted by the "
         "launches that it stands for.");
   }
+  if (std::optional<std::string> notice = describe_uncertainty(profile, kernels)) notices.push_back(std::move(*notice));
   for (const auto& [reason, affected] : unmeasured) {
     notices.push_back(std::format("Not measured: {} of {} ({}).", counted(affected.first, "launch", "launches"),
                                   name_some(affected.second), reason));

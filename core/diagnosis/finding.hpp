@@ -15,6 +15,7 @@ struct Finding {
   std::size_t kernel = 0;
   Cause cause;
   bool is_sampled = false;
+  bool is_among_some = false;  // another kernel's cost is not known
   double share_of_kernel = 0;
   // These count the launches that were not sampled, and are within the topic and the kernels that were surveyed.
   double share_of_lost = 0;

@@ -17,8 +17,8 @@ std::string Topic::describe_share(const Finding& finding) {
 }
 
 std::string Topic::describe_loss(std::string_view verb, const Finding& finding) const {
-  return std::format("it {} {} of the kernel's {}s, and {} of all", verb, describe_share(finding), unit,
-                     percent(finding.share_of_all));
+  return std::format("it {} {} of the kernel's {}s, and {} of all{}", verb, describe_share(finding), unit,
+                     percent(finding.share_of_all), finding.is_among_some ? " that were measured" : "");
 }
 
 }  // namespace lanescope

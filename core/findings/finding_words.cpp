@@ -13,7 +13,9 @@ std::string_view describe(Importance importance) {
 
 FindingWords words_for(const Finding& finding, const Survey& survey) {
   const Topic& topic = *finding.topic;
-  std::string how_much = std::format("It is {} in this run: {}.", describe(finding.importance), topic.cost_of(finding));
+  std::string how_much =
+      std::format("It is {} {}: {}.", describe(finding.importance),
+                  finding.is_among_some ? "among the measured kernels" : "in this run", topic.cost_of(finding));
   if (finding.kernel_seconds && survey.seconds() > 0) {
     how_much += std::format(" The kernel takes {}, {} of the measured time.", describe_time(*finding.kernel_seconds),
                             percent(*finding.kernel_seconds / survey.seconds()));
@@ -43,7 +45,8 @@ std::string describe_no_findings(const Survey& survey) {
   }
   std::string amount = lost == 0 ? "no thread slot is lost" : percent(share, 1) + " of the thread slots are lost";
   if (share > 0.05) amount += ", in many small parts";
-  return std::format("Nothing worth fixing{}: {}.", survey.findings().empty() ? "" : " among idle threads", amount);
+  return std::format("Nothing worth fixing{}{}: {}.", survey.findings().empty() ? "" : " among idle threads",
+                     survey.lacks_a_kernel() ? " in the measured kernels" : "", amount);
 }
 
 }  // namespace lanescope

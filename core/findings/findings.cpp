@@ -31,6 +31,7 @@ std::vector<Finding> findings_in_kernel(const Survey& survey, std::size_t index,
                           .kernel = index,
                           .cause = cause,
                           .is_sampled = kernel.is_sampled(),
+                          .is_among_some = survey.lacks_a_kernel(),
                           .share_of_kernel = share,
                           .kernel_seconds = seconds_in(kernel)});
   }

@@ -27,7 +27,7 @@ Survey::Survey(const Profile& profile, const std::string& pattern)
     analyses_[kernels_[i]] = std::make_unique<const KernelAnalysis>(profile, kernel);
   });
   std::ranges::stable_sort(kernels_, std::greater(), [&](std::size_t kernel) {
-    return std::pair(total_of(kernel).ran(), total_of(kernel).weighted_lost());
+    return std::tuple(profile.kernels[kernel].is_missing(), total_of(kernel).ran(), total_of(kernel).weighted_lost());
   });
   for (const std::size_t kernel : kernels_) seconds_ += seconds_in(profile.kernels[kernel]).value_or(0);
   findings_ = findings_in(*this);

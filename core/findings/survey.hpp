@@ -32,13 +32,15 @@ class Survey {
   explicit Survey(const Profile& profile, const std::string& pattern = {});
 
   [[nodiscard]] const Profile& profile() const { return profile_; }
-  // Those that lose the most thread slots come first.
+  // Those whose cost is not known come first, then those that lose the most thread slots.
   [[nodiscard]] const std::vector<std::size_t>& kernels() const { return kernels_; }
   [[nodiscard]] const KernelAnalysis& of(std::size_t kernel) const { return *analyses_[kernel]; }
   [[nodiscard]] const Counts& total_of(std::size_t kernel) const { return of(kernel).counts.total(); }
   // The most important first, and of equal ones by topic. It is empty if nothing is worth fixing.
   [[nodiscard]] const std::vector<Finding>& findings() const { return findings_; }
   [[nodiscard]] std::vector<Finding> findings(const Topic& topic) const;
+  // Whether a kernel's cost is not known, so that no share is one of the whole program.
+  [[nodiscard]] bool lacks_a_kernel() const { return profile_.kernels[kernels_.front()].is_missing(); }
   // Of the kernels that have hardware counters.
   [[nodiscard]] double seconds() const { return seconds_; }
 

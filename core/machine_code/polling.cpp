@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cstring>
 
 #include "core/model/profile.hpp"
 
 namespace lanescope {
 namespace {
+
+constexpr std::int64_t max_steps_read_again = 2048;  // keeps the time linear
 
 // NVIDIA does not document these. They are read off nvdisasm -hex, and a test checks them on each architecture that
 // nvcc builds for.
@@ -28,7 +31,17 @@ class Encoding {
       return repeats || is_called ? Poll::spin : Poll::weak;
     }
     const bool is_plain_or_constant = architecture_ < 80 ? ordering() < 8 : ordering() == 0 || ordering() == 4;
-    return is_one_of({ld, ldg}) && !is_plain_or_constant ? Poll::spin : Poll::none;
+    const bool stays_in_its_sm = architecture_ < 80 ? ordering() == 8 : ordering() == 5;  // as __ldca does
+    return is_one_of({ld, ldg}) && !is_plain_or_constant && !stays_in_its_sm ? Poll::spin : Poll::none;
+  }
+  // Of a load that is coherent only within the GPU: an atomic one, but also __ldcg and any load under -dlcm=cg.
+  [[nodiscard]] std::optional<unsigned> coherent_load_address() const {
+    if (!is_one_of({ld, ldg}) || ordering() != (architecture_ < 80 ? 10 : 7)) return std::nullopt;
+    return (words_[0] >> 24) & 0xff;
+  }
+  // The register that it writes, if it is one of the instructions that step through an array.
+  [[nodiscard]] std::optional<unsigned> stepped_register() const {
+    return is_one_of({iadd3, lea, imad_wide, iadd}) ? std::optional<unsigned>((words_[0] >> 16) & 0xff) : std::nullopt;
   }
   [[nodiscard]] bool is_system_wide() const {
     return !is_one_of({membar}) && ordering() == (architecture_ < 80 ? 11 : 10);
@@ -45,6 +58,10 @@ class Encoding {
 
  private:
   enum Opcode : std::uint16_t {
+    iadd3 = 0x010,
+    lea = 0x011,
+    imad_wide = 0x025,
+    iadd = 0x035,
     call_absolute = 0x143,
     call_relative = 0x144,
     bra = 0x147,
@@ -68,6 +85,20 @@ class Encoding {
   unsigned architecture_;
 };
 
+// A wait reads the same address again and again. A loop whose coherent loads all move on is most likely reading data.
+bool only_reads_through_data(std::string_view loop, bool is_called, unsigned architecture) {
+  std::bitset<256> addresses;
+  std::bitset<256> stepped;
+  for (std::size_t at = 0; at < loop.size(); at += instruction_bytes) {
+    const Encoding instruction(&loop[at], architecture);
+    const std::optional<unsigned> address = instruction.coherent_load_address();
+    if (!address && instruction.poll(is_called) == Poll::spin) return false;
+    if (address) addresses.set(*address);
+    if (const std::optional<unsigned> written = instruction.stepped_register()) stepped.set(*written);
+  }
+  return (addresses & ~stepped).none();
+}
+
 }  // namespace
 
 ScannedFunction scan_function(std::string_view code, bool is_kernel, unsigned architecture) {
@@ -87,7 +118,12 @@ ScannedFunction scan_function(std::string_view code, bool is_kernel, unsigned ar
       found.calls.push_back({at});
     } else if (const std::int64_t steps = instruction.steps_back(); steps > 0) {
       const std::int64_t before_loop = at - steps * instruction_bytes;
-      found.polling.in_loop = std::max(found.polling.in_loop, poll_after(before_loop));
+      const std::int64_t start = std::max<std::int64_t>(0, before_loop + instruction_bytes);
+      Poll in_loop = poll_after(before_loop);
+      if (in_loop > found.polling.in_loop && in_loop == Poll::spin && steps <= max_steps_read_again &&
+          only_reads_through_data(code.substr(start, at - start), !is_kernel, architecture))
+        in_loop = Poll::weak;
+      found.polling.in_loop = std::max(found.polling.in_loop, in_loop);
       auto call = std::ranges::upper_bound(found.calls, before_loop, {}, &Call::offset);
       for (; call != found.calls.end(); ++call) call->in_loop = true;
     }

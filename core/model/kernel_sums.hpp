@@ -27,6 +27,7 @@ struct KernelSums {
   Unmeasured unmeasured;
   CountsByFunction extrapolated;  // an estimate of the thread counts of the launches that were wanted but not measured
   Spread spread;
+  Uncertainty uncertainty;
 
   void add(const ShapeSums& part) {
     ShapeSums& sum = entry_for_block(shapes, part.shape.block);

@@ -130,6 +130,14 @@ WithShape& entry_for_block(std::vector<WithShape>& entries, const std::optional<
   return entries.emplace_back(WithShape{.shape = {.block = block}});
 }
 
+// How far the idle thread slots in an estimate for unmeasured launches may be off. None if that is not known.
+using Uncertainty = std::optional<std::uint64_t>;
+
+// Processes and repeated runs take their samples alike, so their errors do not cancel out.
+inline void add_uncertainty(Uncertainty& sum, const Uncertainty& part) {
+  if (part) sum = sum.value_or(0) + *part;
+}
+
 // How many launches were not measured, by reason in words.
 using Unmeasured = std::map<std::string, std::uint64_t>;
 

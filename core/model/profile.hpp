@@ -3,6 +3,7 @@
 
 #include "core/model/launches.hpp"
 #include "core/model/metrics.hpp"
+#include "core/model/reasons.hpp"
 #include "core/model/spread.hpp"
 
 namespace lanescope {
@@ -86,10 +87,17 @@ struct Kernel {
   // An estimate of the three thread counts of the launches that were wanted but not measured. Empty if there are none.
   Columns extrapolated;
   Spread spread;
+  Uncertainty uncertainty;
 
   [[nodiscard]] bool is_sampled() const { return !extrapolated[Metric::warp_instructions].empty(); }
   [[nodiscard]] std::uint64_t launches() const { return sum_of(&Shape::launches); }
   [[nodiscard]] std::uint64_t measured_launches() const { return sum_of(&Shape::measured_launches); }
+  // Whether its cost is unknown, although the user wanted it measured: it has no counts, or had not finished.
+  [[nodiscard]] bool is_missing() const {
+    return std::ranges::any_of(unmeasured, [&](const Unmeasured::value_type& entry) {
+      return entry.first == reasons::still_running.words || (measured_launches() == 0 && !is_by_choice(entry.first));
+    });
+  }
   bool operator==(const Kernel&) const = default;
 
  private:

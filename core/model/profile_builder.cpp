@@ -37,6 +37,7 @@ void add_to(Kernel& sum, const Kernel& part) {
   add_columns(sum.extrapolated, part.extrapolated);
   for (const auto& [reason, launches] : part.unmeasured) sum.unmeasured[reason] += launches;
   sum.spread.add(part.spread);
+  add_uncertainty(sum.uncertainty, part.uncertainty);
 }
 
 // Returns where each function starts.
@@ -120,7 +121,8 @@ Kernel kernel_with_code(const KernelSums& sums, const PerMetric<bool>& collected
                 .resources = sums.resources,
                 .unmeasured = sums.unmeasured,
                 .code = code.take(),
-                .spread = sums.spread};
+                .spread = sums.spread,
+                .uncertainty = sums.uncertainty};
   const auto joined = [&](const CountsByFunction& functions, const PerMetric<bool>& even_if_zero) {
     Columns columns;
     if (functions.empty()) return columns;

@@ -96,6 +96,7 @@ void fields(RecordOf<Kernel> auto& kernel, auto& json) {
   json.defaulted("debug_build", kernel.debug_build);
   json.defaulted("unmeasured", kernel.unmeasured);
   json.defaulted("spread", kernel.spread);
+  json.unless_empty("uncertainty", kernel.uncertainty);
   json.required("shapes", kernel.shapes);
 }
 

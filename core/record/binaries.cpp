@@ -62,10 +62,10 @@ void disassemble_all(std::vector<Batch> batches, const Spool& spool, Binaries& b
       binaries.by_id.at(batches[i].id).listing.merge(listing);
     } catch (const Error& error) {
       const std::scoped_lock lock(mutex);
-      binaries.problems.insert(
-          std::format("Some SASS text is missing ({}). Name an nvdisasm that is as new as the program's CUDA in "
-                      "LANESCOPE_NVDISASM.",
-                      error.what()));
+      binaries.problems.insert(std::format(
+          "Some SASS text is missing ({}). Name an nvdisasm that is as new as the program's CUDA in "
+          "LANESCOPE_NVDISASM. For a Volta GPU it must be that of CUDA 12, as CUDA 13 cannot read its code.",
+          error.what()));
     }
   });
 }

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <format>
+#include <ranges>
 
 #include "core/model/kernel_pattern.hpp"
 #include "core/record/driver.hpp"
@@ -96,9 +97,12 @@ Measurement measure(const RecordRequest& request, const ReportProgress& report) 
 
   Spool spool = read_spool(spool_folder.path());
   const auto has_counts = [](const KernelSums& kernel) { return kernel.cubin.has_value(); };
-  if (std::ranges::none_of(spool.sum.kernels, has_counts)) {
+  const auto was_wanted = [](const KernelSums& kernel) {
+    return kernel.cubin || !std::ranges::all_of(kernel.unmeasured | std::views::keys, is_by_choice);
+  };
+  if (std::ranges::none_of(spool.sum.kernels, was_wanted))
     throw NothingRecorded(why_nothing_was_measured(spool, ending, request.command, request.selection), ending.status);
-  }
+  const bool has_any_counts = std::ranges::any_of(spool.sum.kernels, has_counts);
   if (spool.sum.rank && !own_rank() && std::ssize(spool.ranks) < spool.sum.rank->of) {
     spool.sum.problems.push_back(
         std::format("Only {} of {} ranks used CUDA on this machine. To record other nodes, put lanescope record inside "
@@ -108,7 +112,7 @@ Measurement measure(const RecordRequest& request, const ReportProgress& report) 
   if (request.counters && (ending.status != 0 || ending.stopped)) {
     spool.sum.problems.emplace_back(
         "Hardware counters are missing: the first run failed or was stopped, so there was no second.");
-  } else if (request.counters) {
+  } else if (request.counters && has_any_counts) {
     repeat_for_counters(supervisor, request, spool.sum, report);
   }
   report("disassembling " + counted(std::ranges::count_if(spool.sum.kernels, has_counts), "kernel"), false);
@@ -119,7 +123,7 @@ Measurement measure(const RecordRequest& request, const ReportProgress& report) 
   run.partial = profile.run.partial || ending.signal != 0 || ending.stopped;
   run.problems = std::move(profile.run.problems);
   profile.run = run;
-  return {std::move(profile), run.partial || ending.status != 0 || !binaries.problems.empty()};
+  return {std::move(profile), run.partial || ending.status != 0 || !binaries.problems.empty() || !has_any_counts};
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
 #include "core/record/toolkit.hpp"
 
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <format>
+#include <memory>
 
 #include "core/record/driver.hpp"
 #include "core/spool/checkpoint.hpp"
@@ -11,6 +13,28 @@
 #include "core/support/processes.hpp"
 
 namespace lanescope {
+namespace {
+
+// A library that does not load is left to the collector, which says why.
+bool is_too_old(const fs::path& cupti) {
+  if (cupti.extension() == ".13") return false;  // saves loading it
+  const std::unique_ptr<void, int (*)(void*)> library(dlopen(cupti.c_str(), RTLD_LAZY), dlclose);
+  void* get_version = library == nullptr ? nullptr : dlsym(library.get(), "cuptiGetVersion");
+  std::uint32_t version = spool::oldest_cupti;
+  if (get_version != nullptr) reinterpret_cast<int (*)(std::uint32_t*)>(get_version)(&version);
+  return version < spool::oldest_cupti;
+}
+
+class CuptiTooOld : public Error {
+ public:
+  explicit CuptiTooOld(const fs::path& cupti)
+      : Error(
+            "{} is older than CUPTI 12.6, and would measure nothing. Name a later libcupti.so in LANESCOPE_CUPTI; it "
+            "also serves programs that were built with an earlier CUDA.",
+            cupti.string()) {}
+};
+
+}  // namespace
 
 fs::path find_collector() {
   if (auto chosen = path_in_variable("LANESCOPE_COLLECTOR")) return *chosen;
@@ -29,17 +53,23 @@ fs::path find_nvdisasm() {
 }
 
 fs::path find_cupti(int driver_version) {
-  if (auto chosen = path_in_variable(spool::cupti_variable)) return *chosen;
+  if (auto chosen = path_in_variable(spool::cupti_variable)) {
+    if (is_too_old(*chosen)) throw CuptiTooOld(*chosen);
+    return *chosen;
+  }
   std::vector<fs::path> folders = folders_in("LD_LIBRARY_PATH");
   for (const fs::path& toolkit : toolkit_folders()) {
     for (const char* folder : {"extras/CUPTI/lib64", "lib64", "lib", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu"}) {
       folders.push_back(toolkit / folder);
     }
   }
+  std::optional<fs::path> too_old;
   const auto with_major = [&](int major) -> std::optional<fs::path> {
     for (const fs::path& folder : folders) {
       const fs::path library = folder / std::format("libcupti.so.{}", major);
-      if (access(library.c_str(), R_OK) == 0) return fs::absolute(library);
+      if (access(library.c_str(), R_OK) != 0) continue;
+      if (!is_too_old(library)) return fs::absolute(library);
+      too_old = library;
     }
     return std::nullopt;
   };
@@ -47,6 +77,7 @@ fs::path find_cupti(int driver_version) {
   for (int major = newest; major >= oldest_cuda / 1000; --major) {
     if (auto library = with_major(major)) return *library;
   }
+  if (too_old) throw CuptiTooOld(*too_old);
   if (const auto newer = with_major(newest + 1)) {
     throw Error(
         "{} is too new for the driver, which supports CUDA {}. Update the driver, or name a libcupti.so.{} in "
@@ -66,6 +97,8 @@ std::map<std::string, std::string> collector_variables(const spool::Selection& s
   if (!selection.nvtx_range.empty()) variables["NVTX_INJECTION64_PATH"] = find_collector();
   try {
     variables[spool::cupti_variable] = find_cupti(version);
+  } catch (const CuptiTooOld&) {
+    throw;
   } catch (const Error&) {
     // The program may bring its own, or else the collector will say so.
     if (!folders_in(spool::cupti_variable).empty()) throw;

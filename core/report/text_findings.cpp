@@ -58,7 +58,8 @@ std::string finding_lines(const ReportRequest& request, const std::vector<Source
     if (findings.empty()) continue;
 
     const std::string_view order = request.ranks_by_time ? "by time, with their share of" : "by their share of";
-    text += std::format("{}, {} {}:\n", topic->findings_title, order, topic->findings_whole);
+    text += std::format("{}, {} {}{}:\n", topic->findings_title, order, topic->findings_whole,
+                        request.survey.lacks_a_kernel() ? " in the measured kernels" : "");
     const std::size_t shown = std::min(findings.size(), is_summary ? findings_in_summary : findings_in_report);
     for (const Finding& finding : std::span(findings).first(shown)) text += lines_on(finding, request.survey, texts);
     if (shown < findings.size()) text += std::format("And {}.\n", counted(findings.size() - shown, "smaller one"));

@@ -24,6 +24,7 @@ void fields(RecordOf<KernelSums> auto& kernel, auto& json) {
   json.required("shapes", kernel.shapes);
   json.required("unmeasured", kernel.unmeasured);
   json.required("extrapolated", kernel.extrapolated);
+  json.unless_empty("uncertainty", kernel.uncertainty);
 }
 
 void fields(RecordOf<PerMetric<bool>> auto& flags, auto& json) {

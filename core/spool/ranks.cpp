@@ -1,5 +1,6 @@
 #include "core/spool/ranks.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <utility>
@@ -20,6 +21,12 @@ std::optional<Rank> own_rank() {
   };
   for (const auto& [number, size] : variables) {
     if (const Rank rank{number_in(number), number_in(size)}; rank.number >= 0 && rank.of > 1) return rank;
+  }
+  // These do not say how many ranks there are. If another launcher does, there is only one.
+  if (std::ranges::any_of(variables, [&](const auto& pair) { return number_in(pair.second) == 1; }))
+    return std::nullopt;
+  for (const char* number : {"PALS_RANKID", "PMIX_RANK"}) {
+    if (number_in(number) >= 0) return Rank{number_in(number), 0};
   }
   return std::nullopt;
 }

@@ -3,9 +3,9 @@
 #include <atomic>
 
 #include "core/model/kernel_pattern.hpp"
+#include "core/model/reasons.hpp"
 #include "core/spool/selection.hpp"
 #include "cupti_collector/launches/launch.hpp"
-#include "cupti_collector/launches/reasons.hpp"
 
 namespace lanescope::collector {
 

@@ -7,7 +7,7 @@
 namespace lanescope::collector {
 
 // Bounds the time that measuring adds to one process. It takes each kernel's first launch, then every launch while
-// that is cheap, then a sample that thins out over the run.
+// that is cheap, then a sample of each size class that thins out over the run.
 class Sampler {
  public:
   explicit Sampler(bool takes_all) : takes_all_(takes_all) {}

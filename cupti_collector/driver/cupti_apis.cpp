@@ -1,6 +1,7 @@
 #include "cupti_collector/driver/cupti_apis.hpp"
 
 #include "cupti_collector/driver/device.hpp"
+#include "cupti_collector/driver/device_support.hpp"
 #include "cupti_collector/driver/events.hpp"
 
 namespace lanescope::collector {
@@ -12,7 +13,8 @@ bool CuptiSassMetrics::enable(Patching patching, const Idle& /*idle*/) {
     SassMetrics::enable(context_, patching);
     return true;
   } catch (const std::runtime_error& error) {
-    if (patching == Patching::lazy) tally_.add_problem(error.what());  // lazy is the last resort
+    if (patching == Patching::lazy)
+      tally_.add_problem(why_unsupported(support_of(device_)).value_or(error.what()));  // lazy is the last resort
     return false;
   }
 }

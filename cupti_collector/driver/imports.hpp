@@ -22,13 +22,13 @@
   X(cuDeviceGetUuid) X(cuDriverGetVersion) X(cuEventCreate) X(cuEventQuery) X(cuEventRecord) X(cuFuncGetAttribute) X(cuFuncGetModule) \
   X(cuFuncGetName) X(cuFuncIsLoaded) X(cuFuncLoad) X(cuGraphChildGraphNodeGetGraph) X(cuGraphGetNodes) \
   X(cuGraphKernelNodeGetParams) X(cuGraphNodeGetType) X(cuKernelGetFunction) X(cuStreamGetId) X(cuStreamIsCapturing) \
-  X(cuMemGetInfo) X(cuStreamQuery) X(cuThreadExchangeStreamCaptureMode)
+  X(cuMemGetInfo) X(cuStreamGetCtx) X(cuStreamQuery) X(cuThreadExchangeStreamCaptureMode)
 
 #define LANESCOPE_CUPTI_FUNCTIONS(X) \
   X(cuptiDeviceGetChipName) X(cuptiEnableCallback) X(cuptiGetCallbackName) X(cuptiGetCallbackState) \
   X(cuptiGetResultString) X(cuptiGetVersion) X(cuptiProfilerInitialize) X(cuptiSassMetricsDisable) \
   X(cuptiSassMetricsEnable) X(cuptiSassMetricsFlushData) X(cuptiSassMetricsGetDataProperties) \
-  X(cuptiSassMetricsGetProperties) X(cuptiSassMetricsSetConfig) X(cuptiSubscribe)
+  X(cuptiSassMetricsGetProperties) X(cuptiSassMetricsSetConfig) X(cuptiProfilerDeviceSupported) X(cuptiSubscribe)
 
 #ifdef LANESCOPE_HAS_RANGE_PROFILER
 #define LANESCOPE_RANGE_PROFILER_FUNCTIONS(X) \
@@ -44,9 +44,13 @@
 // NOLINTEND(readability-identifier-naming)
 // clang-format on
 
+// Later headers add fields to CUPTI's parameter blocks, and an earlier CUPTI refuses a size that it does not know. So
+// where a block has grown, we give the size that it had in 12.6.
+#define LANESCOPE_SIZE_UP_TO(type, last_field) CUPTI_PROFILER_STRUCT_SIZE(type, last_field)
+
 namespace lanescope::collector {
 
-constexpr std::uint32_t cupti_12_4 = 22;
+constexpr std::uint32_t cupti_13_0 = 130000;
 constexpr std::uint32_t cupti_13_1 = 130100;
 
 struct Imports {

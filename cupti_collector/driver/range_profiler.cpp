@@ -34,6 +34,7 @@ constexpr std::array<WantedMetric, 9> wanted_metrics{{
 
 std::vector<std::uint8_t> available_counters(CUcontext context) {
   LANESCOPE_PARAMETERS(CUpti_Profiler_GetCounterAvailability_Params, query, context);
+  query.structSize = LANESCOPE_SIZE_UP_TO(CUpti_Profiler_GetCounterAvailability_Params, pCounterAvailabilityImage);
   check(api.cuptiProfilerGetCounterAvailability(&query), "read hardware counters");
   std::vector<std::uint8_t> image(query.counterAvailabilityImageSize);
   query.pCounterAvailabilityImage = image.data();
@@ -64,6 +65,7 @@ RangeProfiler::Plan RangeProfiler::make_plan(CUcontext context, CUdevice device,
   const std::vector<std::uint8_t> available = available_counters(context);
   LANESCOPE_PARAMETERS(CUpti_Profiler_Host_Initialize_Params, host, CUPTI_PROFILER_TYPE_RANGE_PROFILER, chip,
                        available.data());
+  host.structSize = LANESCOPE_SIZE_UP_TO(CUpti_Profiler_Host_Initialize_Params, pHostObject);
   check(api.cuptiProfilerHostInitialize(&host), action);
   Plan plan{host.pHostObject};
 

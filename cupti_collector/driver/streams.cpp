@@ -17,10 +17,12 @@ void Streams::note_work(CUstream stream, StreamId id) {
   mark(busy);
 }
 
-void Streams::before_destroy(CUstream stream) {
+void Streams::before_destroy(CUstream stream, CUcontext own) {
   const std::scoped_lock lock(mutex_);
   for (auto& [id, busy] : busy_) {
-    if (busy.stream == stream && busy.event == nullptr) mark(busy);
+    if (busy.stream != stream || busy.event != nullptr) continue;
+    const MadeCurrent current(own);  // any thread may destroy a stream, whichever context it has
+    mark(busy);
   }
 }
 

@@ -14,7 +14,7 @@ class Streams {
   static StreamId id_of(CUstream stream);
 
   void note_work(CUstream stream, StreamId id);
-  void before_destroy(CUstream stream);
+  void before_destroy(CUstream stream, CUcontext own);
   // Without a stream, all work. The context is current.
   bool has_finished(std::optional<StreamId> stream);
 

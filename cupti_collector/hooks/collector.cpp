@@ -10,6 +10,10 @@ void Collector::report_problem(const std::string& problem) {
   process_.save();
 }
 
+void Collector::note_failure(const std::exception& error) {
+  process_.tally.add_problem(std::string("The collector failed (") + error.what() + "). Please report this.");
+}
+
 template <typename FindKernels>
 std::unique_ptr<Work> Collector::begin(CUcontext handle, CUstream stream, FindKernels find_kernels) {
   const std::shared_ptr<Context> context = context_for(handle);
@@ -48,12 +52,33 @@ void Collector::end(Work& work, bool accepted) {
   if (accepted && process_.stage == Process::Stage::exiting) at_exit();
 }
 
+void Collector::list_multi_device(CUstream stream, const KernelCall& call) {
+  CUcontext handle = nullptr;
+  if (api.cuStreamGetCtx(stream, &handle) != CUDA_SUCCESS) return;
+  const MadeCurrent current(handle);
+  const std::shared_ptr<Context> context = context_for(handle);
+  context->gpu.streams.note_work(stream, Streams::id_of(stream));
+  if (const Launch launch{context->kernels.find(call.function), call.grid, call.block, call.dynamic_shared_bytes};
+      launch.kernel)
+    context->in_turn([&](Measurer& /*measurer*/) {
+      process_.tally.add_unmeasured(*launch.kernel, launch.alone(), reasons::multi_device);
+    });
+}
+
+void Collector::before_timed_event(CUcontext handle, CUstream stream) {
+  const std::shared_ptr<Context> context = context_for(handle);
+  if (context->gpu.is_capturing(stream)) return;
+  context->in_turn([&](Measurer& measurer) { measurer.before_timed_event(Streams::id_of(stream)); });
+}
+
+void Collector::after_time_read(CUcontext handle) { context_for(handle)->in_turn(&Measurer::after_time_read); }
+
 std::unique_ptr<Graph> Collector::before_instantiate(CUcontext handle, CUgraph graph) {
   const std::shared_ptr<Context> context = context_for(handle);
-  auto described = std::make_unique<Graph>(graph, context->kernels);
-  if (described->batch()->has_unknown_launches) {
+  auto described = std::make_unique<Graph>(graph, context->kernels, conditional_bodies);
+  if (described->has_unlisted_kernels()) {
     process_.tally.add_problem(
-        "The kernels inside a graph's conditional nodes are neither measured nor listed. "
+        "Some kernels inside a graph's conditional nodes are neither measured nor listed. "
         "Launch them outside a graph to measure them.");
   }
   context->in_turn([&](Measurer& measurer) { measurer.before_instantiate(*described->batch()); });
@@ -78,7 +103,7 @@ void Collector::forget_graph(CUgraphExec executable) {
 void Collector::add_stream(CUcontext handle) { context_for(handle)->gpu.streams.several = true; }
 
 void Collector::before_stream_destroyed(CUstream stream) {
-  for (const std::shared_ptr<Context>& context : live_contexts()) context->gpu.streams.before_destroy(stream);
+  for (const std::shared_ptr<Context>& context : live_contexts()) context->gpu.before_stream_destroyed(stream);
 }
 
 void Collector::begin_capture(CUcontext handle) { context_for(handle)->begin_capture(); }
@@ -110,6 +135,7 @@ void Collector::save_progress() {
       slow_kernel = std::ranges::max(slow->launches, {}, &Launch::threads).kernel->symbol;
     context->save_if_idle();
   }
+  if (process_.tally.has_long_running_launches()) process_.save();
   process_.save_progress(slow_kernel);
 }
 

@@ -4,6 +4,7 @@
 
 #include "cupti_collector/hooks/context.hpp"
 #include "cupti_collector/hooks/graphs.hpp"
+#include "cupti_collector/hooks/handles.hpp"
 
 namespace lanescope::collector {
 
@@ -27,12 +28,19 @@ class Collector {
   Modules& modules() { return process_.modules; }
   Chooser& chooser() { return process_.policy.chooser; }
   void report_problem(const std::string& problem);
+  // It calls neither the driver nor CUPTI, and is saved with the next counts.
+  void note_failure(const std::exception& error);
 
   // Each `begin` is followed by `end`, once the driver has answered. Null is work that does not run now.
   std::unique_ptr<Work> begin_kernel(CUcontext handle, CUstream stream, const KernelCall& call);
   std::unique_ptr<Work> begin_graph(CUcontext handle, CUstream stream, CUgraphExec graph);
   std::unique_ptr<Work> begin_hold(CUcontext handle, CUstream stream);
   void end(Work& work, bool accepted);
+  // One part of a launch on several devices, which the driver has taken.
+  void list_multi_device(CUstream stream, const KernelCall& call);
+
+  void before_timed_event(CUcontext handle, CUstream stream);
+  void after_time_read(CUcontext handle);
 
   std::unique_ptr<Graph> before_instantiate(CUcontext handle, CUgraph graph);
   void add_graph(CUgraphExec executable, std::unique_ptr<Graph> graph);
@@ -53,6 +61,10 @@ class Collector {
   void at_exit();
   // The program has shut CUPTI down, so it must not be called again.
   void detach();
+
+  ByHandle<CUevent, bool> can_be_timed;
+  ByHandle<CUfunction, Dim3> legacy_blocks;  // for cuLaunchGrid, which takes none
+  ConditionalBodies conditional_bodies;
 
  private:
   std::shared_ptr<Context> context_for(CUcontext handle);

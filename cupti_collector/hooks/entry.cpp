@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <thread>
+#include <utility>
 
 #include "cupti_collector/hooks/hooks.hpp"
 
@@ -15,7 +16,8 @@ namespace {
 
 Collector* instance = nullptr;  // never destroyed: callbacks come until the process is gone
 CUpti_SubscriberHandle subscription = nullptr;
-pid_t owner = 0;
+// A forked child inherits our callbacks and handlers, and perhaps a lock that is held, but not the GPU.
+bool is_forked_child = false;
 
 // CUPTI also calls back for the driver calls that it and we make in a callback. And a signal handler that calls exit()
 // may interrupt either of these, and must not then wait for its own thread.
@@ -28,7 +30,7 @@ void run_guarded(Step step) {
   try {
     step();
   } catch (const std::exception& error) {
-    instance->report_problem(std::string("The collector failed (") + error.what() + "). Please report this.");
+    instance->note_failure(error);
   }
   in_callback = false;
 }
@@ -42,6 +44,13 @@ void warn_of_other_profiler() {
       "CUPTI. Run it without Lanescope for that.");
 }
 
+// CUPTI gives no callback for the launches of OptiX.
+void note_optix() {
+  if (dlopen("libnvoptix.so.1", RTLD_LAZY | RTLD_NOLOAD) == nullptr) return;
+  instance->report_problem(
+      "The program uses OptiX, whose launches CUPTI does not show. They are neither measured nor listed.");
+}
+
 bool is_still_subscribed() {
   std::uint32_t enabled = 0;
   api.cuptiGetCallbackState(&enabled, subscription, CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel);
@@ -53,15 +62,25 @@ std::mutex exit_mutex;  // keeps our thread away from a driver that is shutting 
 bool has_exited = false;
 
 void exit_handler() {
-  // A forked child inherits the handler, but not the GPU.
-  if (getpid() != owner || is_in_work() || is_in_code_change()) return;
+  if (is_forked_child || is_in_work() || is_in_code_change()) return;
   run_guarded([] {
     {
       const std::scoped_lock lock(exit_mutex);
-      has_exited = true;
+      if (std::exchange(has_exited, true)) return;
     }
+    note_optix();
     if (is_still_subscribed()) instance->at_exit();
   });
+}
+
+// exit() destroys its own thread's variables before it runs any handler or destroys any static. So on the main thread,
+// this ends our work while CUPTI is still whole, even the statics that it made after our handler was added.
+void end_before_statics() {
+  struct Guard {
+    ~Guard() { exit_handler(); }
+  };
+  thread_local bool has_asked = false;
+  if (!std::exchange(has_asked, true) && gettid() == getpid()) thread_local const Guard guard;
 }
 
 void watch() {
@@ -76,7 +95,8 @@ void watch() {
 }
 
 void after_first_work() {
-  // Handlers run in reverse order, so one that is added this late runs while the driver and CUPTI still work.
+  // For an exit from another thread. Handlers run in reverse order, so one that is added this late runs while the
+  // driver and CUPTI still work.
   std::atexit(exit_handler);
   // The program's signals must not land on our thread.
   sigset_t all;
@@ -90,12 +110,17 @@ void after_first_work() {
 }
 
 void on_callback(void* /*user_data*/, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
-  if (data == nullptr) return;  // as when the driver has finished starting
+  if (data == nullptr || is_forked_child) return;  // there is none when the driver has finished starting
   if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
-    return instance->modules().on_resource_event(id, *static_cast<const CUpti_ResourceData*>(data));
+    try {
+      instance->modules().on_resource_event(id, *static_cast<const CUpti_ResourceData*>(data));
+    } catch (const std::exception& error) {
+      instance->note_failure(error);  // an exception must not pass through the driver
+    }
   }
   if (domain != CUPTI_CB_DOMAIN_DRIVER_API) return;
   run_guarded([&] {
+    end_before_statics();
     const bool was_in_work = is_in_work();
     run_hook(*instance, id, *static_cast<const CUpti_CallbackData*>(data));
     if (static std::atomic_flag worked; was_in_work && !worked.test_and_set()) after_first_work();
@@ -106,7 +131,7 @@ void on_callback(void* /*user_data*/, CUpti_CallbackDomain domain, CUpti_Callbac
 
 void start_collecting(const char* spool) {
   instance = new Collector(spool, process_policy(), process_selection().counters);
-  owner = getpid();
+  pthread_atfork(nullptr, nullptr, [] { is_forked_child = true; });
   try {
     load_imports();
     check(api.cuptiSubscribe(&subscription, on_callback, nullptr), "attach to the program");

@@ -1,6 +1,8 @@
 #include "cupti_collector/hooks/hooks.hpp"
 
 #include <bit>
+#include <cstring>
+#include <span>
 
 namespace lanescope::collector {
 namespace {
@@ -46,14 +48,17 @@ void around_work(const Call& call, Begin begin) {
   }
 }
 
+KernelCall kernel_call(CUfunction function, const auto& shape) {
+  return {function,
+          {shape.gridDimX, shape.gridDimY, shape.gridDimZ},
+          {shape.blockDimX, shape.blockDimY, shape.blockDimZ},
+          shape.sharedMemBytes};
+}
+
 template <typename Shape>
 void around_kernel(const Call& call, CUfunction function, const Shape& shape) {
   around_work(call, [&] {
-    return call.collector.begin_kernel(call.data.context, call.stream(shape.hStream),
-                                       {function,
-                                        {shape.gridDimX, shape.gridDimY, shape.gridDimZ},
-                                        {shape.blockDimX, shape.blockDimY, shape.blockDimZ},
-                                        shape.sharedMemBytes});
+    return call.collector.begin_kernel(call.data.context, call.stream(shape.hStream), kernel_call(function, shape));
   });
 }
 
@@ -65,6 +70,52 @@ void on_launch(const Call& call) {
 void on_configured_launch(const Call& call) {
   const auto& launch = call.parameters<cuLaunchKernelEx_params>();
   if (launch.config != nullptr) around_kernel(call, launch.f, *launch.config);
+}
+
+void on_block_shape(const Call& call) {
+  const auto& shape = call.parameters<cuFuncSetBlockShape_params>();
+  if (call.succeeded())
+    call.collector.legacy_blocks.set(shape.hfunc, std::bit_cast<Dim3>(std::array{shape.x, shape.y, shape.z}));
+}
+
+// cuLaunch, cuLaunchGrid and cuLaunchGridAsync: each has the parameters of the one before, and more.
+template <typename Parameters>
+void on_legacy_launch(const Call& call) {
+  cuLaunchGridAsync_params launch{nullptr, 1, 1, nullptr};
+  std::memcpy(&launch, call.data.functionParams, sizeof(Parameters));
+  around_work(call, [&] {
+    const Dim3 grid = std::bit_cast<Dim3>(std::array{launch.grid_width, launch.grid_height, 1});
+    const Dim3 block = call.collector.legacy_blocks.of(launch.f);
+    return call.collector.begin_kernel(call.data.context, launch.hStream,
+                                       {launch.f, grid, volume(block) > 0 ? block : Dim3{1, 1, 1}});
+  });
+}
+
+void on_multi_device_launch(const Call& call) {
+  const auto& launch = call.parameters<cuLaunchCooperativeKernelMultiDevice_params>();
+  if (!call.succeeded()) return;
+  for (const CUDA_LAUNCH_PARAMS& part : std::span(launch.launchParamsList, launch.numDevices))
+    call.collector.list_multi_device(part.hStream, kernel_call(part.function, part));
+}
+
+void on_event_create(const Call& call) {
+  const auto& event = call.parameters<cuEventCreate_params>();
+  if (call.succeeded()) call.collector.can_be_timed.set(*event.phEvent, (event.Flags & CU_EVENT_DISABLE_TIMING) == 0);
+}
+
+void on_event_destroy(const Call& call) {
+  if (call.entering()) call.collector.can_be_timed.forget(call.parameters<cuEventDestroy_v2_params>().hEvent);
+}
+
+// Every variant of this call starts with the same two parameters.
+void on_event_record(const Call& call) {
+  const auto& event = call.parameters<cuEventRecord_params>();
+  if (call.entering() && call.data.context != nullptr && call.collector.can_be_timed.of(event.hEvent))
+    call.collector.before_timed_event(call.data.context, call.stream(event.hStream));
+}
+
+void on_elapsed_time(const Call& call) {
+  if (call.changed_something()) call.collector.after_time_read(call.data.context);
 }
 
 void on_graph_launch(const Call& call) {
@@ -134,8 +185,18 @@ void on_node_enable(const Call& call) {
   });
 }
 
-void on_graph_destroy(const Call& call) {
+void on_executable_destroy(const Call& call) {
   if (call.entering()) call.collector.forget_graph(call.parameters<cuGraphExecDestroy_params>().hGraphExec);
+}
+
+void on_graph_destroy(const Call& call) {
+  if (call.entering())
+    forget_nodes_of(call.parameters<cuGraphDestroy_params>().hGraph, call.collector.conditional_bodies);
+}
+
+void on_node_destroy(const Call& call) {
+  if (call.entering())
+    forget_node(call.parameters<cuGraphDestroyNode_params>().hNode, call.collector.conditional_bodies);
 }
 
 void on_stream_create(const Call& call) {
@@ -180,6 +241,15 @@ void on_code_change(const Call& call) {
   if (--nested_code_changes == 0) call.collector.end_code_change();
 }
 
+template <typename Parameters>
+void on_add_node(const Call& call) {
+  on_code_change<CodeChange::load>(call);
+  const auto& added = call.parameters<Parameters>();
+  if (!call.succeeded() || added.nodeParams->type != CU_GRAPH_NODE_TYPE_CONDITIONAL) return;
+  const CUDA_CONDITIONAL_NODE_PARAMS& node = added.nodeParams->conditional;
+  call.collector.conditional_bodies.set(*added.phGraphNode, {node.phGraph_out, node.phGraph_out + node.size});
+}
+
 using Handler = void (*)(const Call&);
 
 struct Hook {
@@ -196,6 +266,16 @@ void install_hooks(CUpti_SubscriberHandle subscriber) {
       {"cuLaunchKernel", on_launch<cuLaunchKernel_params>},
       {"cuLaunchCooperativeKernel", on_launch<cuLaunchCooperativeKernel_params>},
       {"cuLaunchKernelEx", on_configured_launch},
+      {"cuLaunch", on_legacy_launch<cuLaunch_params>},
+      {"cuLaunchGrid", on_legacy_launch<cuLaunchGrid_params>},
+      {"cuLaunchGridAsync", on_legacy_launch<cuLaunchGridAsync_params>},
+      {"cuFuncSetBlockShape", on_block_shape},
+      {"cuLaunchCooperativeKernelMultiDevice", on_multi_device_launch},
+      {"cuEventCreate", on_event_create},
+      {"cuEventDestroy", on_event_destroy},
+      {"cuEventRecord", on_event_record},
+      {"cuEventRecordWithFlags", on_event_record},
+      {"cuEventElapsedTime", on_elapsed_time},
       {"cuGraphLaunch", on_graph_launch},
       {"cuLaunchHostFunc", on_stream_wait<cuLaunchHostFunc_params, &cuLaunchHostFunc_params::hStream>},
       {"cuStreamAddCallback", on_stream_wait<cuStreamAddCallback_params, &cuStreamAddCallback_params::hStream>},
@@ -212,7 +292,9 @@ void install_hooks(CUpti_SubscriberHandle subscriber) {
       {"cuGraphExecChildGraphNodeSetParams", on_child_graph_update},
       {"cuGraphExecNodeSetParams", on_any_node_update},
       {"cuGraphNodeSetEnabled", on_node_enable},
-      {"cuGraphExecDestroy", on_graph_destroy},
+      {"cuGraphExecDestroy", on_executable_destroy},
+      {"cuGraphDestroy", on_graph_destroy},
+      {"cuGraphDestroyNode", on_node_destroy},
       {"cuStreamCreate", on_stream_create},
       {"cuStreamCreateWithPriority", on_stream_create},
       {"cuStreamDestroy", on_stream_destroy},
@@ -236,6 +318,8 @@ void install_hooks(CUpti_SubscriberHandle subscriber) {
                                         "cuKernel",      "cuFunc",      "cuOccupancy",       "cuGraphAddKernelNode",
                                         "cuGraphAddNode"};
   const auto handler_for = [&](std::string_view name) -> Handler {
+    if (name == "cuGraphAddNode") return on_add_node<cuGraphAddNode_params>;
+    if (name == "cuGraphAddNode_v2") return on_add_node<cuGraphAddNode_v2_params>;
     if (const auto known = handlers.find(name.substr(0, name.find('_'))); known != handlers.end()) return known->second;
     const bool may_load =
         std::ranges::any_of(loading_prefixes, [&](const char* prefix) { return name.starts_with(prefix); });

@@ -19,9 +19,17 @@ struct RangeStack {
 };
 thread_local std::array<RangeStack, max_domains> range_stacks;
 
-template <typename Letter>
-bool is_chosen(const Letter* name) {
-  return name != nullptr && std::ranges::equal(std::basic_string_view(name), process_selection().nvtx_range);
+bool is_chosen(const char* name) { return name != nullptr && name == process_selection().nvtx_range; }
+
+bool is_chosen(const wchar_t* name) {
+  if (name == nullptr) return false;
+  const std::wstring_view letters = name;
+  try {
+    return std::filesystem::path(std::u32string(letters.begin(), letters.end())).native() ==
+           process_selection().nvtx_range;
+  } catch (const std::filesystem::filesystem_error&) {
+    return false;  // it is not Unicode
+  }
 }
 
 bool is_chosen(const nvtxEventAttributes_t* range) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <chrono>
 #include <memory>
 
@@ -26,11 +27,23 @@ struct LoadedKernel {
   bool was_missed = false;          // by CUPTI, so it has had a second chance
   bool has_finished_alone = false;  // before anything else was launched
 
-  struct Sampling {
+  bool was_passed_over = false;
+  std::uint64_t timed_launches = 0;  // by the program
+
+  struct Cost {
+    Seconds time{};
+    std::uint64_t threads = 0;  // 0: not known yet
+  };
+  struct Stratum {
     std::uint64_t launches = 0;
-    std::uint64_t next = 0;  // the launch that is to be measured; 0 until the first was
-    Seconds cost{};          // of the last that was
-    std::uint64_t threads = 0;
+    std::uint64_t next = 0;   // the launch that is to be measured
+    Cost cost;                // of the last that was
+    bool has_sample = false;  // whose counts were not mixed with those of other sizes
+  };
+  struct Sampling {
+    bool has_begun = false;
+    Cost cost;
+    std::map<int, Stratum> strata;  // by size class
   } sampling;
 };
 using KernelPointer = std::shared_ptr<LoadedKernel>;
@@ -39,15 +52,30 @@ inline bool may_share_functions(const LoadedKernel& one, const LoadedKernel& oth
   return &one != &other && one.shared_module != nullptr && one.shared_module == other.shared_module;
 }
 
+// Launches whose numbers of threads are within a factor of two are sampled and estimated together.
+inline int size_class_of(std::uint64_t threads) { return static_cast<int>(std::bit_width(threads)); }
+
+// Some launches of one kernel.
+struct LaunchGroup {
+  Shape shape;
+  std::uint64_t threads = 0;
+  bool is_of_one_size = true;
+
+  [[nodiscard]] int size_class() const { return size_class_of(threads / shape.launches); }
+};
+
 struct Launch {
   KernelPointer kernel;
   Dim3 grid{};
   Dim3 block{};
   std::uint32_t dynamic_shared_bytes = 0;
+  bool is_conditional = false;  // in such a node of a graph
 
   [[nodiscard]] std::uint64_t threads() const { return volume(grid) * volume(block); }
-  [[nodiscard]] Shape shape() const {
-    return {.block = block, .launches = 1, .grids = {{grid, dynamic_shared_bytes, 1}}};
+  [[nodiscard]] int size_class() const { return size_class_of(threads()); }
+  [[nodiscard]] LoadedKernel::Stratum& stratum() const { return kernel->sampling.strata[size_class()]; }
+  [[nodiscard]] LaunchGroup alone() const {
+    return {{.block = block, .launches = 1, .grids = {{grid, dynamic_shared_bytes, 1}}}, threads()};
   }
 };
 

@@ -23,8 +23,9 @@ void Measurer::after_launch(const BatchPointer& batch, const Plan& plan) {
   for (const Launch& launch : batch->launches) {
     schedule_.note_launch(plan.source != nullptr || !launch.kernel->launched);
     launch.kernel->launched = true;
+    if (plan.verdict != nullptr && !plan.verdict->by_choice) launch.kernel->was_passed_over = true;
     if (plan.source == nullptr)
-      tally_.add_unmeasured(*launch.kernel, launch.shape(), *verdict_on(launch, plan.verdict));
+      tally_.add_unmeasured(*launch.kernel, launch.alone(), *verdict_on(launch, plan.verdict));
   }
   if (plan.verdict == nullptr) policy_.sampler.note_measured(*batch);
   if (plan.source != nullptr) {
@@ -50,6 +51,12 @@ void Measurer::before_hold(StreamId stream) {
 
 void Measurer::before_capture() {
   for (const std::unique_ptr<Source>& source : sources_) source->before_capture();
+}
+
+void Measurer::before_timed_event(StreamId stream) {
+  if (policy_.sampler.takes_all() || !timing_.note_event()) return;
+  for (const std::unique_ptr<Source>& source : sources_) source->before_timing(stream);
+  last_was_timed_ = false;
 }
 
 void Measurer::save_if_idle() {
@@ -91,6 +98,7 @@ void Measurer::catch_up(const Batch& next, StreamId stream) {
 // Either a verdict or a source.
 Plan Measurer::choose(const Batch& batch) {
   Verdict verdict = policy_.chooser.judge(batch);
+  if (verdict == nullptr && !policy_.sampler.takes_all()) verdict = timing_.judge(batch);
   if (verdict != nullptr) return {verdict};
   for (const std::unique_ptr<Source>& source : sources_) {
     verdict = source->obstacle_to(batch);

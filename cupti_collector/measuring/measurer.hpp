@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "cupti_collector/choosing/policy.hpp"
+#include "cupti_collector/choosing/program_timing.hpp"
 #include "cupti_collector/launches/waiter.hpp"
 #include "cupti_collector/saving/save_schedule.hpp"
 #include "cupti_collector/saving/tally.hpp"
@@ -28,6 +29,9 @@ class Measurer {
   // Before work other than kernels that can hold a stream until the program lets it go.
   void before_hold(StreamId stream);
   void before_capture();
+  // The program records an event that can be timed, or asks for the time between two.
+  void before_timed_event(StreamId stream);
+  void after_time_read() { timing_.note_time_read(); }
   void save_if_idle();
   // Before an unload or a reset, which drop the counts that were not read.
   void before_teardown();
@@ -48,6 +52,7 @@ class Measurer {
   std::function<void()> save_;
   std::vector<std::unique_ptr<Source>> sources_;
   SaveSchedule schedule_;
+  ProgramTiming timing_;
   bool last_was_timed_ = false;
 };
 

@@ -1,50 +1,49 @@
 #include "cupti_collector/saving/tally.hpp"
 
-#include <cmath>
 #include <utility>
 
 namespace lanescope::collector {
-namespace {
 
-void extrapolate(const ShapeSums& sample, std::uint64_t launches, CountsByFunction& sum) {
-  if (launches == 0) return;
-  for (const auto& [function, columns] : sample.functions) {
-    const double weight = static_cast<double>(launches) / static_cast<double>(sample.shape.launches);
-    Columns weighted;
-    for (const Metric metric : {Metric::warp_instructions, Metric::thread_instructions, Metric::predicated_on}) {
-      for (const std::uint64_t count : columns[metric]) {
-        weighted[metric].push_back(std::llround(static_cast<double>(count) * weight));
-      }
-    }
-    add_columns(sum[function], weighted);
-  }
-}
-
-}  // namespace
-
-void Tally::add_measured(const LoadedKernel& kernel, ShapeSums counts) {
+void Tally::add_measured(const LoadedKernel& kernel, const LaunchGroup& launches, const CountsByFunction& counts) {
   const std::scoped_lock lock(mutex_);
-  counts.shape.measured_launches = counts.shape.launches;
-  progress_.launches += counts.shape.launches;
-  progress_.measured += counts.shape.launches;
+  ShapeSums sums{launches.shape, counts};
+  sums.shape.measured_launches = sums.shape.launches;
+  progress_.launches += sums.shape.launches;
+  progress_.measured += sums.shape.launches;
   Record& record = record_of(kernel);
-  checkpoint_.kernels[record.position].add(counts);
+  checkpoint_.kernels[record.position].add(sums);
 
-  if (const auto early = records_.find(Key(std::nullopt, kernel.device, kernel.symbol)); early != records_.end()) {
-    record.passed_over += std::exchange(early->second.passed_over, 0);  // from before its first sample
-  }
-  extrapolate(counts, std::exchange(record.passed_over, 0), record.extrapolated);
-  record.last_sample = std::move(counts);
+  // Until its first sample, a kernel's cubin is not known.
+  if (const auto early = records_.find(Key(std::nullopt, kernel.device, kernel.symbol)); early != records_.end())
+    record.extrapolation.take_over(early->second.extrapolation);
+  record.extrapolation.add_sample(launches, counts);
 }
 
-void Tally::add_unmeasured(const LoadedKernel& kernel, const Shape& shape, const Reason& reason) {
+void Tally::add_unmeasured(const LoadedKernel& kernel, const LaunchGroup& launches, const Reason& reason) {
   const std::scoped_lock lock(mutex_);
   Record& record = record_of(kernel);
   KernelSums& sums = checkpoint_.kernels[record.position];
-  sums.add({.shape = shape});
-  sums.unmeasured[std::string(reason.words)] += shape.launches;
-  if (!reason.by_choice) record.passed_over += shape.launches;
-  progress_.launches += shape.launches;
+  sums.add({.shape = launches.shape});
+  sums.unmeasured[std::string(reason.words)] += launches.shape.launches;
+  if (!reason.by_choice) record.extrapolation.pass_over(launches);
+  progress_.launches += launches.shape.launches;
+}
+
+void Tally::add_unread(const Launch& launch) {
+  const std::scoped_lock lock(mutex_);
+  entry_for_block(unread_[launch.kernel], launch.block).shape.add_launches(launch.alone().shape);
+  unread_state_ = Unread::changed;
+}
+
+void Tally::forget_unread(const KernelPointer& kernel) {
+  const std::scoped_lock lock(mutex_);
+  unread_.erase(kernel);
+}
+
+bool Tally::has_long_running_launches() {
+  const std::scoped_lock lock(mutex_);
+  if (unread_.empty() || unread_state_ == Unread::listed) return false;
+  return std::exchange(unread_state_, Unread::unchanged) == Unread::unchanged;
 }
 
 void Tally::add_problem(const std::string& problem) {
@@ -71,9 +70,20 @@ spool::Progress Tally::progress() const {
 void Tally::with_checkpoint(const std::function<void(spool::Checkpoint&)>& use) {
   const std::scoped_lock lock(mutex_);
   for (const auto& [key, record] : records_) {
-    CountsByFunction& extrapolated = checkpoint_.kernels[record.position].extrapolated = record.extrapolated;
-    extrapolate(record.last_sample, record.passed_over, extrapolated);
+    KernelSums& sums = checkpoint_.kernels[record.position];
+    auto [counts, uncertainty] = record.extrapolation.estimate();
+    sums.extrapolated = std::move(counts);
+    sums.uncertainty = uncertainty.transform([](double slots) { return static_cast<std::uint64_t>(slots); });
   }
+  for (const auto& [kernel, shapes] : unread_) {
+    KernelSums& sums =
+        checkpoint_.kernels.emplace_back(kernel->device, std::nullopt, kernel->symbol, kernel->resources, shapes);
+    for (const ShapeSums& each : shapes)
+      sums.unmeasured[std::string(reasons::still_running.words)] += each.shape.launches;
+  }
+  unread_state_ = Unread::listed;
+  const auto restore = [&](auto* /*unused*/) { checkpoint_.kernels.resize(records_.size()); };
+  const std::unique_ptr<Tally, decltype(restore)> even_after_an_exception(this, restore);
   use(checkpoint_);
 }
 

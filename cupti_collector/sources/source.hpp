@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/model/reasons.hpp"
 #include "cupti_collector/launches/gpu.hpp"
-#include "cupti_collector/launches/reasons.hpp"
 
 namespace lanescope::collector {
 
@@ -35,6 +35,8 @@ class Source {
   // Before work other than kernels that can hold a stream until the program lets it go.
   virtual void before_hold(StreamId /*stream*/) {}
   virtual void before_capture() {}
+  // Before the program starts a clock. What it times must not include any work of ours.
+  virtual void before_timing(StreamId /*stream*/) {}
 
   // Counts that are still on the GPU.
   [[nodiscard]] virtual bool has_unread_counts() const { return false; }
@@ -44,7 +46,8 @@ class Source {
 
 // A graph runs its kernels that were not chosen along with those that were.
 inline Verdict verdict_on(const Launch& launch, Verdict of_batch) {
-  return launch.kernel->chosen ? of_batch : &reasons::other_name;
+  if (!launch.kernel->chosen) return &reasons::other_name;
+  return launch.is_conditional && of_batch == &reasons::conditional_graph ? &reasons::conditional_node : of_batch;
 }
 
 }  // namespace lanescope::collector

@@ -30,6 +30,9 @@ TEST_F(Ranks, NeverOverwriteEachOtherByDefault) {
             "replay.rank1.lanescope\n");
   EXPECT_EQ(files_after("SLURM_PROCID=3 SLURM_STEP_NUM_TASKS=4 lanescope record -o a.lanescope -- ./replay"),
             "a.rank3.lanescope\n");
+  EXPECT_EQ(files_after("PALS_RANKID=5 lanescope record -- ./replay"), "replay.rank5.lanescope\n");
+  EXPECT_EQ(files_after("PMIX_RANK=0 lanescope record -- ./replay"), "replay.rank0.lanescope\n");
+  EXPECT_EQ(files_after("PMIX_RANK=0 OMPI_COMM_WORLD_SIZE=1 lanescope record -- ./replay"), "replay.lanescope\n");
   EXPECT_EQ(files_after("SLURM_PROCID=0 SLURM_NTASKS=4 lanescope record -- ./replay"), "replay.lanescope\n");
 }
 

@@ -1,6 +1,7 @@
 // The collector's library itself, loaded into a program by the stand-in driver. The sanitizers see all of it.
 #include "core/analysis/counts.hpp"
 #include "core/profile/profile_file.hpp"
+#include "core/report/report.hpp"
 #include "core/support/text.hpp"
 #include "tests/support/workspace.hpp"
 
@@ -14,14 +15,14 @@ fs::path collector_library() { return built("lib/liblanescope-collector.so"); }
 
 class Injection : public Workspace {
  protected:
-  Profile record(const std::string& scenario, const std::string& options = "") {
+  Profile record(const std::string& scenario, const std::string& options = "", int status = 0) {
     fake_the_gpu();
     set_variable("LANESCOPE_COLLECTOR", collector_library());
     set_variable("LANESCOPE_CUPTI", built("stand-in/libcuda.so.1"));
     const Outcome outcome =
         shell(std::format("lanescope record -o p.lanescope {} -- env -u LD_LIBRARY_PATH stand-in-program {} {}",
                           options, shell_words({recorded_cubin()}), scenario));
-    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_EQ(outcome.status, status) << outcome.err;
     EXPECT_THAT(outcome.err, Not(testing::ContainsRegex("Sanitizer|stand-in: ")));
     return load_profile("p.lanescope");
   }
@@ -79,6 +80,32 @@ TEST_F(Injection, AKilledChildProcessKeepsWhatHadFinishedAndIsMarkedPartial) {
   const Profile profile = record("killed");
   EXPECT_THAT(threads_of(profile, "uniform"), ElementsAre(Pair(32, 64)));
   EXPECT_TRUE(profile.run.partial);
+}
+
+TEST_F(Injection, AKernelThatWasRunningAtTheStopIsListedFirst) {
+  const Profile profile = record("stopped", "", 130);
+  const Survey survey(profile);
+  EXPECT_THAT(profile.kernels.at(survey.kernels().front()).unmeasured,
+              ElementsAre(Pair(HasSubstr("still running"), 1)));
+  EXPECT_THAT(summary({survey}), HasSubstr("The cost of mandelbrot is not known"));
+}
+
+TEST_F(Injection, AStreamMayBeDestroyedFromAnotherContext) {
+  EXPECT_THAT(threads_of(record("stream_of_another_context"), "uniform"), ElementsAre(Pair(32, 64)));
+}
+
+TEST_F(Injection, LaunchesAreListedInAProfileEvenIfNoneWasMeasured) {
+  set_variable("STAND_IN_REFUSES", "1");
+  const Profile profile = record("forks", "", 2);
+  EXPECT_EQ(kernel_named(profile, "uniform").launches(), 2U);
+  EXPECT_THAT(profile.run.problems, ElementsAre(HasSubstr("administrators")));
+}
+
+TEST_F(Injection, ACuptiThatIsTooOldIsNamedBeforeTheRun) {
+  fake_the_gpu();
+  set_variable("LANESCOPE_CUPTI", built("stand-in/libcuda.so.1"));
+  EXPECT_THAT(shell("STAND_IN_IS_OLD=1 lanescope record -- touch ran").err, HasSubstr("older than CUPTI 12.6"));
+  EXPECT_FALSE(fs::exists("ran"));
 }
 
 // So it fits into a program that brings any libstdc++, or its own copy of one of our libraries.

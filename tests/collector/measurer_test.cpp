@@ -113,8 +113,7 @@ TEST_F(Measuring, CountsThatLackAThreadAreDroppedAndTheKernelGetsAnotherTry) {
   gpu.threads_missed = 1;
   launch(kernel, 64);
   synchronize();
-  EXPECT_THAT(kernels().at(0).unmeasured,
-              testing::ElementsAre(testing::Pair(collector::reasons::not_counted.words, 1)));
+  EXPECT_THAT(kernels().at(0).unmeasured, testing::ElementsAre(testing::Pair(reasons::not_counted.words, 1)));
   launch(kernel, 64);
   EXPECT_EQ(exit(), 1U);
 }
@@ -139,7 +138,7 @@ TEST_F(Measuring, KernelsOfOneNameAreKeptApartOrElseNotCounted) {
   for (const KernelPointer& kernel : {twins[0], twins[1], twins[0], twins[1]}) launch(kernel);
   submit(instantiate({{twins[0], {1, 1, 1}, {32, 1, 1}}, {twins[1], {1, 1, 1}, {32, 1, 1}}}));
   EXPECT_EQ(exit(), 4U);
-  EXPECT_THAT(kernels().at(0).unmeasured, testing::ElementsAre(testing::Pair(collector::reasons::same_name.words, 2)));
+  EXPECT_THAT(kernels().at(0).unmeasured, testing::ElementsAre(testing::Pair(reasons::same_name.words, 2)));
 }
 
 TEST_F(Measuring, AFunctionThatTwoKernelsOfAGraphShareIsGivenToNeither) {
@@ -153,15 +152,14 @@ class OtherSource final : public collector::Source {
  public:
   explicit OtherSource(collector::Tally& tally) : tally_(tally) {}
 
-  [[nodiscard]] collector::Verdict obstacle_to(const Batch& batch) const override {
-    return batch.launches.front().kernel->symbol == "long" ? nullptr : &collector::reasons::refused;
+  [[nodiscard]] Verdict obstacle_to(const Batch& batch) const override {
+    return batch.launches.front().kernel->symbol == "long" ? nullptr : &reasons::refused;
   }
-  collector::Plan before_launch(Batch& /*batch*/, collector::Verdict verdict, collector::StreamId /*stream*/) override {
+  collector::Plan before_launch(Batch& /*batch*/, Verdict verdict, collector::StreamId /*stream*/) override {
     return {verdict, verdict == nullptr ? this : nullptr};
   }
   std::optional<Seconds> after_launch(const Batch& batch) override {
-    tally_.add_unmeasured(*batch.launches.front().kernel, batch.launches.front().shape(),
-                          collector::reasons::other_source);
+    tally_.add_unmeasured(*batch.launches.front().kernel, batch.launches.front().alone(), reasons::other_source);
     return std::nullopt;
   }
 
@@ -177,7 +175,7 @@ TEST(MeasuringSources, ASecondOneTakesItsLaunchesAndTheFirstKeepsOutOfTheirWay) 
     program.launch(kernels[1], 32, Seconds(0.1));
   }
   EXPECT_EQ(program.exit(), 5U);
-  EXPECT_EQ(program.kernels().at(1).unmeasured.at(std::string(collector::reasons::other_source.words)), 5U);
+  EXPECT_EQ(program.kernels().at(1).unmeasured.at(std::string(reasons::other_source.words)), 5U);
   EXPECT_LT(program.gpu.clock.count(), 0.6);
 }
 

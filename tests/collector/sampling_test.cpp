@@ -78,6 +78,34 @@ TEST(Sampling, AFirstLaunchThatIsNotTypicalStandsOnlyForItself) {
   EXPECT_EQ(program.kernels().at(0).extrapolated.at("k")[Metric::thread_instructions].at(0), 32 * (10'001 - measured));
 }
 
+// As Triton's autotuner does: it clears the cache before each timed launch, and reads all times at the end.
+TEST(Sampling, LaunchesThatAreTimedOverAndOverMostlyRunUnpatched) {
+  SimulatedProgram program;
+  const KernelPointer clear = program.load("clear");
+  const KernelPointer candidate = program.load("candidate");
+  EXPECT_TRUE(program.launch(candidate));
+  int patched = 0;
+  for (int i = 0; i < 100; ++i) {
+    program.launch(clear);
+    program.measurer.before_timed_event(0);
+    patched += static_cast<int>(program.launch(candidate));
+    program.measurer.before_timed_event(0);
+  }
+  EXPECT_EQ(patched, 4);
+  program.measurer.after_time_read();
+  EXPECT_TRUE(program.launch(candidate));
+}
+
+TEST(Sampling, AProgramThatTakesOneTimeIsMeasuredWhole) {
+  SimulatedProgram program;
+  const KernelPointer kernel = program.load("k");
+  program.launch(kernel);
+  program.measurer.before_timed_event(0);
+  for (int i = 0; i < 20; ++i) program.launch(kernel);
+  program.measurer.before_timed_event(0);
+  EXPECT_EQ(program.exit(), 21U);
+}
+
 TEST(Sampling, AllLaunchesMeansAll) {
   SimulatedProgram program({.all_launches = true});
   const KernelPointer kernel = program.load("k");
@@ -90,7 +118,7 @@ TEST(Sampling, ReplaysOfAGraphThatCuptiHasLostAreListedAsSuch) {
   const BatchPointer graph = program.instantiate({{program.load("k"), {1, 1, 1}, {32, 1, 1}}});
   for (int i = 0; i < 100; ++i) program.submit(graph, Seconds(0.001));
   EXPECT_EQ(program.exit(), 5U);
-  EXPECT_EQ(program.kernels().at(0).unmeasured.at(std::string(collector::reasons::lost_graph.words)), 94U);
+  EXPECT_EQ(program.kernels().at(0).unmeasured.at(std::string(reasons::lost_graph.words)), 94U);
 }
 
 }  // namespace

@@ -79,6 +79,8 @@ class SimulatedGpu : public collector::Gpu, public collector::SassMetricsApi, pu
     expect_idle("flush", idle);
     collector::Flushed flushed;
     for (const auto& [symbol, threads] : unflushed_) flushed[cubin][symbol][Metric::thread_instructions] = {threads};
+    for (const auto& [symbol, slots] : std::exchange(unflushed_idle_slots_, {}))
+      flushed[cubin][symbol][Metric::warp_instructions] = {unflushed_[symbol] / warp_size, slots / warp_size};
     unflushed_.clear();
     return faulted ? std::nullopt : std::optional(flushed);
   }
@@ -104,7 +106,8 @@ class SimulatedGpu : public collector::Gpu, public collector::SassMetricsApi, pu
   bool several_streams = true;
   bool capturing = false;
   bool faulted = false;
-  std::uint64_t threads_missed = 0;  // of each launch, until patching is disabled
+  std::uint64_t threads_missed = 0;         // of each launch, until patching is disabled
+  std::uint64_t idle_slots_per_thread = 0;  // on the second instruction
   std::set<Patching> refuses;
   Seconds clock{};
   Seconds busy_until{};
@@ -121,6 +124,7 @@ class SimulatedGpu : public collector::Gpu, public collector::SassMetricsApi, pu
     }
     if (!patched_.contains(&kernel)) return false;
     unflushed_[kernel.symbol] += launch.threads() - threads_missed;
+    if (idle_slots_per_thread > 0) unflushed_idle_slots_[kernel.symbol] += launch.threads() * idle_slots_per_thread;
     if (kernel.shared_module != nullptr) unflushed_["callee"] += launch.threads();
     return true;
   }
@@ -149,6 +153,7 @@ class SimulatedGpu : public collector::Gpu, public collector::SassMetricsApi, pu
   std::set<collector::BatchPointer> lost_graphs_;
   std::size_t loaded_bytes_ = 0;
   std::map<std::string, std::uint64_t> unflushed_;
+  std::map<std::string, std::uint64_t> unflushed_idle_slots_;
   std::multimap<Seconds, collector::Timing> running_;
 };
 

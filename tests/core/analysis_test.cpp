@@ -119,7 +119,8 @@ TEST(Analysis, NoticesGiveCauseAndRemedy) {
   EXPECT_THAT(all_notices("zoo-no-lines.lanescope"), ElementsAre(HasSubstr("add -lineinfo")));
   EXPECT_THAT(all_notices("zoo-debug.lanescope"), ElementsAre(HasSubstr("Built with -G")));
   EXPECT_THAT(all_notices("zoo-fault.lanescope"),
-              ElementsAre(HasSubstr("partial"), HasSubstr("Not measured: 1 launch of fault")));
+              ElementsAre(HasSubstr("partial"), HasSubstr("The cost of fault is not known"),
+                          HasSubstr("Not measured: 1 launch of fault")));
 }
 
 TEST(Analysis, AFilterThatMatchesNothingListsTheKernels) {

@@ -34,11 +34,11 @@ TEST_F(Scanning, FindsPollingLoopsOnEveryArchitecture) {
     ASSERT_EQ(shell(nvcc() + " -cubin -o polling.cubin " + options + ' ' + source).status, 0) << options;
     const std::string cubin = read_file("polling.cubin");
     const CubinScan scan = scan_cubin(cubin);
-    EXPECT_EQ(scan.kernels.size(), 18U);
+    EXPECT_EQ(scan.kernels.size(), 21U);
     for (const auto& [symbol, waiting] : scan.kernels) {
       SCOPED_TRACE(std::string(symbol) + ' ' + options);
       // Debug code hides an atomic's operand, and -rdc keeps the kind that returns a value even if that is not used.
-      const bool is_opaque = options.ends_with("-G") && (symbol == "may_append" || symbol == "counts");
+      const bool is_opaque = options.ends_with("-G") && (symbol.starts_with("may") || symbol == "counts");
       const bool waits = symbol.starts_with("waits") || is_opaque;
       const bool may = symbol.starts_with("may") || (symbol == "counts" && options.ends_with("-rdc=true"));
       EXPECT_EQ(waiting.polls, waits || may);

@@ -65,6 +65,19 @@ __global__ void cutlass_passes_results_between_blocks(int* lock) {
   while (atomicCAS(lock, 0, 1) != 0) __nanosleep(10);
 }
 
+__global__ void waits_on_one_address_in_l2(int* flag) {
+  int value = 0;
+  while (value == 0) asm volatile("ld.relaxed.gpu.s32 %0, [%1];" : "=r"(value) : "l"(flag));
+}
+
+__global__ void may_read_past_l1(const int* in, int* out, int n) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x) out[i] += __ldcg(in + i);
+}
+
+__global__ void reads_through_l1(const int* in, int* out, int n) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x) out[i] += __ldca(in + i);
+}
+
 __global__ void sums(const int* __restrict__ in, int* out, int n) {
   for (int i = 0; i < n; ++i) out[i] += in[i];
 }

@@ -40,4 +40,8 @@ class Gpu : public Workspace {
   Outcome outcome_;
 };
 
+#define SKIP_WITHOUT_MODULE(name)                                                                        \
+  if (shell("python3 -c 'import importlib.util as u; exit(not u.find_spec(\"" name "\"))'").status != 0) \
+  GTEST_SKIP() << "This test needs Python's " name "."
+
 }  // namespace lanescope::test

@@ -22,10 +22,6 @@ class GpuPython : public Gpu {
   }
 };
 
-#define SKIP_WITHOUT_MODULE(name)                                                                        \
-  if (shell("python3 -c 'import importlib.util as u; exit(not u.find_spec(\"" name "\"))'").status != 0) \
-  GTEST_SKIP() << "This test needs Python's " name "."
-
 TEST_F(GpuPython, TorchrunWorksInsideAndOutside) {
   SKIP_WITHOUT_MODULE("torch");
   const std::string torchrun =

@@ -40,12 +40,16 @@ void call_back(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* dat
 using namespace stand_in;
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
-CUptiResult cuptiGetVersion(std::uint32_t* version) { return *version = 130000, CUPTI_SUCCESS; }
+CUptiResult cuptiGetVersion(std::uint32_t* version) {
+  return *version = std::getenv("STAND_IN_IS_OLD") != nullptr ? 22 : 130000, CUPTI_SUCCESS;
+}
 CUptiResult cuptiGetResultString(CUptiResult /*result*/, const char** text) { return *text = "error", CUPTI_SUCCESS; }
 CUptiResult cuptiProfilerInitialize(CUpti_Profiler_Initialize_Params* /*unused*/) { return CUPTI_SUCCESS; }
 CUptiResult cuptiDeviceGetChipName(CUpti_Device_GetChipName_Params* chip) {
   return chip->pChipName = "GH100", CUPTI_SUCCESS;
 }
+
+CUptiResult cuptiProfilerDeviceSupported(CUpti_Profiler_DeviceSupported_Params* /*unused*/) { return CUPTI_SUCCESS; }
 
 CUptiResult cuptiSubscribe(CUpti_SubscriberHandle* /*handle*/, CUpti_CallbackFunc callback, void* /*user_data*/) {
   subscribing_process = getpid();
@@ -101,6 +105,7 @@ CUptiResult cuptiSassMetricsSetConfig(CUpti_SassMetricsSetConfig_Params* /*unuse
 CUptiResult cuptiSassMetricsEnable(CUpti_SassMetricsEnable_Params* request) {
   const std::scoped_lock lock(mutex);
   require_idle(request->ctx);
+  if (std::getenv("STAND_IN_REFUSES") != nullptr) return CUPTI_ERROR_INSUFFICIENT_PRIVILEGES;
   require(!std::exchange(request->ctx->is_patching, true), "SASS metrics were enabled twice");
   return CUPTI_SUCCESS;
 }

@@ -54,6 +54,7 @@ CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* 
 }
 
 CUresult cuStreamGetId(CUstream stream, unsigned long long* id) { return *id = or_default(stream).id, CUDA_SUCCESS; }
+CUresult cuStreamGetCtx(CUstream /*stream*/, CUcontext* context) { return *context = current, CUDA_SUCCESS; }
 CUresult cuStreamQuery(CUstream stream) { return ready_at(or_default(stream).busy_until); }
 CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus* status) {
   *status = or_default(stream).capture != nullptr ? CU_STREAM_CAPTURE_STATUS_ACTIVE : CU_STREAM_CAPTURE_STATUS_NONE;
@@ -69,6 +70,7 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
   const std::scoped_lock lock(mutex);
   require(std::ranges::contains(current->events, event, &std::unique_ptr<CUevent_st>::get),
           "an event was recorded in another context");
+  require(stream == nullptr || stream->context == current, "an event was recorded on another context's stream");
   event->time = std::max(Clock::now(), or_default(stream).busy_until);
   return CUDA_SUCCESS;
 }

@@ -13,6 +13,7 @@ using Clock = std::chrono::steady_clock;
 namespace {
 
 constexpr std::chrono::microseconds kernel_time{20};
+constexpr std::chrono::microseconds long_kernel_time = std::chrono::minutes(1);
 std::atomic<std::uint32_t> last_id = 0;
 
 // Runs `work` between the two callbacks of a driver call.
@@ -55,7 +56,8 @@ CUresult run(const std::vector<CUgraphNode_st>& kernels, CUstream_st& stream) {
   return during(current->launches_in_progress, [&] {
     for (const auto& [call] : kernels) {
       std::unique_lock lock(mutex);
-      stream.busy_until = std::max(stream.busy_until, Clock::now()) + kernel_time;
+      stream.busy_until = std::max(stream.busy_until, Clock::now()) +
+                          (call.func->name == "mandelbrot" ? long_kernel_time : kernel_time);
       current->busy_until = std::max(current->busy_until, stream.busy_until);
       if (!current->is_patching) continue;
       current->unflushed_threads[call.func->name] += std::uint64_t{call.gridDimX} * call.blockDimX;
@@ -124,7 +126,7 @@ CUresult cuModuleUnload(CUmodule module) {
 
 CUresult cuStreamCreate(CUstream* stream, unsigned flags) {
   return traced(CUPTI_DRIVER_TRACE_CBID_cuStreamCreate, cuStreamCreate_params{stream, flags},
-                [&] { return *stream = new CUstream_st{++last_id}, CUDA_SUCCESS; });
+                [&] { return *stream = new CUstream_st{++last_id, current}, CUDA_SUCCESS; });
 }
 
 CUresult cuStreamDestroy(CUstream stream) {

@@ -20,6 +20,7 @@
 // NOLINTBEGIN(readability-identifier-naming): cuda.h declares these.
 struct CUstream_st {
   unsigned long long id = 0;
+  CUcontext context = nullptr;
   std::chrono::steady_clock::time_point busy_until;
   CUgraph capture = nullptr;
 };

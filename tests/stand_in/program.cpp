@@ -120,13 +120,36 @@ void killed() {
   std::raise(SIGKILL);
 }
 
+void stopped() {
+  CUfunction endless = nullptr;
+  cuModuleGetFunction(&endless, lasting_session().module, "mandelbrot");
+  launch(lasting_session().uniform, 32);
+  launch(endless, 32);
+  std::this_thread::sleep_for(std::chrono::seconds(2));
+  std::raise(SIGINT);
+}
+
+void stream_of_another_context() {
+  const Session first;
+  CUstream stream = nullptr;
+  cuStreamCreate(&stream, 0);
+  launch(first.uniform, 32, stream);
+  const Session second;
+  launch(second.if_else, 32);
+  cuStreamDestroy(stream);
+  second.end();
+  cuCtxSetCurrent(first.context);
+  first.end();
+}
+
 }  // namespace
 
 int main(int /*argc*/, char** argv) {
   cubin = argv[1];
   if (argv[2] != std::string("killed")) cuInit(0);
-  const std::map<std::string, void (*)()> scenarios{{"threads", threads}, {"contexts", contexts}, {"graph", graph},
-                                                    {"refused", refused}, {"forks", forks},       {"late", late},
-                                                    {"killed", killed}};
+  const std::map<std::string, void (*)()> scenarios{
+      {"threads", threads}, {"contexts", contexts}, {"graph", graph},
+      {"refused", refused}, {"forks", forks},       {"late", late},
+      {"killed", killed},   {"stopped", stopped},   {"stream_of_another_context", stream_of_another_context}};
   scenarios.at(argv[2])();
 }

@@ -88,6 +88,12 @@ AskedNote parse_note(const Profile& profile, const std::string& text) {
   return {parse_line_range(profile, parts.captured(1).toStdString()), parts.captured(2).toStdString()};
 }
 
+std::size_t first_measured(const Survey& survey) {
+  const auto found =
+      std::ranges::find_if(survey.kernels(), [&](std::size_t each) { return survey.total_of(each).ran(); });
+  return found != survey.kernels().end() ? *found : survey.kernels().front();
+}
+
 std::unique_ptr<KernelScene> choose_scene(const std::shared_ptr<const OpenProfile>& opened,
                                           const std::optional<LineRange>& lines, const FrameRequest& request) {
   SceneOptions options{.inlining = request.inlining, .topic = request.topic != nullptr ? request.topic : &main_topic()};
@@ -96,7 +102,7 @@ std::unique_ptr<KernelScene> choose_scene(const std::shared_ptr<const OpenProfil
       request.topic != nullptr ? opened->survey.findings(*request.topic) : opened->survey.findings();
   if (!findings.empty()) options.topic = findings.front().topic;
   auto scene = std::make_unique<KernelScene>(
-      opened, findings.empty() ? opened->survey.kernels().front() : findings.front().kernel, options);
+      opened, findings.empty() ? first_measured(opened->survey) : findings.front().kernel, options);
   if (!findings.empty()) scene->select_line_of(findings.front().cause.instruction);
   return scene;
 }

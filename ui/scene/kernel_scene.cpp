@@ -59,8 +59,7 @@ QStringList KernelScene::notices() const {
   const auto unmeasured = std::ranges::count(opened_->survey.kernels(), false,
                                              [&](std::size_t each) { return opened_->survey.total_of(each).ran(); });
   if (unmeasured > (counts_.total().ran() ? 0 : 1)) {
-    notices +=
-        qt(std::format("Not measured at all: {}, at the end of the list of kernels.", counted(unmeasured, "kernel")));
+    notices += qt(std::format("Not measured at all: {} in the list of kernels.", counted(unmeasured, "kernel")));
   }
   if (source_ == nullptr) return notices;
   if (const auto local = opened_->local_sources.find(source_->file()); local != opened_->local_sources.end()) {

@@ -19,9 +19,10 @@ Plan CounterSource::before_launch(Batch& /*batch*/, Verdict verdict, StreamId st
 
 std::optional<Seconds> CounterSource::after_launch(const Batch& batch) {
   const Launch& launch = batch.launches.front();
-  Shape shape = launch.shape();
-  shape.counters = api_.stop();
-  tally_.add_unmeasured(*launch.kernel, shape, shape.counters.empty() ? reasons::not_counted : reasons::counters_only);
+  LaunchGroup counted = launch.alone();
+  counted.shape.counters = api_.stop();
+  tally_.add_unmeasured(*launch.kernel, counted,
+                        counted.shape.counters.empty() ? reasons::not_counted : reasons::counters_only);
   return gpu_.now() - started_;
 }
 

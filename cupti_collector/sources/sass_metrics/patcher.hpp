@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "cupti_collector/launches/reasons.hpp"
+#include "core/model/reasons.hpp"
 #include "cupti_collector/sources/sass_metrics/sass_metrics_api.hpp"
 
 namespace lanescope::collector {

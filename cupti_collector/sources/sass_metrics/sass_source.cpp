@@ -10,7 +10,7 @@ Verdict SassSource::obstacle_to(const Batch& batch) const {
 
 Plan SassSource::before_launch(Batch& batch, Verdict verdict, StreamId stream) {
   // If the last launch finishes now, it has shown that it waits for nothing.
-  if (!takes_risks_ && waiter_.has_kernel_on_trial()) waiter_.wait_until_idle(stream);
+  if (verdict != &reasons::timed && !takes_risks_ && waiter_.has_kernel_on_trial()) waiter_.wait_until_idle(stream);
   const auto busy_time = [&] { return gpu_.now() - waiter_.time_waited(); };
   const Seconds before = busy_time();
   const bool was_patching = patcher_.state() != Patching::off;
@@ -29,7 +29,7 @@ Plan SassSource::before_launch(Batch& batch, Verdict verdict, StreamId stream) {
 }
 
 std::optional<Seconds> SassSource::after_launch(const Batch& batch) {
-  for (const Launch& launch : batch.launches) unflushed_.count(launch);
+  for (const Launch& launch : batch.launches) unflushed_.count(launch, tally_);
   return std::nullopt;
 }
 

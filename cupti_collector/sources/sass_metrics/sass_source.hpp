@@ -21,6 +21,7 @@ class SassSource final : public Source {
   // A graph is counted only if it was instantiated while patching was on.
   void before_instantiate(Batch& graph, Verdict verdict) override;
   void before_hold(StreamId stream) override;
+  void before_timing(StreamId stream) override { stop_when_idle(stream); }
   void before_capture() override { stop_when_idle(std::nullopt); }  // patching a kernel would break the capture
 
   [[nodiscard]] bool has_unread_counts() const override { return !unflushed_.empty(); }

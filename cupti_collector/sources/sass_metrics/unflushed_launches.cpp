@@ -15,48 +15,55 @@ std::uint64_t threads_at_entry(const Columns& columns) {
 
 bool UnflushedLaunches::conflicts_with(const Launch& launch) const {
   return std::ranges::any_of(entries_, [&](const Entry& entry) {
-    if (entry.kernel == launch.kernel)
-      return entry.shape.block != launch.block || (entry.left_out != nullptr && launch.kernel->chosen);
+    if (entry.kernel == launch.kernel) {
+      // An estimate needs a sample of each size. Without one to make, that is not worth a flush.
+      if (launch.kernel->was_passed_over && entry.size_class != launch.size_class()) return true;
+      return entry.launches.shape.block != launch.block || (entry.left_out != nullptr && launch.kernel->chosen);
+    }
     return may_share_functions(*entry.kernel, *launch.kernel) || entry.kernel->symbol == launch.kernel->symbol;
   });
 }
 
 UnflushedLaunches::Entry& UnflushedLaunches::entry_for(const Launch& launch, Verdict left_out) {
   const auto found = std::ranges::find(entries_, launch.kernel, &Entry::kernel);
-  return found != entries_.end() ? *found
-                                 : entries_.emplace_back(Entry{launch.kernel, {.block = launch.block}, 0, left_out});
+  return found != entries_.end()
+             ? *found
+             : entries_.emplace_back(Entry{launch.kernel, {{.block = launch.block}}, launch.size_class(), left_out});
 }
 
 void UnflushedLaunches::announce(const Launch& launch, Verdict left_out) {
   Entry& entry = entry_for(launch, left_out);
-  if (entry.shape.block != launch.block) entry.shape.block.reset();
+  if (entry.launches.shape.block != launch.block) entry.launches.shape.block.reset();
   if (entry.left_out != left_out) entry.left_out = &reasons::with_left_out;
 }
 
-void UnflushedLaunches::count(const Launch& launch) {
+void UnflushedLaunches::count(const Launch& launch, Tally& tally) {
   Entry& entry = entry_for(launch);
-  ++entry.shape.launches;
-  entry.shape.add({launch.grid, launch.dynamic_shared_bytes, 1});
-  entry.threads += launch.threads();
+  ++entry.launches.shape.launches;
+  entry.launches.shape.add({launch.grid, launch.dynamic_shared_bytes, 1});
+  entry.launches.threads += launch.threads();
+  if (entry.size_class != launch.size_class()) entry.launches.is_of_one_size = false;
+  tally.add_unread(launch);
 }
 
 bool UnflushedLaunches::settle(Flushed flushed, Tally& tally) {
   bool missed = false;
-  std::erase_if(entries_, [](const Entry& entry) { return entry.shape.launches == 0; });
+  std::erase_if(entries_, [](const Entry& entry) { return entry.launches.shape.launches == 0; });
   std::multiset<std::string_view> launched;
   for (const Entry& entry : entries_) launched.insert(entry.kernel->symbol);
   const auto is_callee = [&](const auto& function) { return !launched.contains(function.first); };
 
   for (const Entry& entry : entries_) {
     LoadedKernel& kernel = *entry.kernel;
+    tally.forget_unread(entry.kernel);
     if (entry.left_out != nullptr || launched.count(kernel.symbol) > 1) {
-      tally.add_unmeasured(kernel, entry.shape, entry.left_out != nullptr ? *entry.left_out : reasons::same_name);
+      tally.add_unmeasured(kernel, entry.launches, entry.left_out != nullptr ? *entry.left_out : reasons::same_name);
       continue;
     }
     // Every thread runs the first instruction once. This catches each way in which CUPTI silently misses a launch.
     const auto cubin = std::ranges::find_if(flushed, [&](auto& pair) { return pair.second.contains(kernel.symbol); });
-    if (cubin == flushed.end() || threads_at_entry(cubin->second[kernel.symbol]) != entry.threads) {
-      tally.add_unmeasured(kernel, entry.shape, reasons::not_counted);
+    if (cubin == flushed.end() || threads_at_entry(cubin->second[kernel.symbol]) != entry.launches.threads) {
+      tally.add_unmeasured(kernel, entry.launches, reasons::not_counted);
       if (!kernel.was_measured && !std::exchange(kernel.was_missed, true)) {
         kernel.sampling = {};
         missed = true;
@@ -65,7 +72,7 @@ bool UnflushedLaunches::settle(Flushed flushed, Tally& tally) {
     }
 
     if (!kernel.cubin) {
-      tally.add_unmeasured(kernel, entry.shape, reasons::same_name);
+      tally.add_unmeasured(kernel, entry.launches, reasons::same_name);
       continue;
     }
 
@@ -73,12 +80,13 @@ bool UnflushedLaunches::settle(Flushed flushed, Tally& tally) {
     const auto callees = kernel.shared_module == nullptr ? 0 : std::ranges::count_if(functions, is_callee);
     // A shared function is reported once for each kernel that calls it, each time with the sum of all.
     if (callees > 0 && std::ssize(functions) > callees + 1) {
-      tally.add_unmeasured(kernel, entry.shape, reasons::shared_callee);
+      tally.add_unmeasured(kernel, entry.launches, reasons::shared_callee);
       continue;
     }
     kernel.was_measured = true;
-    tally.add_measured(kernel,
-                       {entry.shape, callees > 0 ? functions : CountsByFunction{*functions.find(kernel.symbol)}});
+    if (entry.launches.is_of_one_size) kernel.sampling.strata[entry.size_class].has_sample = true;
+    tally.add_measured(kernel, entry.launches,
+                       callees > 0 ? functions : CountsByFunction{*functions.find(kernel.symbol)});
   }
   entries_.clear();
   return missed;
@@ -86,8 +94,9 @@ bool UnflushedLaunches::settle(Flushed flushed, Tally& tally) {
 
 void UnflushedLaunches::abandon(const Reason& reason, Tally& tally) {
   for (const Entry& entry : entries_) {
-    if (entry.shape.launches == 0) continue;
-    tally.add_unmeasured(*entry.kernel, entry.shape, reason);
+    if (entry.launches.shape.launches == 0) continue;
+    tally.forget_unread(entry.kernel);
+    tally.add_unmeasured(*entry.kernel, entry.launches, reason);
     tally.note_lost_counts();
   }
   entries_.clear();

@@ -16,7 +16,7 @@ class UnflushedLaunches {
   // A launch is announced before the driver sees it, so that other threads notice a conflict, and counted once the
   // driver has taken it.
   void announce(const Launch& launch, Verdict left_out);
-  void count(const Launch& launch);
+  void count(const Launch& launch, Tally& tally);
 
   // Both empty the list. This one returns whether CUPTI has missed a kernel for the first time.
   bool settle(Flushed flushed, Tally& tally);
@@ -25,8 +25,8 @@ class UnflushedLaunches {
  private:
   struct Entry {
     KernelPointer kernel;
-    Shape shape;
-    std::uint64_t threads = 0;
+    LaunchGroup launches;
+    int size_class = 0;  // of the first
     Verdict left_out = nullptr;
   };
 

@@ -1,9 +1,12 @@
-// Why a launch is not measured, in the words that the user reads.
+// Why a launch is not measured, in the words that the user reads. Profiles store these words, and the analysis knows
+// the first six by them, so those must not change.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <string_view>
 
-namespace lanescope::collector {
+namespace lanescope {
 
 struct Reason {
   std::string_view words;
@@ -17,14 +20,20 @@ inline constexpr Reason other_name{"left out by --kernel or --skip-kernel", true
 inline constexpr Reason other_number{"left out by --launch-skip or --launch-count", true};
 inline constexpr Reason profiler_stopped{"outside cudaProfilerStart and cudaProfilerStop", true};
 inline constexpr Reason outside_range{"outside the NVTX range", true};
+inline constexpr Reason timer{"only a delay, with which XLA times other kernels", true};
+inline constexpr Reason still_running{"still running when its context or the program ended"};
 
 inline constexpr Reason sampled{"not in the sample that keeps the run short; --all-launches measures them"};
+inline constexpr Reason timed{"the program times them, as an autotuner does; --all-launches measures them"};
 inline constexpr Reason may_wait{
     "it may wait for other kernels, and measuring could hang it; --all-launches takes the risk"};
 inline constexpr Reason gpu_busy{"launched during a stream capture, or while another kernel kept running"};
 inline constexpr Reason other_source{"measured in another way"};
 inline constexpr Reason refused{"CUPTI could not measure on this device"};
 inline constexpr Reason conditional_graph{"in a graph with conditional nodes"};
+inline constexpr Reason conditional_node{
+    "in a conditional node, which may run it any number of times; each replay of the graph counts as one launch"};
+inline constexpr Reason multi_device{"launched on several devices in one call"};
 inline constexpr Reason sharing_graph{"in a graph whose kernels share device functions"};
 inline constexpr Reason lost_graph{
     "CUPTI cannot count a graph that was instantiated, or up to 13.0 replayed, while it was not measuring"};
@@ -38,8 +47,14 @@ inline constexpr Reason same_name{"ran together with another kernel of the same 
 inline constexpr Reason shared_callee{"ran together with another kernel that shares its device functions"};
 inline constexpr Reason with_left_out{"ran together with launches that were left out"};
 inline constexpr Reason faulted{"the counts were lost when a kernel faulted"};
-inline constexpr Reason still_running{"still running when its context or the program ended"};
 inline constexpr Reason detached{"the program shut CUPTI down"};
 
 }  // namespace reasons
-}  // namespace lanescope::collector
+
+inline bool is_by_choice(std::string_view words) {
+  using namespace reasons;
+  return std::ranges::contains(std::array{other_name, other_number, profiler_stopped, outside_range, timer}, words,
+                               &Reason::words);
+}
+
+}  // namespace lanescope

@@ -28,6 +28,8 @@ add_link_options(LINKER:--as-needed)
 if(LANESCOPE_OWN_LIBSTDCXX)
   # Our copy stays hidden, so Qt, and the program that the collector is loaded into, keep using the one that they bring.
   add_link_options(-static-libstdc++ LINKER:--exclude-libs,ALL)
+  # The same for the arithmetic that it takes from libgcc. The unwinder must stay the system's shared one.
+  string(APPEND CMAKE_CXX_STANDARD_LIBRARIES " -l:libstdc++.a -lgcc")
 endif()
 
 include(scripts/cmake/folders.cmake)

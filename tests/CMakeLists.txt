@@ -55,9 +55,9 @@ add_test_program(lanescope-tests
 folder_targets(deciding cupti_collector/measuring cupti_collector/sources/hardware_counters
                cupti_collector/sources/sass_metrics)
 target_link_libraries(lanescope-tests PRIVATE ${deciding} warp-simulator GTest::gmock_main)
+target_compile_definitions(lanescope-tests PRIVATE LANESCOPE_OWN_LIBSTDCXX=$<BOOL:${LANESCOPE_OWN_LIBSTDCXX}>)
 if(TARGET lanescope-collector)
   target_sources(lanescope-tests PRIVATE collector/device_support_test.cpp collector/injection_test.cpp collector/occupancy_test.cpp)
-  target_compile_definitions(lanescope-tests PRIVATE LANESCOPE_OWN_LIBSTDCXX=$<BOOL:${LANESCOPE_OWN_LIBSTDCXX}>)
   add_subdirectory(stand_in)
   add_dependencies(lanescope-tests stand-in-program)
   target_link_libraries(lanescope-tests PRIVATE lanescope-cupti_collector-driver)

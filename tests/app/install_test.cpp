@@ -30,6 +30,13 @@ TEST_F(Install, GivesATreeThatCanBeMovedAndHoldsNothingOfNvidias) {
   EXPECT_THAT(read_file("moved/share/man/man1/lanescope.1"), HasSubstr(R"(\-\-min\-warp\-efficiency)"));
 }
 
+// Debian 12 has the runtimes of GCC 12.
+TEST_F(Install, NeedsNoRuntimeOfTheCompiler) {
+  if (LANESCOPE_OWN_LIBSTDCXX == 0) GTEST_SKIP() << "This build uses the compiler's libstdc++.";
+  const Outcome needed = shell("objdump -p moved/bin/* $(find moved -name '*.so')");
+  EXPECT_THAT(needed.out, AllOf(HasSubstr("GLIBC_"), Not(testing::ContainsRegex("GLIBCXX_|GCC_1[3-9]"))));
+}
+
 TEST_F(Install, CompletesCommandsOptionsAndChoices) {
   const auto completed = [&](const std::string& words) {
     return shell(std::format("source moved/share/bash-completion/completions/lanescope; COMP_WORDS=(lanescope {}); "

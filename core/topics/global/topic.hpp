@@ -16,16 +16,14 @@ inline constexpr CauseKind scattered_access{
     .happens = "A warp's addresses lie apart, and memory moves whole sectors of 32 bytes.",
     .remedy =
         "Give neighbouring threads neighbouring, aligned addresses: keep an array for each field, or go through a tile "
-        "in "
-        "shared memory.",
+        "in shared memory.",
     .tint = Tint::excess};
 inline constexpr CauseKind local_memory{.name = "local_memory",
                                         .title = "local memory",
                                         .happens = "Data that could be in registers lives in memory.",
                                         .remedy =
                                             "Index a thread's arrays with constants only, as by unrolling. If "
-                                            "registers spill (nvcc -Xptxas -v), allow more "
-                                            "of them.",
+                                            "registers spill (nvcc -Xptxas -v), allow more of them.",
                                         .effect = " of local memory",
                                         .tint = Tint::local};
 

@@ -18,24 +18,22 @@ inline constexpr CauseKind partial_warp{.name = "partial_warp",
                                         .tint = Tint::inactive,
                                         .is_in_the_code = false,
                                         .makes_inactive = true};
-inline constexpr CauseKind early_exit{
-    .name = "early_exit",
-    .title = "early exit",
-    .happens = "Some threads end here, and their warps run on without them.",
-    .remedy =
-        "Launch only as many threads as there is work, or first gather the work into a list, so that it fills whole "
-        "warps.",
-    .effect = "they have ended at {}, and the warp runs on without them",
-    .tint = Tint::inactive,
-    .makes_inactive = true};
+inline constexpr CauseKind early_exit{.name = "early_exit",
+                                      .title = "early exit",
+                                      .happens = "Some threads end here, and their warps run on without them.",
+                                      .remedy =
+                                          "Launch only as many threads as there is work, or first gather the work into "
+                                          "a list, so that it fills whole warps.",
+                                      .effect = "they have ended at {}, and the warp runs on without them",
+                                      .tint = Tint::inactive,
+                                      .makes_inactive = true};
 inline constexpr CauseKind branch{
     .name = "branch",
     .title = "divergent branch",
     .happens = "The threads of a warp go different ways here, and the warp runs each way in turn.",
     .remedy =
         "Let a warp's threads agree: group the data by case, or branch on the warp's index. Or move the costly work "
-        "out "
-        "of the branch.",
+        "out of the branch.",
     .effect = "they took the other path at the branch on {}",
     .tint = Tint::inactive,
     .makes_inactive = true};
@@ -45,8 +43,7 @@ inline constexpr CauseKind loop{
     .happens = "The threads of a warp leave this loop at different times, and wait for the last.",
     .remedy =
         "Give a warp's threads similar trip counts: sort or group the work by length, or let a whole warp share one "
-        "long "
-        "item.",
+        "long item.",
     .effect = "they have left the loop on {} and wait until the warp's last thread leaves it",
     .tint = Tint::inactive,
     .makes_inactive = true};

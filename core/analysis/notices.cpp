@@ -22,6 +22,19 @@ bool launches_from_device(const Kernel& kernel) {
   });
 }
 
+std::vector<std::string> notices_about_run(const Run& run) {
+  std::vector<std::string> notices = run.problems;
+  if (run.partial) {
+    notices.emplace_back("The run was cut short, so this profile is partial: its last launches may be missing.");
+  }
+  if (const int signal = run.exit_status - 128; signal > 0 && run.partial) {
+    notices.push_back(std::format("The program was ended by signal {} ({}).", signal, strsignal(signal)));
+  } else if (run.exit_status != 0) {
+    notices.push_back(std::format("The program ended with status {}.", run.exit_status));
+  }
+  return notices;
+}
+
 // In the kernel whose estimate can move the ranking most.
 std::optional<std::string> describe_uncertainty(const Profile& profile, std::span<const std::size_t> kernels) {
   if (kernels.empty()) return std::nullopt;
@@ -57,15 +70,7 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
     }
   }
 
-  std::vector<std::string> notices = profile.run.problems;
-  if (profile.run.partial) {
-    notices.emplace_back("The run was cut short, so this profile is partial: its last launches may be missing.");
-  }
-  if (const int signal = profile.run.exit_status - 128; signal > 0 && profile.run.partial) {
-    notices.push_back(std::format("The program was ended by signal {} ({}).", signal, strsignal(signal)));
-  } else if (profile.run.exit_status != 0) {
-    notices.push_back(std::format("The program ended with status {}.", profile.run.exit_status));
-  }
+  std::vector<std::string> notices = notices_about_run(profile.run);
   if (!missing.empty() && missing.size() < kernels.size()) {
     notices.push_back(
         std::format("The cost of {} is not known, and may be the largest. All shares are of the launches that were "

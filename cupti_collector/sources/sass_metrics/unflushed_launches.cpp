@@ -11,6 +11,13 @@ std::uint64_t threads_at_entry(const Columns& columns) {
   return threads.empty() ? 0 : threads.front();
 }
 
+// Only once, and only to a kernel that has no counts yet.
+bool give_another_try(LoadedKernel& kernel) {
+  if (kernel.was_measured || std::exchange(kernel.was_missed, true)) return false;
+  kernel.sampling = {};
+  return true;
+}
+
 }  // namespace
 
 bool UnflushedLaunches::conflicts_with(const Launch& launch) const {
@@ -64,10 +71,7 @@ bool UnflushedLaunches::settle(Flushed flushed, Tally& tally) {
     const auto cubin = std::ranges::find_if(flushed, [&](auto& pair) { return pair.second.contains(kernel.symbol); });
     if (cubin == flushed.end() || threads_at_entry(cubin->second[kernel.symbol]) != entry.launches.threads) {
       tally.add_unmeasured(kernel, entry.launches, reasons::not_counted);
-      if (!kernel.was_measured && !std::exchange(kernel.was_missed, true)) {
-        kernel.sampling = {};
-        missed = true;
-      }
+      missed |= give_another_try(kernel);
       continue;
     }
 

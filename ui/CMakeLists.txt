@@ -12,7 +12,7 @@ else()
   endif()
 endif()
 
-if(NOT DEFINED CMAKE_AUTOMOC)  # the preset `lint` builds nothing
+if(NOT DEFINED CMAKE_AUTOMOC)  # the presets `lint` and `separate` link nothing
   set(CMAKE_AUTOMOC ON)
 endif()
 add_folder(ui/basics USES core/diagnosis LIBRARIES Qt6::Concurrent Qt6::Widgets)

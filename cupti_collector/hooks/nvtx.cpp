@@ -1,5 +1,6 @@
 #include "cupti_collector/hooks/nvtx.hpp"
 
+#include <filesystem>
 #include <mutex>
 
 #include "cupti_collector/hooks/entry.hpp"

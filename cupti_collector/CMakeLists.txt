@@ -30,7 +30,7 @@ add_folder(cupti_collector/hooks USES cupti_collector/choosing cupti_collector/d
            cupti_collector/sources/sass_metrics
            LIBRARIES Threads::Threads)
 
-# The version script keeps all but the two entry points from the program, which may have functions of the same names.
+# The version script keeps all but the entry points from the program, which may have functions of the same names.
 add_library(lanescope-collector MODULE entry_points.cpp)
 target_link_libraries(lanescope-collector PRIVATE lanescope-cupti_collector-hooks)
 target_link_options(lanescope-collector PRIVATE LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -6,6 +6,7 @@
 #include "core/spool/checkpoint.hpp"
 #include "cupti_collector/hooks/entry.hpp"
 #include "cupti_collector/hooks/nvtx.hpp"
+#include "cupti_collector/hooks/nvtx_payloads.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming)
 // The driver calls this while it starts, in the library that CUDA_INJECTION64_PATH names.
@@ -20,6 +21,11 @@ extern "C" [[gnu::visibility("default")]] int InitializeInjection() {
 extern "C" [[gnu::visibility("default")]] int InitializeInjectionNvtx2(NvtxGetExportTableFunc_t table_of) {
   const auto* callbacks = static_cast<const NvtxExportTableCallbacks*>(table_of(NVTX_ETID_CALLBACKS));
   if (callbacks != nullptr) lanescope::collector::follow_ranges(*callbacks);
+  return 1;
+}
+
+extern "C" [[gnu::visibility("default")]] int InitializeInjectionNvtxExtension(void* extension) {
+  lanescope::collector::follow_payload_ranges(extension);
   return 1;
 }
 // NOLINTEND(readability-identifier-naming)

@@ -89,9 +89,9 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
                                   name_some(affected.second), reason));
   }
   if (!parents.empty()) {
-    notices.push_back(std::format(
-        "Kernels that are launched from the device, by {}, are neither measured nor listed: CUPTI does not count them.",
-        name_some(parents)));
+    notices.push_back(
+        std::format("{} launches kernels from the device. CUPTI counts those only where a kernel launches itself.",
+                    name_some(parents)));
   }
   if (!without_lines.empty() && profile.run.date.empty()) {
     notices.push_back(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "core/machine_code/call_graph.hpp"
 #include "core/machine_code/cubin.hpp"
@@ -35,6 +36,28 @@ void name_callees(const Cubin& cubin, CallGraph& functions) {
   }
 }
 
+std::vector<std::string_view> children_of(const Cubin& cubin, std::size_t kernel_section) {
+  constexpr std::uint32_t kernel_descriptor = 0x3e;  // R_CUDA_FUNC_DESC32_LO_32
+  std::set<std::string_view> children;
+  std::set<std::size_t> seen{kernel_section};
+  for (std::vector<std::size_t> open{kernel_section}; !open.empty();) {
+    const std::size_t section = open.back();
+    open.pop_back();
+    for (const auto& [offset, relocation] : cubin.elf().relocations_of(section)) {
+      const ElfFile::Symbol& target = cubin.symbols().at(relocation.symbol);
+      if (!target.is_function || target.section == SHN_UNDEF) continue;
+      if (relocation.type == kernel_descriptor) children.insert(target.name);
+      if (seen.insert(target.section).second) open.push_back(target.section);
+    }
+  }
+  return {children.begin(), children.end()};
+}
+
+bool launches_from_device(const Cubin& cubin) {
+  return std::ranges::any_of(cubin.symbols(),
+                             [](const ElfFile::Symbol& symbol) { return symbol.name.contains("LaunchDevice"); });
+}
+
 void scan_kernels(const Cubin& cubin, CubinScan& found) {
   CallGraph functions;
   for (const auto& [symbol, section] : cubin.sections()) {
@@ -43,9 +66,11 @@ void scan_kernels(const Cubin& cubin, CubinScan& found) {
   }
   if (found.has_shared_functions) name_callees(cubin, functions);
   inherit_polling(functions);
+  const bool has_children = found.has_shared_functions && launches_from_device(cubin);
   for (const auto& [symbol, section] : cubin.sections()) {
-    if (section.is_kernel)
-      found.kernels.push_back({symbol, waiting_of_kernel(symbol, functions[section.index].polling)});
+    if (!section.is_kernel) continue;
+    found.kernels.push_back({symbol, waiting_of_kernel(symbol, functions[section.index].polling)});
+    if (has_children) found.kernels.back().children = children_of(cubin, section.index);
   }
 }
 

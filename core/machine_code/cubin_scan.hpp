@@ -13,6 +13,7 @@ struct CubinScan {
   struct Kernel {
     std::string_view symbol;
     Waiting waiting;
+    std::vector<std::string_view> children;  // the kernels that it may launch from the device, and that those may
   };
 
   std::vector<Kernel> kernels;

@@ -61,7 +61,8 @@ std::map<std::uint64_t, ElfFile::Relocation> ElfFile::relocations_of(std::size_t
     const bool has_addends = sections_[table->second].sh_type == SHT_RELA;
     for (Cursor in(section(table->second)); !in.is_at_end();) {
       const auto relocation = in.fixed<Elf64_Rel>();
-      relocations[relocation.r_offset] = {ELF64_R_SYM(relocation.r_info), has_addends ? in.fixed<Elf64_Sxword>() : 0};
+      relocations[relocation.r_offset] = {ELF64_R_SYM(relocation.r_info), has_addends ? in.fixed<Elf64_Sxword>() : 0,
+                                          static_cast<std::uint32_t>(ELF64_R_TYPE(relocation.r_info))};
     }
   }
   return relocations;

@@ -25,6 +25,7 @@ class ElfFile {
   struct Relocation {
     std::size_t symbol = 0;
     std::int64_t addend = 0;
+    std::uint32_t type = 0;
   };
 
   explicit ElfFile(std::string_view bytes);

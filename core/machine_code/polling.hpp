@@ -12,7 +12,9 @@ namespace lanescope {
 // How much an instruction looks like a part of a wait.
 enum class Poll : std::uint8_t {
   none,
-  weak,  // a fence, or an atomic that returns a value and changes it, as for a queue's counter; or __ldcg of an array
+  // A fence, an atomic that returns a value and changes it (as for a queue's counter), __ldcg of an array, or a cached
+  // load of one address over and over.
+  weak,
   spin,  // it can be repeated until another thread has written, without changing what it reads
 };
 

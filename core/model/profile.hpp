@@ -92,10 +92,11 @@ struct Kernel {
   [[nodiscard]] bool is_sampled() const { return !extrapolated[Metric::warp_instructions].empty(); }
   [[nodiscard]] std::uint64_t launches() const { return sum_of(&Shape::launches); }
   [[nodiscard]] std::uint64_t measured_launches() const { return sum_of(&Shape::measured_launches); }
-  // Whether its cost is unknown, although the user wanted it measured: it has no counts, or had not finished.
+  // Whether its cost is unknown, although the user wanted it measured: it has no counts, had not finished, or ran an
+  // unknown number of times.
   [[nodiscard]] bool is_missing() const {
     return std::ranges::any_of(unmeasured, [&](const Unmeasured::value_type& entry) {
-      return entry.first == reasons::still_running.words || (measured_launches() == 0 && !is_by_choice(entry.first));
+      return hides_the_cost(entry.first) || (measured_launches() == 0 && !is_by_choice(entry.first));
     });
   }
   bool operator==(const Kernel&) const = default;

@@ -1,5 +1,5 @@
 // Why a launch is not measured, in the words that the user reads. Profiles store these words, and the analysis knows
-// the first six by them, so those must not change.
+// the first eight by them, so those must not change.
 #pragma once
 
 #include <algorithm>
@@ -22,6 +22,11 @@ inline constexpr Reason profiler_stopped{"outside cudaProfilerStart and cudaProf
 inline constexpr Reason outside_range{"outside the NVTX range", true};
 inline constexpr Reason timer{"only a delay, with which XLA times other kernels", true};
 inline constexpr Reason still_running{"still running when its context or the program ended"};
+inline constexpr Reason conditional_node{
+    "in a conditional node, which may run it any number of times; each replay of the graph counts as one launch"};
+inline constexpr Reason from_device{
+    "another kernel may launch it any number of times, which CUPTI does not show; each launch of that kernel counts as "
+    "one"};
 
 inline constexpr Reason sampled{"not in the sample that keeps the run short; --all-launches measures them"};
 inline constexpr Reason timed{"the program times them, as an autotuner does; --all-launches measures them"};
@@ -31,8 +36,6 @@ inline constexpr Reason gpu_busy{"launched during a stream capture, or while ano
 inline constexpr Reason other_source{"measured in another way"};
 inline constexpr Reason refused{"CUPTI could not measure on this device"};
 inline constexpr Reason conditional_graph{"in a graph with conditional nodes"};
-inline constexpr Reason conditional_node{
-    "in a conditional node, which may run it any number of times; each replay of the graph counts as one launch"};
 inline constexpr Reason multi_device{"launched on several devices in one call"};
 inline constexpr Reason sharing_graph{"in a graph whose kernels share device functions"};
 inline constexpr Reason lost_graph{
@@ -55,6 +58,12 @@ inline bool is_by_choice(std::string_view words) {
   using namespace reasons;
   return std::ranges::contains(std::array{other_name, other_number, profiler_stopped, outside_range, timer}, words,
                                &Reason::words);
+}
+
+// Whether not even an estimate can be made of how much such launches did.
+inline bool hides_the_cost(std::string_view words) {
+  using namespace reasons;
+  return std::ranges::contains(std::array{still_running, conditional_node, from_device}, words, &Reason::words);
 }
 
 }  // namespace lanescope

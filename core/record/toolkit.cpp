@@ -8,6 +8,7 @@
 
 #include "core/record/driver.hpp"
 #include "core/spool/checkpoint.hpp"
+#include "core/spool/cupti_version.hpp"
 #include "core/support/cuda_tools.hpp"
 #include "core/support/error.hpp"
 #include "core/support/processes.hpp"
@@ -19,10 +20,7 @@ namespace {
 bool is_too_old(const fs::path& cupti) {
   if (cupti.extension() == ".13") return false;  // saves loading it
   const std::unique_ptr<void, int (*)(void*)> library(dlopen(cupti.c_str(), RTLD_LAZY), dlclose);
-  void* get_version = library == nullptr ? nullptr : dlsym(library.get(), "cuptiGetVersion");
-  std::uint32_t version = spool::oldest_cupti;
-  if (get_version != nullptr) reinterpret_cast<int (*)(std::uint32_t*)>(get_version)(&version);
-  return version < spool::oldest_cupti;
+  return library != nullptr && spool::is_too_old(library.get());
 }
 
 class CuptiTooOld : public Error {

@@ -13,9 +13,6 @@ namespace lanescope::spool {
 constexpr const char* folder_variable = "LANESCOPE_SPOOL";
 constexpr const char* cupti_variable = "LANESCOPE_CUPTI";
 
-// What cuptiGetVersion gives for 12.6. With 12.4, most programs get no counts.
-constexpr std::uint32_t oldest_cupti = 24;
-
 constexpr const char* checkpoint_file = "checkpoint.json";
 constexpr const char* progress_file = "progress.txt";  // a Progress, with a space between its parts
 constexpr const char* stale_file = "stale";            // there while the latest checkpoint could not be written

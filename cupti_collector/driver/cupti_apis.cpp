@@ -28,11 +28,7 @@ bool CuptiCounters::start(const Idle& /*idle*/) {
   try {
     if (!profiler_) profiler_.emplace(context_, device_);
     profiler_->start();
-    if (profiler_->had_no_room_to_replay()) {
-      tally_.add_problem(
-          "Global bank conflicts and constant misses need a replay, for which no more than a third of the GPU's memory "
-          "may be in use.");
-    }
+    if (const char* shortfall = profiler_->shortfall()) tally_.add_problem(shortfall);
     return true;
   } catch (const std::runtime_error& error) {
     tally_.add_problem(error.what());

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "core/spool/checkpoint.hpp"
+#include "core/spool/cupti_version.hpp"
 
 namespace lanescope::collector {
 namespace {
@@ -12,18 +13,12 @@ namespace {
 constexpr const char* cupti_remedy =
     " Install CUPTI 12.6 or later (it comes with the CUDA toolkit), or set LANESCOPE_CUPTI to its libcupti.so.";
 
-bool is_new_enough(void* cupti) {
-  std::uint32_t version = 0;
-  if (auto* get = reinterpret_cast<decltype(&cuptiGetVersion)>(dlsym(cupti, "cuptiGetVersion"))) get(&version);
-  return version >= spool::oldest_cupti;
-}
-
 void* open_cupti() {
   // Two copies that are both in use would fight over the driver, and PyTorch brings its own.
   for (const char* name : {"libcupti.so.13", "libcupti.so.12"}) {
     void* loaded = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
     api.cupti_is_the_programs = api.cupti_is_the_programs || loaded != nullptr;
-    if (loaded != nullptr && is_new_enough(loaded)) return loaded;
+    if (loaded != nullptr && !spool::is_too_old(loaded)) return loaded;
   }
   const char* path = std::getenv(spool::cupti_variable);
   if (path == nullptr) throw std::runtime_error(std::string("CUPTI was not found.") + cupti_remedy);
@@ -77,7 +72,7 @@ void load_imports() {
   LANESCOPE_CUPTI_FUNCTIONS(LANESCOPE_IMPORT)
 
   api.cuptiGetVersion(&api.cupti_version);
-  if (!is_new_enough(library)) throw std::runtime_error(std::string("CUPTI is older than 12.6.") + cupti_remedy);
+  if (spool::is_too_old(library)) throw std::runtime_error(std::string("CUPTI is older than 12.6.") + cupti_remedy);
   int driver = 0;
   api.cuDriverGetVersion(&driver);
   // From 13.0 on, CUPTI's version is the toolkit's, as 130100 for 13.1.
@@ -104,6 +99,11 @@ const char* start_profiler_on(CUdevice device) {
   chip.deviceIndex = device;
   check(api.cuptiDeviceGetChipName(&chip), "identify the GPU");
   return chip.pChipName;
+}
+
+void restart_finalized_cupti() {
+  CUpti_Profiler_Initialize_Params initialize{CUpti_Profiler_Initialize_Params_STRUCT_SIZE};
+  if (api.cupti_version < cupti_13_0) api.cuptiProfilerInitialize(&initialize);
 }
 
 void check(CUptiResult result, const char* action) {

@@ -22,7 +22,7 @@
   X(cuDeviceGetUuid) X(cuDriverGetVersion) X(cuEventCreate) X(cuEventQuery) X(cuEventRecord) X(cuFuncGetAttribute) X(cuFuncGetModule) \
   X(cuFuncGetName) X(cuFuncIsLoaded) X(cuFuncLoad) X(cuGraphChildGraphNodeGetGraph) X(cuGraphGetNodes) \
   X(cuGraphKernelNodeGetParams) X(cuGraphNodeGetType) X(cuKernelGetFunction) X(cuStreamGetId) X(cuStreamIsCapturing) \
-  X(cuMemGetInfo) X(cuStreamGetCtx) X(cuStreamQuery) X(cuThreadExchangeStreamCaptureMode)
+  X(cuMemGetInfo) X(cuModuleGetFunction) X(cuStreamGetCtx) X(cuStreamQuery) X(cuThreadExchangeStreamCaptureMode)
 
 #define LANESCOPE_CUPTI_FUNCTIONS(X) \
   X(cuptiDeviceGetChipName) X(cuptiEnableCallback) X(cuptiGetCallbackName) X(cuptiGetCallbackState) \
@@ -37,7 +37,7 @@
   X(cuptiProfilerHostInitialize) X(cuptiRangeProfilerCounterDataImageInitialize) X(cuptiRangeProfilerDecodeData) \
   X(cuptiRangeProfilerDisable) X(cuptiRangeProfilerEnable) X(cuptiRangeProfilerGetCounterDataInfo) \
   X(cuptiRangeProfilerGetCounterDataSize) X(cuptiRangeProfilerSetConfig) X(cuptiRangeProfilerStart) \
-  X(cuptiRangeProfilerStop)
+  X(cuptiRangeProfilerStop) X(cuptiRangeProfilerPushRange) X(cuptiRangeProfilerPopRange)
 #else
 #define LANESCOPE_RANGE_PROFILER_FUNCTIONS(X)
 #endif
@@ -73,6 +73,9 @@ void load_imports();
 void load_range_profiler();
 // Returns the name of its chip. Throws likewise.
 const char* start_profiler_on(CUdevice device);
+
+// CUPTI 12 crashes at the exit if it was finalized while patching was enabled, unless it has been started again.
+void restart_finalized_cupti();
 
 // Throws likewise, unless the result is a success.
 void check(CUptiResult result, const char* action);

@@ -54,9 +54,16 @@ LoadedKernels::Known LoadedKernels::describe(CUfunction function, const char* sy
   const Modules::KernelTraits traits = modules_.traits_of(symbol);
   CUmodule module = nullptr;
   if (traits.may_share_functions) api.cuFuncGetModule(&module, function);
-  return {std::make_shared<LoadedKernel>(device_, symbol, resources_of(function), module, traits.waiting,
-                                         chooser_.chooses(symbol)),
-          traits.unloads};
+  const auto kernel = std::make_shared<LoadedKernel>(device_, symbol, resources_of(function), module, traits.waiting,
+                                                     chooser_.chooses(symbol), traits.children.contains(symbol));
+  for (const std::string& name : traits.children) {
+    CUfunction child = nullptr;
+    if (name == symbol || api.cuModuleGetFunction(&child, module, name.c_str()) != CUDA_SUCCESS) continue;
+    kernel->children.push_back(
+        {.device = device_, .symbol = name, .resources = resources_of(child), .chosen = chooser_.chooses(name)});
+    kernel->waiting.add(modules_.traits_of(name).waiting);
+  }
+  return {kernel, traits.unloads};
 }
 
 }  // namespace lanescope::collector

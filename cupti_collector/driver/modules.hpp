@@ -3,6 +3,7 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <set>
 #include <unordered_map>
 
 #include "core/machine_code/polling.hpp"
@@ -20,6 +21,7 @@ class Modules {
     bool may_share_functions = false;
     Waiting waiting;
     std::uint64_t unloads = 0;
+    std::set<std::string> children;
   };
 
   struct Cubin {

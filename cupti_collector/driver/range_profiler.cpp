@@ -17,11 +17,12 @@ struct WantedMetric {
   const char* stored;
   std::string_view cupti;
   bool needs_replay = false;
+  bool needs_kernel_range = false;  // a range of our own also holds the time that it takes to launch
 };
 
 // Each is taken if the chip has it. From Hopper on, "gds" stands for global and distributed shared memory.
 constexpr std::array<WantedMetric, 9> wanted_metrics{{
-    {counter::nanoseconds, "gpu__time_duration.sum"},
+    {counter::nanoseconds, "gpu__time_duration.sum", false, true},
     {counter::issued, "smsp__inst_issued.sum"},
     {counter::executed, "smsp__inst_executed.sum"},
     {counter::active_cycles, "sm__cycles_active.sum"},
@@ -49,16 +50,27 @@ bool has_room_to_replay() {
   return api.cuMemGetInfo(&free, &total) == CUDA_SUCCESS && total - free < total / 3;
 }
 
+// A CUPTI that is newer than the driver, or of an earlier major version, fails to make a range of each kernel.
+bool cupti_fits_the_driver() {
+  int driver = 0;
+  api.cuDriverGetVersion(&driver);
+  if (api.cupti_version < cupti_13_0) return driver < 13000;
+  return api.cupti_version / 100 <= static_cast<unsigned>(driver) / 10 &&
+         api.cupti_version / 10000 == static_cast<unsigned>(driver) / 1000;
+}
+
 }  // namespace
 
 RangeProfiler::RangeProfiler(CUcontext context, CUdevice device)
-    : one_pass_(make_plan(context, device, false)), replayed_(make_plan(context, device, true)) {
+    : has_kernel_ranges_(cupti_fits_the_driver()),
+      one_pass_(make_plan(context, device, false)),
+      replayed_(make_plan(context, device, true)) {
   LANESCOPE_PARAMETERS(CUpti_RangeProfiler_Enable_Params, enable, context);
   check(api.cuptiRangeProfilerEnable(&enable), "read hardware counters");
   profiler_ = enable.pRangeProfilerObject;
 }
 
-RangeProfiler::Plan RangeProfiler::make_plan(CUcontext context, CUdevice device, bool may_replay) {
+RangeProfiler::Plan RangeProfiler::make_plan(CUcontext context, CUdevice device, bool may_replay) const {
   constexpr const char* action = "plan this GPU's hardware counters";
   load_range_profiler();
   const char* chip = start_profiler_on(device);
@@ -73,8 +85,10 @@ RangeProfiler::Plan RangeProfiler::make_plan(CUcontext context, CUdevice device,
   LANESCOPE_PARAMETERS(CUpti_Profiler_Host_GetBaseMetrics_Params, all, plan.host, CUPTI_METRIC_TYPE_COUNTER);
   check(api.cuptiProfilerHostGetBaseMetrics(&all), action);
   const std::set<std::string_view> offered(all.ppMetricNames, all.ppMetricNames + all.numMetrics);
-  for (const auto& [stored, cupti, needs_replay] : wanted_metrics) {
-    if ((needs_replay && !may_replay) || !offered.contains(cupti.substr(0, cupti.find('.')))) continue;
+  for (const auto& [stored, cupti, needs_replay, needs_kernel_range] : wanted_metrics) {
+    if ((needs_replay && !may_replay) || (needs_kernel_range && !has_kernel_ranges_) ||
+        !offered.contains(cupti.substr(0, cupti.find('.'))))
+      continue;
     plan.stored_names.push_back(stored);
     plan.metrics.push_back(cupti.data());
   }
@@ -93,7 +107,7 @@ RangeProfiler::Plan RangeProfiler::make_plan(CUcontext context, CUdevice device,
 
 void RangeProfiler::start() {
   constexpr const char* action = "start the hardware counters";
-  Plan& plan = *(running_ = has_room_to_replay() ? &replayed_ : &one_pass_);
+  Plan& plan = *(running_ = has_kernel_ranges_ && has_room_to_replay() ? &replayed_ : &one_pass_);
   LANESCOPE_PARAMETERS(CUpti_RangeProfiler_GetCounterDataSize_Params, size, profiler_, plan.metrics.data(),
                        plan.metrics.size(), 1, 1);
   check(api.cuptiRangeProfilerGetCounterDataSize(&size), action);
@@ -104,16 +118,20 @@ void RangeProfiler::start() {
 
   LANESCOPE_PARAMETERS(CUpti_RangeProfiler_SetConfig_Params, config, profiler_, plan.config.size(), plan.config.data(),
                        data_.size(), data_.data());
-  config.range = CUPTI_AutoRange;
-  config.replayMode = had_no_room_to_replay() ? CUPTI_UserReplay : CUPTI_KernelReplay;
+  config.range = has_kernel_ranges_ ? CUPTI_AutoRange : CUPTI_UserRange;
+  config.replayMode = running_ == &one_pass_ ? CUPTI_UserReplay : CUPTI_KernelReplay;
   config.maxRangesPerPass = config.numNestingLevels = config.minNestingLevel = config.targetNestingLevel = 1;
   check(api.cuptiRangeProfilerSetConfig(&config), action);
   LANESCOPE_PARAMETERS(CUpti_RangeProfiler_Start_Params, go, profiler_);
   check(api.cuptiRangeProfilerStart(&go), action);
+  LANESCOPE_PARAMETERS(CUpti_RangeProfiler_PushRange_Params, push, profiler_, "launch");
+  if (!has_kernel_ranges_) check(api.cuptiRangeProfilerPushRange(&push), action);
 }
 
 Counters RangeProfiler::stop() {
   constexpr const char* action = "fetch the hardware counters";
+  LANESCOPE_PARAMETERS(CUpti_RangeProfiler_PopRange_Params, pop, profiler_);
+  if (!has_kernel_ranges_) check(api.cuptiRangeProfilerPopRange(&pop), action);
   LANESCOPE_PARAMETERS(CUpti_RangeProfiler_Stop_Params, end, profiler_);
   check(api.cuptiRangeProfilerStop(&end), action);
   LANESCOPE_PARAMETERS(CUpti_RangeProfiler_DecodeData_Params, decode, profiler_);
@@ -152,5 +170,13 @@ Counters RangeProfiler::stop() { return {}; }
 void RangeProfiler::disable() {}
 
 #endif
+
+const char* RangeProfiler::shortfall() const {
+  if (running_ != &one_pass_) return nullptr;
+  return has_kernel_ranges_ ? "Global bank conflicts and constant misses need a replay, for which no more than a third "
+                              "of the GPU's memory may be in use."
+                            : "This CUPTI gives no durations, global bank conflicts or constant misses under this "
+                              "driver. For those, name the CUPTI of the driver's CUDA version in LANESCOPE_CUPTI.";
+}
 
 }  // namespace lanescope::collector

@@ -18,8 +18,8 @@ class RangeProfiler {
   Counters stop();
   // Before the context ends, or no later one can be enabled. It is of no use afterwards.
   void disable();
-  // Whether the last launch lacks the counters that need a replay.
-  [[nodiscard]] bool had_no_room_to_replay() const { return running_ == &one_pass_; }
+  // Which counters the last launch lacks, and why. Null if it has all.
+  [[nodiscard]] const char* shortfall() const;
 
  private:
   struct Plan {
@@ -29,8 +29,9 @@ class RangeProfiler {
     std::vector<std::uint8_t> config;
   };
 
-  static Plan make_plan(CUcontext context, CUdevice device, bool may_replay);
+  [[nodiscard]] Plan make_plan(CUcontext context, CUdevice device, bool may_replay) const;
 
+  bool has_kernel_ranges_ = false;
   Plan one_pass_;
   Plan replayed_;
   Plan* running_ = nullptr;

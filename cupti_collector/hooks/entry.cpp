@@ -69,7 +69,7 @@ void exit_handler() {
       if (std::exchange(has_exited, true)) return;
     }
     note_optix();
-    if (is_still_subscribed()) instance->at_exit();
+    is_still_subscribed() ? instance->at_exit() : restart_finalized_cupti();
   });
 }
 

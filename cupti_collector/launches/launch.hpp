@@ -20,6 +20,9 @@ struct LoadedKernel {
   const void* shared_module = nullptr;
   Waiting waiting;
   bool chosen = true;  // by its name
+  // What it may launch from the device.
+  bool launches_itself = false;
+  std::vector<LoadedKernel> children;
 
   std::optional<CubinId> cubin;  // CUPTI shows it only to a launch that is patched
   bool was_measured = false;

@@ -26,6 +26,8 @@ void Measurer::after_launch(const BatchPointer& batch, const Plan& plan) {
     if (plan.verdict != nullptr && !plan.verdict->by_choice) launch.kernel->was_passed_over = true;
     if (plan.source == nullptr)
       tally_.add_unmeasured(*launch.kernel, launch.alone(), *verdict_on(launch, plan.verdict));
+    for (const LoadedKernel& child : launch.kernel->children)
+      tally_.add_unmeasured(child, {{.launches = 1}}, child.chosen ? reasons::from_device : reasons::other_name);
   }
   if (plan.verdict == nullptr) policy_.sampler.note_measured(*batch);
   if (plan.source != nullptr) {

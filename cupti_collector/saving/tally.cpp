@@ -25,7 +25,7 @@ void Tally::add_unmeasured(const LoadedKernel& kernel, const LaunchGroup& launch
   KernelSums& sums = checkpoint_.kernels[record.position];
   sums.add({.shape = launches.shape});
   sums.unmeasured[std::string(reason.words)] += launches.shape.launches;
-  if (!reason.by_choice) record.extrapolation.pass_over(launches);
+  if (!reason.by_choice && !hides_the_cost(reason.words)) record.extrapolation.pass_over(launches);
   progress_.launches += launches.shape.launches;
 }
 

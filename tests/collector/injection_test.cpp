@@ -64,6 +64,10 @@ TEST_F(Injection, KernelsThatAreLeftOutAreListed) {
   EXPECT_THAT(kernel_named(profile, "uniform").unmeasured, ElementsAre(Pair(HasSubstr("--kernel"), 200)));
 }
 
+TEST_F(Injection, ARangeMayBeNamedInWideLettersOrInAPayload) {
+  EXPECT_THAT(threads_of(record("ranges", "--nvtx-range größe"), "uniform"), ElementsAre(Pair(32, 4 * 64)));
+}
+
 TEST_F(Injection, ALaunchThatTheDriverRefusesIsNone) {
   EXPECT_EQ(kernel_named(record("refused"), "uniform").launches(), 1U);
 }
@@ -112,7 +116,7 @@ TEST_F(Injection, ACuptiThatIsTooOldIsNamedBeforeTheRun) {
 TEST_F(Injection, TheLibraryExportsOnlyItsEntryPointsAndNeedsOnlyTheCLibrary) {
   const std::string library = shell_words({collector_library()});
   EXPECT_EQ(shell("nm -D --defined-only --format=just-symbols " + library).out,
-            "InitializeInjection\nInitializeInjectionNvtx2\n");
+            "InitializeInjection\nInitializeInjectionNvtx2\nInitializeInjectionNvtxExtension\n");
   if (LANESCOPE_OWN_LIBSTDCXX != 0) {
     EXPECT_EQ(
         shell("readelf -d " + library + R"( | grep NEEDED | grep -Ev '\[(ld-linux.*|libc|libm|libgcc_s)\.so')").out,

@@ -13,7 +13,8 @@ TEST_F(Scanning, FindsKernelsAndSourcesAndSurvivesDamage) {
   EXPECT_EQ(scan.kernels.size(), 14U);
   EXPECT_FALSE(scan.has_shared_functions);
   EXPECT_THAT(scan.sources, Contains("/tmp/zoo/zoo_util.cuh"));
-  for (const auto& [symbol, waiting] : scan.kernels) EXPECT_EQ(waiting.polls, symbol == "grid_sync") << symbol;
+  for (const auto& [symbol, waiting, children] : scan.kernels)
+    EXPECT_EQ(waiting.polls, symbol == "grid_sync") << symbol;
   EXPECT_THAT(scan_cubin(std::string_view(cubin).substr(0, 5000)).kernels, IsEmpty());
 }
 
@@ -34,9 +35,10 @@ TEST_F(Scanning, FindsPollingLoopsOnEveryArchitecture) {
     ASSERT_EQ(shell(nvcc() + " -cubin -o polling.cubin " + options + ' ' + source).status, 0) << options;
     const std::string cubin = read_file("polling.cubin");
     const CubinScan scan = scan_cubin(cubin);
-    EXPECT_EQ(scan.kernels.size(), 21U);
-    for (const auto& [symbol, waiting] : scan.kernels) {
+    EXPECT_EQ(scan.kernels.size(), 23U);
+    for (const auto& [symbol, waiting, children] : scan.kernels) {
       SCOPED_TRACE(std::string(symbol) + ' ' + options);
+      if (options.ends_with("-G") && symbol == "may_wait_through_l1") continue;  // it calls a function for the load
       // Debug code hides an atomic's operand, and -rdc keeps the kind that returns a value even if that is not used.
       const bool is_opaque = options.ends_with("-G") && (symbol.starts_with("may") || symbol == "counts");
       const bool waits = symbol.starts_with("waits") || is_opaque;
@@ -50,6 +52,20 @@ TEST_F(Scanning, FindsPollingLoopsOnEveryArchitecture) {
   }
   for (const char* options : {"-arch=sm_80 -G", "-arch=sm_90 -G", "-arch=sm_75 -rdc=true", "-arch=sm_90 -rdc=true"}) {
     check(options);
+  }
+}
+
+TEST_F(Scanning, FindsTheKernelsThatAKernelLaunches) {
+  if (!has_nvcc()) GTEST_SKIP() << "This test needs nvcc.";
+  const std::string source = shell_words({in_project("tests/data/cases/child_kernels.cu")});
+  for (const char* options : {" -arch=sm_75 ", " -arch=sm_90 -G "}) {
+    ASSERT_EQ(shell(nvcc() + " -rdc=true -dlink -cubin -o nested.cubin" + options + source).status, 0);
+    const std::string cubin = read_file("nested.cubin");
+    std::map<std::string_view, std::vector<std::string_view>> found;
+    for (const auto& [symbol, waiting, children] : scan_cubin(cubin).kernels) found[symbol] = children;
+    EXPECT_THAT(found["_Z6parentPi"], ElementsAre("_Z5childPi"));
+    EXPECT_THAT(found["_Z4nestPii"], ElementsAre("_Z4nestPii"));
+    EXPECT_THAT(found["_Z5childPi"], IsEmpty());
   }
 }
 

@@ -74,6 +74,16 @@ __global__ void may_read_past_l1(const int* in, int* out, int n) {
   for (int i = threadIdx.x; i < n; i += blockDim.x) out[i] += __ldcg(in + i);
 }
 
+__global__ void may_wait_through_l1(const int* flag) {
+  while (__ldca(flag) == 0) __nanosleep(10);
+}
+
+__global__ void follows_a_list(const int* next, int* out) {
+  int at = threadIdx.x;
+  while (next[at] != 0) at = next[at];
+  out[threadIdx.x] = at;
+}
+
 __global__ void reads_through_l1(const int* in, int* out, int n) {
   for (int i = threadIdx.x; i < n; i += blockDim.x) out[i] += __ldca(in + i);
 }

@@ -51,6 +51,17 @@ TEST_F(GpuCases, KernelsInConditionalNodesAreListed) {
               ElementsAre(Key(HasSubstr("conditional node,"))));
 }
 
+TEST_F(GpuCases, ChildKernelsAreListedAndThoseOfTheSameKernelAreCounted) {
+  for (const std::string& options :
+       {std::string(), "-DLARGE -include " + shell_words({in_project("tests/gpu/programs/ballast.cuh")})}) {
+    const Profile profile = record_case("child_kernels", "-rdc=true " + options);
+    EXPECT_EQ(outcome_.out, "320 96 cudaSuccess\n");
+    EXPECT_EQ(hottest_in(kernel_named(profile, "_Z4nestPii")), 96U);
+    EXPECT_EQ(hottest_in(kernel_named(profile, "_Z6parentPi")), 32U);
+    EXPECT_THAT(kernel_named(profile, "_Z5childPi").unmeasured, ElementsAre(Key(HasSubstr("another kernel"))));
+  }
+}
+
 TEST_F(GpuCases, ProgramsGiveTheirRightAnswersAndAreMeasuredWhole) {
   for (const auto& [name, answer] : {std::pair("dependent_launch", "6400 128 256 cudaSuccess"),
                                      {"elected", "2048 cudaSuccess"},
@@ -64,8 +75,6 @@ TEST_F(GpuCases, ProgramsGiveTheirRightAnswersAndAreMeasuredWhole) {
 }
 
 TEST_F(GpuCases, ProgramsThatCuptiMeasuresOnlyInPartGiveTheirRightAnswers) {
-  record_case("child_kernels", "-rdc=true");
-  EXPECT_EQ(outcome_.out, "320 96 cudaSuccess\n");
   record_case("host_flag");
   EXPECT_EQ(outcome_.out, "saw the flag: 1\n");
   record_case("graph_update");

@@ -19,6 +19,8 @@ class GpuCounters : public Gpu {
         "smsp__imc_requests_lookup_miss.sum ./program >ncu.txt");
   }
 
+  [[nodiscard]] bool has_durations() const { return !outcome_.err.contains("This CUPTI gives no durations"); }
+
   // One value for each launch.
   std::vector<double> from_ncu(const std::string& metric) {
     std::istringstream values(
@@ -39,6 +41,10 @@ TEST_F(GpuCounters, AgreeWithNsightCompute) {
         {counter::issued, "smsp__inst_issued.sum", 0.005},
         {counter::shared_bank_conflicts, "l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum", 0.01},
         {counter::nanoseconds, "gpu__time_duration.sum", 0.2}}) {
+    if (name == counter::nanoseconds && !has_durations()) {
+      EXPECT_FALSE(per_launch(kernel, name));
+      continue;
+    }
     const double theirs = from_ncu(metric).at(1);
     EXPECT_NEAR(per_launch(kernel, name).value(), theirs, theirs * spread) << name;
   }
@@ -49,7 +55,7 @@ TEST_F(GpuCounters, AgreeWithNsightCompute) {
 
 TEST_F(GpuCounters, NeverDisturbAProgramThatWaitsCapturesOrResets) {
   compile("tests/gpu/programs/traps.cu");
-  EXPECT_TRUE(seconds_in(kernel_named(record_command("--counters -- ./program wait"), "plain")));
+  EXPECT_TRUE(per_launch(kernel_named(record_command("--counters -- ./program wait"), "plain"), counter::executed));
   EXPECT_THAT(outcome_.err, HasSubstr("No hardware counters for ping, pong"));
   for (const char* mode : {"capture", "graph_waits_for_host", "shapes", "fork", "no_sync"}) {
     record_command(std::string("--counters -- ./program ") + mode);

@@ -99,7 +99,7 @@ TEST_F(Gpu, AProgramsOwnUseOfCuptiIsNamed) {
 TEST_F(Gpu, KernelsThatAreLaunchedFromTheDeviceAreNamedAsMissing) {
   compile("tests/gpu/programs/nested.cu", "-O3 -rdc=true");
   const Profile profile = record("");
-  EXPECT_THAT(outcome_.err, HasSubstr("launched from the device, by parent"));
+  EXPECT_THAT(outcome_.err, AllOf(HasSubstr("parent launches kernels"), HasSubstr("The cost of child is not known")));
   for (const Function& function : kernel_named(profile, "parent").code.functions) EXPECT_NE(function.symbol, "child");
 }
 

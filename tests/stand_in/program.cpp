@@ -1,8 +1,10 @@
 // A user's program for the stand-in driver: `stand-in-program CUBIN SCENARIO`. The cubin is that of zoo.cu.
 #include <cuda.h>
+#include <nvtx3/nvToolsExtPayload.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <map>
 #include <string>
@@ -142,14 +144,46 @@ void stream_of_another_context() {
   first.end();
 }
 
+// The launches of 32 threads are in a range "größe", each named in another way. Those of 64 are in none.
+void ranges() {
+  struct Payload {
+    int step;
+    const char* name;
+  };
+  const std::array<nvtxPayloadSchemaEntry_t, 3> fields{
+      {{0, NVTX_PAYLOAD_ENTRY_TYPE_INT}, {NVTX_PAYLOAD_ENTRY_FLAG_EVENT_MESSAGE, NVTX_PAYLOAD_ENTRY_TYPE_CSTRING}}};
+  const nvtxPayloadSchemaAttr_t schema{.fieldMask = NVTX_PAYLOAD_SCHEMA_ATTR_FIELD_ENTRIES, .entries = fields.data()};
+  const Payload payload{1, "größe"};
+  const nvtxPayloadData_t data{nvtxPayloadSchemaRegister(nullptr, &schema), sizeof payload, &payload};
+  const auto inside = [](auto end) {
+    launch(lasting_session().uniform, 32);
+    end();
+    launch(lasting_session().uniform, 64);
+  };
+  nvtxRangePushW(L"größe");
+  nvtxRangePushPayload(nullptr, nullptr, 0);
+  nvtxRangePop();
+  inside(nvtxRangePop);
+  nvtxRangePushPayload(nullptr, &data, 1);
+  inside([] { nvtxRangePopPayload(nullptr, nullptr, 0); });
+  const nvtxRangeId_t range = nvtxRangeStartPayload(nullptr, &data, 1);
+  inside([&] { nvtxRangeEnd(range); });
+  const nvtxEventAttributes_t attributes{
+      .payloadType = NVTX_PAYLOAD_TYPE_EXT, .reserved0 = 1, .payload = {reinterpret_cast<std::uintptr_t>(&data)}};
+  nvtxRangePushEx(&attributes);
+  inside(nvtxRangePop);
+}
+
 }  // namespace
 
 int main(int /*argc*/, char** argv) {
   cubin = argv[1];
   if (argv[2] != std::string("killed")) cuInit(0);
   const std::map<std::string, void (*)()> scenarios{
-      {"threads", threads}, {"contexts", contexts}, {"graph", graph},
-      {"refused", refused}, {"forks", forks},       {"late", late},
-      {"killed", killed},   {"stopped", stopped},   {"stream_of_another_context", stream_of_another_context}};
+      {"threads", threads}, {"contexts", contexts},
+      {"graph", graph},     {"refused", refused},
+      {"ranges", ranges},   {"forks", forks},
+      {"late", late},       {"killed", killed},
+      {"stopped", stopped}, {"stream_of_another_context", stream_of_another_context}};
   scenarios.at(argv[2])();
 }

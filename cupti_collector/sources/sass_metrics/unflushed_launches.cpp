@@ -6,9 +6,13 @@
 namespace lanescope::collector {
 namespace {
 
-std::uint64_t threads_at_entry(const Columns& columns) {
-  const Column& threads = columns[Metric::thread_instructions];
-  return threads.empty() ? 0 : threads.front();
+// Every thread runs the first instruction once. This catches each way in which CUPTI silently misses a launch.
+bool has_all_threads(const Columns& columns, const LoadedKernel& kernel, LaunchGroup& launches) {
+  const Column& column = columns[Metric::thread_instructions];
+  const std::uint64_t threads = column.empty() ? 0 : column.front();
+  if (threads <= launches.threads || !kernel.launches_itself) return threads == launches.threads;
+  launches.shape.block.reset();  // the launches from the device are in the counts, and may have other shapes
+  return true;
 }
 
 // Only once, and only to a kernel that has no counts yet.
@@ -60,16 +64,15 @@ bool UnflushedLaunches::settle(Flushed flushed, Tally& tally) {
   for (const Entry& entry : entries_) launched.insert(entry.kernel->symbol);
   const auto is_callee = [&](const auto& function) { return !launched.contains(function.first); };
 
-  for (const Entry& entry : entries_) {
+  for (Entry& entry : entries_) {
     LoadedKernel& kernel = *entry.kernel;
     tally.forget_unread(entry.kernel);
     if (entry.left_out != nullptr || launched.count(kernel.symbol) > 1) {
       tally.add_unmeasured(kernel, entry.launches, entry.left_out != nullptr ? *entry.left_out : reasons::same_name);
       continue;
     }
-    // Every thread runs the first instruction once. This catches each way in which CUPTI silently misses a launch.
     const auto cubin = std::ranges::find_if(flushed, [&](auto& pair) { return pair.second.contains(kernel.symbol); });
-    if (cubin == flushed.end() || threads_at_entry(cubin->second[kernel.symbol]) != entry.launches.threads) {
+    if (cubin == flushed.end() || !has_all_threads(cubin->second[kernel.symbol], kernel, entry.launches)) {
       tally.add_unmeasured(kernel, entry.launches, reasons::not_counted);
       missed |= give_another_try(kernel);
       continue;

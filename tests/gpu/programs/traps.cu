@@ -188,7 +188,7 @@ int main(int, char** argv) {
   } else {
     plain<<<1, 32>>>(out);
     if (mode == "no_sync") return 0;
-    cudaDeviceSynchronize();
+    cudaStreamSynchronize(nullptr);  // CUPTI 12 does not show the call that CUDA 13 makes for cudaDeviceSynchronize
     if (mode == "abort") std::abort();
     if (mode == "_exit") _exit(0);
     if (mode == "subscribe") subscribe();

@@ -35,6 +35,7 @@ class Parser {
     add<CheckCommand>("check", "Fail, with status 1, on a low efficiency or a regression");
     add<SourcesCommand>("sources", "List the sources that a profile holds, or save a copy without some");
     add<DoctorCommand>("doctor", "Check whether this machine can record");
+    add<TrialCommand>("trial", "Check whether counting by basic block works on this machine's GPUs");
     add<ServeCommand>("serve", "The other end of record --host");
     app_.footer(examples);
   }

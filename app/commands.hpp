@@ -87,7 +87,13 @@ struct DoctorCommand {
   bool events = false;
 };
 
+struct TrialCommand {
+  // These are for the processes that the trial starts.
+  bool lists_gpus = false;
+  std::optional<int> launch_on;
+};
+
 using AnyCommand = std::variant<RecordCommand, ViewCommand, ReportCommand, ExportCommand, ImportCommand, DiffCommand,
-                                MergeCommand, CheckCommand, SourcesCommand, DoctorCommand, ServeCommand>;
+                                MergeCommand, CheckCommand, SourcesCommand, DoctorCommand, TrialCommand, ServeCommand>;
 
 }  // namespace lanescope

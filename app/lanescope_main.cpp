@@ -11,8 +11,10 @@
 #include "core/compare/gate.hpp"
 #include "core/merge/merge.hpp"
 #include "core/profile/profile_file.hpp"
+#include "core/record/driver.hpp"
 #include "core/record/events.hpp"
 #include "core/record/system_check.hpp"
+#include "core/record/trial.hpp"
 #include "core/remote/server.hpp"
 #include "core/report/diff_report.hpp"
 #include "core/report/report.hpp"
@@ -73,6 +75,18 @@ int run(const RecordCommand& command) {
     command.events ? send_event({RecordEvent::Kind::failed, error.what()}) : print_message(error.what());
     return status_after(error);
   }
+}
+
+int run(const TrialCommand& command) {
+  constexpr unsigned seconds_for_a_kernel = 30;  // code that was rewritten wrongly may never end
+  if (command.lists_gpus) return std::puts(join(kinds_of_gpus(), "\n").c_str()), 0;
+  if (command.launch_on)
+    return alarm(seconds_for_a_kernel), std::puts(std::to_string(run_trial_kernel(*command.launch_on)).c_str()), 0;
+  const std::vector<Trial> trials = run_trials(true, [](const std::string& /*gpu*/) {});
+  for (const auto& [gpu, failure] : trials)
+    std::puts(
+        printable(std::format("{}: {}", gpu, failure ? "failed, so CUPTI will count: " + *failure : "passed")).c_str());
+  return std::ranges::any_of(trials, [](const Trial& trial) { return trial.failure.has_value(); }) ? 1 : 0;
 }
 
 int run(const ServeCommand& /*command*/) { return remote::serve(); }

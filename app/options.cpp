@@ -59,6 +59,10 @@ void add_selection_options(CLI::App& parser, spool::Selection& selection) {
                   "Measure at most this many launches, after the skipped ones")
       ->type_name("N")
       ->transform(whole_number_from(1));
+  parser
+      .add_option("--engine", selection.engine,
+                  "Count with a rewritten copy of each kernel (blocks), with CUPTI, or with whichever can (auto)")
+      ->check(CLI::IsMember({spool::engines::automatic, spool::engines::cupti, spool::engines::blocks}));
   parser.add_flag("--all-launches", selection.all_launches,
                   "Measure every selected launch instead of a sample, however long that takes");
 }
@@ -215,6 +219,11 @@ void add_options(CLI::App& parser, SourcesCommand& command) {
           ->type_name("PATTERN")
           ->needs(output);
   output->needs(left_out);
+}
+
+void add_options(CLI::App& parser, TrialCommand& command) {
+  parser.add_flag("--list", command.lists_gpus)->group("");
+  parser.add_option("--launch-on", command.launch_on)->group("");
 }
 
 void add_options(CLI::App& parser, DoctorCommand& command) {

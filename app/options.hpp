@@ -17,6 +17,7 @@ void add_options(CLI::App& parser, MergeCommand& command);
 void add_options(CLI::App& parser, CheckCommand& command);
 void add_options(CLI::App& parser, SourcesCommand& command);
 void add_options(CLI::App& parser, DoctorCommand& command);
+void add_options(CLI::App& parser, TrialCommand& command);
 inline void add_options(CLI::App& parser, ServeCommand& /*command*/) { parser.group(""); }
 
 }  // namespace lanescope

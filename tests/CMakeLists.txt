@@ -6,7 +6,7 @@ add_library(fake-driver SHARED support/fake_driver.cpp)
 set_target_properties(fake-driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fake-driver)
 
-add_library(test-support STATIC support/same_counts.cpp support/recordings.cpp support/ssh_server.cpp support/workspace.cpp)
+add_library(test-support STATIC support/random_kernels.cpp support/same_counts.cpp support/recordings.cpp support/ssh_server.cpp support/workspace.cpp)
 target_compile_definitions(test-support PRIVATE LANESCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test-support PUBLIC lanescope-core GTest::gmock)
 add_dependencies(test-support fake-driver lanescope-product)
@@ -35,6 +35,7 @@ add_test_program(lanescope-tests
   app/usage_test.cpp
   collector/estimate_test.cpp
   collector/measurer_test.cpp
+  collector/rewriting_test.cpp
   collector/sampling_test.cpp
   core/analysis_test.cpp
   core/binary_test.cpp
@@ -49,10 +50,12 @@ add_test_program(lanescope-tests
   core/support_test.cpp
   gpu/cases_test.cpp
   gpu/counters_test.cpp
+  gpu/engines_test.cpp
   gpu/launching_test.cpp
   gpu/python_test.cpp
   gpu/recording_test.cpp)
-folder_targets(deciding cupti_collector/measuring cupti_collector/sources/hardware_counters
+folder_targets(deciding cupti_collector/measuring cupti_collector/sources/block_counters
+               cupti_collector/sources/hardware_counters
                cupti_collector/sources/sass_metrics)
 target_link_libraries(lanescope-tests PRIVATE ${deciding} warp-simulator GTest::gmock_main)
 target_compile_definitions(lanescope-tests PRIVATE LANESCOPE_OWN_LIBSTDCXX=$<BOOL:${LANESCOPE_OWN_LIBSTDCXX}>)

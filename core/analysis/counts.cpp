@@ -43,6 +43,7 @@ KernelCounts::KernelCounts(const Kernel& kernel) : kernel_(&kernel), total_(of(a
 Counts KernelCounts::of(std::span<const std::uint32_t> instructions) const {
   Counts counts;
   for (const ShapeCounts& shape : kernel_->shapes) add(shape.columns, instructions, counts);
+  forget_accesses_without_a_sample(counts);
   if (kernel_->is_sampled()) {
     Counts extrapolated;
     add(kernel_->extrapolated, instructions, extrapolated);
@@ -59,6 +60,14 @@ Counts KernelCounts::of_shape(std::size_t shape) const {
   return counts;
 }
 
+// Every access costs something, so nothing at all means that none was in the sample.
+void KernelCounts::forget_accesses_without_a_sample(Counts& counts) {
+  const auto of_memory = metrics | std::views::drop(std::to_underlying(Metric::shared_wavefronts));
+  const auto has_cost = [&](const MetricName& name) { return counts.sums_[name.metric] > 0; };
+  if (counts.unsampled_threads_ == 0 || std::ranges::any_of(of_memory, has_cost)) return;
+  for (const MetricName& name : of_memory) counts.measured_[name.metric] = false;
+}
+
 void KernelCounts::add(const Columns& columns, std::span<const std::uint32_t> instructions, Counts& counts) const {
   for (const MetricName& name : metrics) {
     const Column& column = columns[name.metric];
@@ -67,6 +76,10 @@ void KernelCounts::add(const Columns& columns, std::span<const std::uint32_t> in
     for (const std::uint32_t instruction : instructions) counts.sums_[name.metric] += column[instruction];
   }
 
+  if (!columns.unsampled_threads.empty()) {
+    for (const std::uint32_t instruction : instructions)
+      counts.unsampled_threads_ += columns.unsampled_threads[instruction];
+  }
   for (const auto& [metric, excess] : std::views::zip(metrics_with_ideal, counts.excesses_))
     add_excess(columns[metric.taken], columns[metric.ideal], instructions, excess);
 

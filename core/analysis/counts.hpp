@@ -42,6 +42,8 @@ class Counts {
   [[nodiscard]] std::uint64_t harmless_off() const { return harmless_off_; }
   [[nodiscard]] std::uint64_t lost() const { return inactive() + predicated_off() - harmless_off_; }
 
+  // The threads whose accesses to memory were not looked at. If there are any, sectors and wavefronts are estimates.
+  [[nodiscard]] std::uint64_t unsampled_threads() const { return unsampled_threads_; }
   // For one of `metrics_with_ideal`.
   [[nodiscard]] const Excess& excess(Metric metric) const {
     return excesses_[std::ranges::find(metrics_with_ideal, metric, &WithIdeal::taken) - metrics_with_ideal.begin()];
@@ -73,6 +75,7 @@ class Counts {
   PerMetric<bool> measured_;
   std::array<Excess, metrics_with_ideal.size()> excesses_;
   std::uint64_t harmless_off_ = 0;
+  std::uint64_t unsampled_threads_ = 0;
   std::uint64_t extrapolated_lost_ = 0;
   std::uint64_t extrapolated_slots_ = 0;
   std::uint64_t extrapolated_working_ = 0;
@@ -93,6 +96,7 @@ class KernelCounts {
 
  private:
   void add(const Columns& columns, std::span<const std::uint32_t> instructions, Counts& counts) const;
+  static void forget_accesses_without_a_sample(Counts& counts);
 
   const Kernel* kernel_;
   Counts total_;

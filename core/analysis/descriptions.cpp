@@ -23,6 +23,17 @@ std::string describe_launches(const Kernel& kernel) {
   return describe_launches(kernel.launches(), kernel.measured_launches());
 }
 
+std::string describe_engines(const Kernel& kernel) {
+  const auto& [by_blocks, left_to_cupti] = kernel.engines;
+  if (left_to_cupti.empty())
+    return by_blocks == 0                            ? ""
+           : by_blocks == kernel.measured_launches() ? "counted by basic block"
+                                                     : "counted by basic block and by CUPTI";
+  const std::string& reason = std::ranges::max_element(left_to_cupti, {}, &Unmeasured::value_type::second)->first;
+  if (by_blocks == 0) return "counted by CUPTI, as " + reason;
+  return std::format("{} counted by basic block, the others by CUPTI, as {}", grouped(by_blocks), reason);
+}
+
 std::string describe_shape(const Shape& shape) {
   return std::format("blocks of {}, {}", shape.block ? describe_size(*shape.block) : "several shapes",
                      describe_launches(shape.launches, shape.measured_launches));

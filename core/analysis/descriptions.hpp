@@ -9,6 +9,8 @@ namespace lanescope {
 std::string describe_threads(double threads);
 // "3 launches", or "measured 37 of 10,000 launches"
 std::string describe_launches(const Kernel& kernel);
+// "counted by CUPTI, as it is in a graph". Empty if the profile does not say.
+std::string describe_engines(const Kernel& kernel);
 // "blocks of 48, 3 launches"
 std::string describe_shape(const Shape& shape);
 // "16×16"

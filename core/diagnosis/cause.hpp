@@ -1,8 +1,11 @@
 #pragma once
 
+#include <limits>
+#include <optional>
 #include <span>
 
 #include "core/analysis/counts.hpp"
+#include "core/analysis/distribution.hpp"
 #include "core/diagnosis/tint.hpp"
 
 namespace lanescope {
@@ -31,14 +34,23 @@ struct Cause {
   // Whether no other cause could have had a part where it has one. For predication: whether its condition was found.
   bool exact = true;
   bool is_never_true = false;  // of a condition: no thread has done the work under it
+  // If it is not exact: how much of what is lost in the same places went to other causes, or is in doubt.
+  double contested = std::numeric_limits<double>::infinity();
+  // For inactive threads: where it idles most, and how the threads are distributed there.
+  std::optional<std::uint32_t> worst_place;
+  Pattern pattern = Pattern::none;
 
   [[nodiscard]] bool is(const CauseKind& other) const { return kind == &other; }
-  [[nodiscard]] bool is_estimate() const { return !exact && !kind->is_always_counted; }
+  // A part of others that would not change its percentage does not make it one.
+  [[nodiscard]] bool is_estimate() const {
+    return !exact && !kind->is_always_counted && contested >= 0.005 * static_cast<double>(lost);
+  }
 
   Cause& operator+=(const Cause& other) {
     lost += other.lost;
     weighted_lost += other.weighted_lost;
     ideal += other.ideal;
+    contested = (exact ? 0 : contested) + (other.exact ? 0 : other.contested);
     exact = exact && other.exact;
     is_never_true = is_never_true && other.is_never_true;
     return *this;

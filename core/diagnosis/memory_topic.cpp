@@ -39,14 +39,19 @@ std::string MemoryTopic::summary(const KernelCounts& counts) const {
   const Counts& total = counts.total();
   if (!was_measured(total)) return std::format("{}s not measured", unit);
   if (whole(total) == 0) return std::format("no {}s", unit);
-  return std::format("{}, {}", describe_whole(total),
-                     lost(total) == 0 ? "the fewest that would do" : grouped(lost(total)) + " of them avoidable");
+  return std::format("{}, {}{}", describe_whole(total),
+                     lost(total) == 0 ? "the fewest that would do" : grouped(lost(total)) + " of them avoidable",
+                     total.unsampled_threads() > 0 ? " (estimated from a sample of the accesses)" : "");
 }
 
 Explanation MemoryTopic::explain(const DiagnosedKernel& subject, std::span<const std::uint32_t> instructions,
                                  const std::vector<std::string>& /*hints*/) const {
   const Counts own = subject.counts.of(instructions);
-  if (!was_measured(own)) return {"Not measured", "This GPU or this import has no such counts."};
+  if (!was_measured(own)) {
+    return {"Not measured", own.unsampled_threads() > 0
+                                ? "This ran so seldom that the sample of the kernel's accesses has none of it."
+                                : "This GPU or this import has no such counts."};
+  }
   if (whole(own) == 0) return {headlines_.no_access};
   const std::string accesses = describe_accesses(subject.counts, instructions);
   if (lost(own) == 0) return {headlines_.no_loss, accesses};
@@ -86,7 +91,8 @@ std::vector<Cause> MemoryTopic::causes_in(const Counts& counts, std::uint32_t in
   std::vector<Cause> causes;
   for (const CauseKind* kind : kinds) {
     const auto [ideal, extra] = excess_in(counts, *kind);
-    if (extra > 0) causes.push_back({kind, instruction, extra, counts.weighted(extra), ideal});
+    if (extra > 0)
+      causes.push_back({kind, instruction, extra, counts.weighted(extra), ideal, counts.unsampled_threads() == 0});
   }
   return causes;
 }
@@ -111,6 +117,8 @@ std::string MemoryTopic::describe_accesses(const KernelCounts& counts,
     for (const Cause& cause : causes_in(own))
       sentences.push_back(std::format("{} take {}{}.", access, amounts_of(cause), cause.kind->effect));
   }
+  if (counts.of(instructions).unsampled_threads() > 0)
+    sentences.emplace_back("This is estimated from a sample of the accesses.");
   return join(sentences, " ");
 }
 

@@ -5,6 +5,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "core/analysis/call_sites.hpp"
+#include "core/analysis/distribution.hpp"
 #include "core/diagnosis/diagnosis.hpp"
 #include "core/diagnosis/finding.hpp"
 #include "core/diagnosis/measure.hpp"
@@ -32,12 +33,20 @@ struct Bar {
   const char* mark;
 };
 
+// What the bar of a warp leaves out, as it is an average.
+struct ThreadCharts {
+  Distribution threads;
+  std::optional<Distribution::Shares> lanes;  // for a cause, where it idles most
+  std::string lanes_caption;
+};
+
 // What some instructions do, and why.
 struct Explanation {
   std::string headline;  // "1.3 of 32 threads work, on average"
   std::string details;
   std::vector<Link> causes;    // of what is lost here
   std::vector<Link> affected;  // the lines that lose something because of these instructions
+  std::optional<ThreadCharts> charts;
 };
 
 struct TextOptions {

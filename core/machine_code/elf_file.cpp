@@ -25,9 +25,13 @@ ElfFile::ElfFile(std::string_view bytes) : bytes_(bytes), header_(header_in(byte
   section_names_ = section(header_.e_shstrndx != SHN_XINDEX ? header_.e_shstrndx : first.sh_link);
 }
 
+std::string_view ElfFile::name_of_section(std::size_t index) const {
+  return Cursor(section_names_, sections_.at(index).sh_name).text();
+}
+
 std::optional<std::size_t> ElfFile::find_section(std::string_view name) const {
   for (std::size_t index = 1; index < sections_.size(); ++index) {
-    if (Cursor(section_names_, sections_[index].sh_name).text() == name) return index;
+    if (name_of_section(index) == name) return index;
   }
   return std::nullopt;
 }
@@ -50,7 +54,7 @@ std::vector<ElfFile::Symbol> ElfFile::symbols() const {
                                   ? Cursor(large_indices, symbols.size() * sizeof(Elf64_Word)).fixed<Elf64_Word>()
                                   : symbol.st_shndx;
     symbols.push_back({Cursor(names, symbol.st_name).text(), index, symbol.st_value,
-                       ELF64_ST_TYPE(symbol.st_info) == STT_FUNC, symbol.st_other});
+                       ELF64_ST_TYPE(symbol.st_info) == STT_FUNC, symbol.st_other, symbol.st_info, symbol.st_size});
   }
   return symbols;
 }

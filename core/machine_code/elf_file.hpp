@@ -20,6 +20,8 @@ class ElfFile {
     std::uint64_t value = 0;
     bool is_function = false;
     unsigned char other = 0;
+    unsigned char info = 0;
+    std::uint64_t size = 0;
   };
 
   struct Relocation {
@@ -31,6 +33,8 @@ class ElfFile {
   explicit ElfFile(std::string_view bytes);
 
   [[nodiscard]] const Elf64_Ehdr& header() const { return header_; }
+  [[nodiscard]] const std::vector<Elf64_Shdr>& section_headers() const { return sections_; }
+  [[nodiscard]] std::string_view name_of_section(std::size_t index) const;
   [[nodiscard]] std::optional<std::size_t> find_section(std::string_view name) const;
   // Empty if there is no such section, or it takes no room in the file.
   [[nodiscard]] std::string_view section(std::size_t index) const;

@@ -47,7 +47,7 @@ struct Waiting {
   void add(const Waiting& other) { *this = {polls || other.polls, spins || other.spins, on_host || other.on_host}; }
 };
 
-// `architecture` is 90 for sm_90.
-ScannedFunction scan_function(std::string_view code, bool is_kernel, unsigned architecture);
+// `number` is 90 for sm_90.
+ScannedFunction scan_function(std::string_view code, bool is_kernel, unsigned number);
 
 }  // namespace lanescope

@@ -28,6 +28,7 @@ struct KernelSums {
   CountsByFunction extrapolated;  // an estimate of the thread counts of the launches that were wanted but not measured
   Spread spread;
   Uncertainty uncertainty;
+  Engines engines;
 
   void add(const ShapeSums& part) {
     ShapeSums& sum = entry_for_block(shapes, part.shape.block);

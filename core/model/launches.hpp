@@ -141,4 +141,17 @@ inline void add_uncertainty(Uncertainty& sum, const Uncertainty& part) {
 // How many launches were not measured, by reason in words.
 using Unmeasured = std::map<std::string, std::uint64_t>;
 
+// How a kernel's measured launches were counted. Those that are not listed were counted by CUPTI, or imported.
+struct Engines {
+  std::uint64_t by_blocks = 0;
+  std::map<std::string, std::uint64_t> left_to_cupti;  // by the reason why its code was not rewritten
+
+  void add(const Engines& part) {
+    by_blocks += part.by_blocks;
+    for (const auto& [reason, launches] : part.left_to_cupti) left_to_cupti[reason] += launches;
+  }
+
+  bool operator==(const Engines&) const = default;
+};
+
 }  // namespace lanescope

@@ -8,9 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include "core/model/activity.hpp"
+
 namespace lanescope {
 
-constexpr std::uint32_t warp_size = 32;
 constexpr std::uint32_t instruction_bytes = 16;  // on every GPU that has SASS metrics
 
 enum class Metric : std::uint8_t {
@@ -60,16 +61,26 @@ struct PerMetric {
 
 // One count for each instruction.
 using Column = std::vector<std::uint64_t>;
-using Columns = PerMetric<Column>;
+
+struct Columns : PerMetric<Column> {
+  // Of the threads for which a memory instruction ran, those whose addresses were not looked at. The sectors and
+  // wavefronts include an estimate for them. It is empty if there are none.
+  Column unsampled_threads;
+  // Only for the launches that were counted by basic block.
+  std::vector<BlockActivity> activity;
+
+  bool operator==(const Columns&) const = default;
+};
 
 // Adds `part` to `sum`, from instruction `first` on. A column grows as needed.
 inline void add_columns(Columns& sum, const Columns& part, std::size_t first = 0) {
-  for (const MetricName& name : metrics) {
-    const Column& from = part[name.metric];
-    Column& to = sum[name.metric];
+  const auto add = [&](Column& to, const Column& from) {
     if (!from.empty()) to.resize(std::max(to.size(), first + from.size()));
     for (std::size_t i = 0; i < from.size(); ++i) to[first + i] += from[i];
-  }
+  };
+  for (const MetricName& name : metrics) add(sum[name.metric], part[name.metric]);
+  add(sum.unsampled_threads, part.unsampled_threads);
+  add_activity(sum.activity, part.activity, first);
 }
 
 }  // namespace lanescope

@@ -88,6 +88,7 @@ struct Kernel {
   Columns extrapolated;
   Spread spread;
   Uncertainty uncertainty;
+  Engines engines;
 
   [[nodiscard]] bool is_sampled() const { return !extrapolated[Metric::warp_instructions].empty(); }
   [[nodiscard]] std::uint64_t launches() const { return sum_of(&Shape::launches); }

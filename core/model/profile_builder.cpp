@@ -37,6 +37,7 @@ void add_to(Kernel& sum, const Kernel& part) {
   add_columns(sum.extrapolated, part.extrapolated);
   for (const auto& [reason, launches] : part.unmeasured) sum.unmeasured[reason] += launches;
   sum.spread.add(part.spread);
+  sum.engines.add(part.engines);
   add_uncertainty(sum.uncertainty, part.uncertainty);
 }
 
@@ -122,13 +123,15 @@ Kernel kernel_with_code(const KernelSums& sums, const PerMetric<bool>& collected
                 .unmeasured = sums.unmeasured,
                 .code = code.take(),
                 .spread = sums.spread,
-                .uncertainty = sums.uncertainty};
+                .uncertainty = sums.uncertainty,
+                .engines = sums.engines};
   const auto joined = [&](const CountsByFunction& functions, const PerMetric<bool>& even_if_zero) {
     Columns columns;
     if (functions.empty()) return columns;
     for (const MetricName& name : metrics) columns[name.metric].resize(even_if_zero[name.metric] ? 1 : 0);
     for (const auto& [symbol, part] : functions) add_columns(columns, part, starts.at(symbol));
     for (Column& column : columns.values) column.resize(column.empty() ? 0 : kernel.code.size());
+    if (!columns.unsampled_threads.empty()) columns.unsampled_threads.resize(kernel.code.size());
     return columns;
   };
   for (const ShapeSums& shape : sums.shapes) kernel.shapes.push_back({shape.shape, joined(shape.functions, collected)});

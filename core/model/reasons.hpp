@@ -34,6 +34,8 @@ inline constexpr Reason may_wait{
     "it may wait for other kernels, and measuring could hang it; --all-launches takes the risk"};
 inline constexpr Reason gpu_busy{"launched during a stream capture, or while another kernel kept running"};
 inline constexpr Reason other_source{"measured in another way"};
+inline constexpr Reason not_rewritten{"--engine blocks cannot count it, as "};  // the kernel says why
+inline constexpr Reason copy_not_run{"the driver did not run the copy that counts; --engine cupti counts it"};
 inline constexpr Reason refused{"CUPTI could not measure on this device"};
 inline constexpr Reason conditional_graph{"in a graph with conditional nodes"};
 inline constexpr Reason multi_device{"launched on several devices in one call"};

@@ -12,8 +12,22 @@ namespace lanescope {
 template <typename Given, typename Record>
 concept RecordOf = std::same_as<std::remove_const_t<Given>, Record>;
 
+void fields(RecordOf<BlockActivity> auto& block, auto& json) {
+  json.required("first", block.first);
+  json.required("last", block.last);
+  json.required("warps", block.each.warps);
+  json.required("lanes", block.each.lanes);
+}
+
+void fields(RecordOf<Engines> auto& engines, auto& json) {
+  json.defaulted("by_blocks", engines.by_blocks);
+  json.defaulted("left_to_cupti", engines.left_to_cupti);
+}
+
 void fields(RecordOf<Columns> auto& columns, auto& json) {
   for (const MetricName& name : metrics) json.unless_empty(name.stored, columns[name.metric]);
+  json.unless_empty("unsampled_threads", columns.unsampled_threads);
+  json.unless_empty("activity", columns.activity);
 }
 
 void fields(RecordOf<Device> auto& device, auto& json) {
@@ -97,6 +111,7 @@ void fields(RecordOf<Kernel> auto& kernel, auto& json) {
   json.defaulted("unmeasured", kernel.unmeasured);
   json.defaulted("spread", kernel.spread);
   json.unless_empty("uncertainty", kernel.uncertainty);
+  json.unless_empty("engines", kernel.engines);
   json.required("shapes", kernel.shapes);
 }
 

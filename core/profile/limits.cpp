@@ -71,6 +71,14 @@ void check_consistent(const Kernel& kernel, const Profile& profile) {
     for (const Column& column : columns.values) {
       require(column.empty() || column.size() == code.size(), "columns differ in length");
     }
+    require(columns.unsampled_threads.empty() || columns.unsampled_threads.size() == code.size(),
+            "columns differ in length");
+    std::uint32_t next = 0;
+    for (const BlockActivity& block : columns.activity) {
+      require(block.first >= next && block.last >= block.first && block.last < code.size(),
+              "basic blocks overlap or lie outside the code");
+      next = block.last + 1;
+    }
   };
   require(is_plausible(kernel.resources.registers) && is_plausible(kernel.resources.static_shared_bytes),
           "a kernel's resources are out of range");
@@ -103,6 +111,7 @@ void SumCheck::add(const Columns& columns) {
     for (const std::uint64_t count : columns[name.metric])
       counts_[name.metric].add(count, is_of_threads ? CountSum::thread_bits : CountSum::usual_bits);
   }
+  for (const std::uint64_t count : columns.unsampled_threads) unsampled_.add(count, CountSum::thread_bits);
 }
 
 void check_profile(const Profile& profile) {

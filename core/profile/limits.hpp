@@ -47,6 +47,7 @@ class SumCheck {
   void add(const Columns& columns);
 
   PerMetric<CountSum> counts_;
+  CountSum unsampled_;
   CountSum launches_;
   std::map<std::string, CountSum> counters_;
 };

@@ -6,6 +6,8 @@
 #include <format>
 #include <vector>
 
+#include "core/record/trial_kernel.hpp"
+#include "core/spool/selection.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
 
@@ -13,8 +15,6 @@ namespace lanescope {
 namespace {
 
 constexpr int oldest_compute_major = 7;
-constexpr const char* trial_kernel =
-    ".version 7.0\n.target sm_70\n.address_size 64\n.visible .entry trial() { ret; }\n";
 
 template <typename... Arguments>
 int call_driver(const char* function, Arguments... arguments) {
@@ -66,19 +66,41 @@ std::string describe_gpus() {
   throw Error("{} has no SASS metrics. Record on a GPU of compute capability 7.0 or later.", join(gpus, ", "));
 }
 
-void run_trial_kernel() {
+std::vector<std::string> kinds_of_gpus() {
+  describe_gpus();
+  std::vector<std::string> kinds;
+  for (int major = 0, minor = 0;
+       call_driver("cuDeviceComputeCapability", &major, &minor, static_cast<int>(kinds.size())) == 0;)
+    kinds.push_back(spool::kind_of_gpu(major, minor));
+  return kinds;
+}
+
+std::uint32_t run_trial_kernel(int gpu) {
   const auto call = [](const char* function, auto... arguments) {
     require_of_driver("A trial kernel did not run", function, arguments...);
   };
   void* context = nullptr;
   void* module = nullptr;
   void* kernel = nullptr;
-  call("cuDevicePrimaryCtxRetain", &context, 0);
+  call("cuInit", 0U);
+  call("cuDevicePrimaryCtxRetain", &context, gpu);
   call("cuCtxSetCurrent", context);
-  call("cuModuleLoadData", &module, trial_kernel);
+  call("cuModuleLoadData", &module, trial_kernel::ptx);
   call("cuModuleGetFunction", &kernel, module, "trial");
-  call("cuLaunchKernel", kernel, 1U, 1U, 1U, 32U, 1U, 1U, 0U, nullptr, nullptr, nullptr);
+  const auto address_of = [&](const char* variable) {
+    std::uint64_t address = 0;
+    call("cuModuleGetGlobal_v2", &address, nullptr, module, variable);
+    return address;
+  };
+
+  std::uint32_t number = 12345;
+  void* argument = &number;
+  call("cuMemcpyHtoD_v2", address_of("factor"), &number, sizeof number);
+  call("cuLaunchKernel", kernel, trial_kernel::blocks, 1U, 1U, trial_kernel::threads, 1U, 1U, 0U, nullptr, &argument,
+       nullptr);
   call("cuCtxSynchronize");
+  call("cuMemcpyDtoH_v2", &number, address_of("total"), sizeof number);
+  return number;
 }
 
 }  // namespace lanescope

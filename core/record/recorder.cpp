@@ -12,6 +12,7 @@
 #include "core/record/recorded_profile.hpp"
 #include "core/record/second_run.hpp"
 #include "core/record/toolkit.hpp"
+#include "core/record/trial.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope {
@@ -131,7 +132,12 @@ Measurement measure(const RecordRequest& request, const ReportProgress& report) 
 Recording record(const RecordRequest& request, const ReportProgress& report) {
   const fs::path output = output_name(request.output, find_program(request.command.at(0)));
   check_request(request);
-  auto [profile, is_flawed] = measure(request, report);  // the spool is gone after it, which makes room on a full disk
+  RecordRequest tried = request;
+  if (request.selection.engine == spool::engines::automatic) {
+    tried.selection.tried_gpus = gpus_that_have_passed(
+        [&](const std::string& gpu) { report("trying the fast way of counting on this " + gpu + " GPU, once", true); });
+  }
+  auto [profile, is_flawed] = measure(tried, report);  // the spool is gone after it, which makes room on a full disk
   fs::path path = save_recording(profile, output, is_flawed);
   return {std::move(profile), std::move(path), is_flawed};
 }

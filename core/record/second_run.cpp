@@ -83,7 +83,8 @@ void add_second_run(spool::Checkpoint& first, const spool::Checkpoint& second) {
     if (!kernel.cubin || again == repeated.end()) continue;
     if (builds[again->first] > 1) {
       lacking["several kernels have this name"].push_back(kernel.symbol);
-    } else if (!add_counters_to(kernel, *again->second) && second.problems.empty()) {
+    } else if (!add_counters_to(kernel, *again->second) &&
+               !again->second->unmeasured.contains(std::string(reasons::refused.words))) {
       lacking[why_without_counters(*again->second)].push_back(kernel.symbol);
     }
   }

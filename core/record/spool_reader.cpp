@@ -45,6 +45,7 @@ std::vector<KernelSums> sum_equal_kernels(std::vector<KernelSums> parts) {
     KernelSums& kernel = kernels[position->second];
     for (const ShapeSums& shape : part.shapes) kernel.add(shape);
     kernel.spread.add(part.spread);
+    kernel.engines.add(part.engines);
     add_uncertainty(kernel.uncertainty, part.uncertainty);
     for (const auto& [reason, launches] : part.unmeasured) kernel.unmeasured[reason] += launches;
     add_columns(kernel.extrapolated, part.extrapolated);

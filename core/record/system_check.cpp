@@ -8,6 +8,7 @@
 #include "core/record/driver.hpp"
 #include "core/record/spool_reader.hpp"
 #include "core/record/toolkit.hpp"
+#include "core/record/trial.hpp"
 #include "core/support/error.hpp"
 #include "core/support/processes.hpp"
 
@@ -38,12 +39,19 @@ std::string describe_driver() {
 // Only a real attempt shows whether permissions, virtualisation and versions allow measuring.
 SystemCheck measure_trial_kernel(const fs::path& spool_folder) {
   try {
-    run_trial_kernel();
+    run_trial_kernel(0);
   } catch (const Error& error) {
     return {"Permission", warning, error.what()};  // the GPU may only be busy
   }
   const spool::Checkpoint trial = read_spool(spool_folder).sum;
-  if (!trial.problems.empty()) return {"Permission", blocks_recording, trial.problems.front()};
+  if (!trial.problems.empty()) {
+    const spool::Selection usual{.tried_gpus = gpus_that_have_passed([](const std::string& /*gpu*/) {})};
+    if (!usual.counts_by_blocks_on(kinds_of_gpus().at(0)))
+      return {"Permission", blocks_recording, trial.problems.front()};
+    return {"Permission", warning,
+            trial.problems.front() +
+                " Most kernels are measured all the same, as counting by basic block needs no permission."};
+  }
   if (!trial.kernels.empty() && trial.kernels.front().cubin) return {"Permission", good, "a trial kernel was measured"};
   return {"Permission", warning,
           "A trial kernel ran, but was not measured. Check that no sandbox or other profiler is in the way."};
@@ -62,7 +70,8 @@ std::vector<SystemCheck> check_system() {
   // The program may bring its own.
   const bool has_cupti = has_driver && list.check("CUPTI", warning, [] { return find_cupti(driver_version()); });
   if (has_collector && has_cupti) {
-    for (const auto& [name, value] : collector_variables({})) setenv(name.c_str(), value.c_str(), 1);
+    for (const auto& [name, value] : collector_variables({.engine = spool::engines::cupti}))
+      setenv(name.c_str(), value.c_str(), 1);
     setenv(spool::folder_variable, spool_folder.path().c_str(), 1);
   }
   if (has_driver && list.check("GPU", blocks_recording, describe_gpus) && has_collector && has_cupti) {

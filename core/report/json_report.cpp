@@ -1,4 +1,5 @@
 
+#include "core/analysis/distribution.hpp"
 #include "core/analysis/lines.hpp"
 #include "core/analysis/notices.hpp"
 #include "core/model/symbol_names.hpp"
@@ -11,9 +12,21 @@ namespace lanescope {
 namespace {
 
 void add_counts(Json& out, const Counts& counts) {
-  reserve_fields(out, metrics.size() + all_topics().size());
+  reserve_fields(out, metrics.size() + all_topics().size() + 2);
   for (const MetricName& name : metrics) out[std::string(name.stored)] = Json(counts[name.metric]);
+  out["unsampled_threads"] = counts.unsampled_threads();
   for (const Topic* topic : all_topics()) topic->add_to_counts(out, counts);
+}
+
+Json histogram_json(const Kernel& kernel, std::span<const std::uint32_t> instructions) {
+  const std::optional<Distribution> distribution = Distribution::of(kernel, instructions);
+  if (distribution) return distribution->histogram();
+  return kernel.engines.by_blocks > 0 ? Json(Activity().warps) : Json();
+}
+
+Json engine_json(const Kernel& kernel, const Run& run) {
+  if (kernel.engines.by_blocks > 0) return kernel.engines.by_blocks == kernel.measured_launches() ? "blocks" : "both";
+  return kernel.measured_launches() == 0 || run.date.empty() ? Json() : Json("cupti");
 }
 
 Json lines_json(const ReportRequest& request, const KernelCounts& counts, const std::vector<SourceText>& texts) {
@@ -24,6 +37,7 @@ Json lines_json(const ReportRequest& request, const KernelCounts& counts, const 
     Json& out = lines.emplace_back(place_json(line.place, profile));
     out["text"] = line.place ? Json(texts[line.place->file].line(line.place->line)) : Json();
     add_counts(out, line.counts);
+    out["active_histogram"] = histogram_json(counts.kernel(), line.instructions);
   }
   return lines;
 }
@@ -35,6 +49,7 @@ Json instructions_json(const KernelCounts& counts, const Profile& profile) {
     Json& out = instructions.emplace_back(chain_json(code, i, profile));
     out["sass"] = code.sass[i].empty() ? Json() : Json(code.sass[i]);
     add_counts(out, counts.of(i));
+    out["active_histogram"] = histogram_json(counts.kernel(), std::span(&i, 1));
   }
   return instructions;
 }
@@ -50,6 +65,8 @@ Json kernel_json(const ReportRequest& request, const KernelAnalysis& analysis, c
            {"launches", kernel.launches()},
            {"measured_launches", kernel.measured_launches()},
            {"unmeasured", kernel.unmeasured},
+           {"engine", engine_json(kernel, request.profile().run)},
+           {"left_to_cupti", kernel.engines.left_to_cupti},
            {"shapes", Json::array()}};
   reserve_fields(out, 32);
   for (std::size_t i = 0; i < kernel.shapes.size(); ++i) {

@@ -35,6 +35,8 @@ std::string kernel_section(const ReportRequest& request, const KernelAnalysis& a
   std::string text =
       std::format("\n{}\n  {}, {}, {}\n", printable(demangled(kernel.symbol)), describe_launches(kernel),
                   describe_blocks(kernel), printable(describe_device(request.profile().devices[kernel.device])));
+  if (const std::string engines = describe_engines(kernel); !engines.empty())
+    text += std::format("  {}\n", printable(capitalised(engines)));
   if (total.ran()) text += efficiency_lines(counts);
   const TextOptions options{texts, request.with_sass, request.inlining.value_or(Inlining::own)};
   for (const Topic* topic : all_topics()) text += topic->report_text(analysis.in(*topic), options);

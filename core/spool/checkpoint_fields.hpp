@@ -25,6 +25,7 @@ void fields(RecordOf<KernelSums> auto& kernel, auto& json) {
   json.required("unmeasured", kernel.unmeasured);
   json.required("extrapolated", kernel.extrapolated);
   json.unless_empty("uncertainty", kernel.uncertainty);
+  json.unless_empty("engines", kernel.engines);
 }
 
 void fields(RecordOf<PerMetric<bool>> auto& flags, auto& json) {

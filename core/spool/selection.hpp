@@ -10,6 +10,18 @@
 
 namespace lanescope::spool {
 
+// The ways of counting.
+namespace engines {
+constexpr const char* automatic = "auto";  // blocks where that is safe, else CUPTI
+constexpr const char* cupti = "cupti";
+constexpr const char* blocks = "blocks";
+}  // namespace engines
+
+inline std::string kind_of_gpu(int major, int minor) { return "sm_" + std::to_string(major * 10 + minor); }
+
+// The whole test suite has passed on this kind of GPU, so it needs no trial.
+constexpr const char* tested_gpu = "sm_90";
+
 struct Selection {
   std::string kernel;       // a KernelPattern; empty for all
   std::string skip_kernel;  // likewise; empty for none
@@ -20,6 +32,14 @@ struct Selection {
   std::optional<std::uint64_t> launch_count;
   bool all_launches = false;  // however long that takes
   bool counters = false;      // hardware counters, in place of the counts of each instruction
+  std::string engine = engines::automatic;
+  // Kinds of GPU, such as "sm_86 sm_89", on which our own counting has passed its trial.
+  std::string tried_gpus;
+
+  [[nodiscard]] bool counts_by_blocks_on(const std::string& kind) const {
+    return engine == engines::blocks ||
+           (engine == engines::automatic && (kind == tested_gpu || tried_gpus.contains(kind)));
+  }
 };
 
 void fields(RecordOf<Selection> auto& selection, auto& json) {
@@ -31,6 +51,8 @@ void fields(RecordOf<Selection> auto& selection, auto& json) {
   json.required("launch_count", selection.launch_count);
   json.required("all_launches", selection.all_launches);
   json.required("counters", selection.counters);
+  json.defaulted("engine", selection.engine);
+  json.defaulted("tried_gpus", selection.tried_gpus);
 }
 
 // One variable for each field, so that the collector needs no parser.

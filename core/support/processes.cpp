@@ -93,15 +93,15 @@ std::optional<fs::path> find_executable(const std::string& name, const std::vect
   return std::nullopt;
 }
 
-std::string output_of(const Command& command) {
+std::string output_of(const Command& command, const std::map<std::string, std::string>& variables) {
   const Capture output;
   const Capture messages;
   const Capture no_input;
   // It gets no signal blocked: we may be holding Ctrl-C back, but that should still end a tool that hangs.
-  const pid_t tool =
-      spawn(command[0], command,
-            {{{STDIN_FILENO, no_input.file()}, {STDOUT_FILENO, output.file()}, {STDERR_FILENO, messages.file()}}},
-            "Check that it is a program for this machine.");
+  const pid_t tool = spawn(
+      command[0], command,
+      {{{STDIN_FILENO, no_input.file()}, {STDOUT_FILENO, output.file()}, {STDERR_FILENO, messages.file()}}, variables},
+      "Check that it is a program for this machine.");
   int status = 0;
   waitpid(tool, &status, 0);
   if (status == 0) return output.text();

@@ -32,6 +32,6 @@ std::vector<fs::path> folders_in(const char* variable);
 std::optional<fs::path> find_executable(const std::string& name, const std::vector<fs::path>& folders);
 
 // Runs a tool and returns its standard output. Throws with its last words if it fails.
-std::string output_of(const Command& command);
+std::string output_of(const Command& command, const std::map<std::string, std::string>& variables = {});
 
 }  // namespace lanescope

@@ -35,6 +35,12 @@ Device describe_device(CUdevice device) {
           }};
 }
 
+int multiprocessors_of(CUdevice device) {
+  int count = 0;
+  api.cuDeviceGetAttribute(&count, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device);
+  return count;
+}
+
 std::string uuid_of(CUdevice device) {
   CUuuid uuid{};
   api.cuDeviceGetUuid(&uuid, device);

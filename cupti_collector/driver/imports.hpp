@@ -22,7 +22,10 @@
   X(cuDeviceGetUuid) X(cuDriverGetVersion) X(cuEventCreate) X(cuEventQuery) X(cuEventRecord) X(cuFuncGetAttribute) X(cuFuncGetModule) \
   X(cuFuncGetName) X(cuFuncIsLoaded) X(cuFuncLoad) X(cuGraphChildGraphNodeGetGraph) X(cuGraphGetNodes) \
   X(cuGraphKernelNodeGetParams) X(cuGraphNodeGetType) X(cuKernelGetFunction) X(cuStreamGetId) X(cuStreamIsCapturing) \
-  X(cuMemGetInfo) X(cuModuleGetFunction) X(cuStreamGetCtx) X(cuStreamQuery) X(cuThreadExchangeStreamCaptureMode)
+  X(cuMemGetInfo) X(cuModuleGetFunction) X(cuStreamGetCtx) X(cuStreamQuery) X(cuThreadExchangeStreamCaptureMode) \
+  X(cuFuncSetAttribute) X(cuMemAlloc) X(cuMemcpyDtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemsetD8Async) \
+  X(cuModuleEnumerateFunctions) X(cuModuleGetFunctionCount) X(cuModuleGetGlobal) X(cuModuleLoadData) X(cuModuleUnload) \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuStreamCreate) X(cuStreamSynchronize)
 
 #define LANESCOPE_CUPTI_FUNCTIONS(X) \
   X(cuptiDeviceGetChipName) X(cuptiEnableCallback) X(cuptiGetCallbackName) X(cuptiGetCallbackState) \

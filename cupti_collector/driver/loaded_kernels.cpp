@@ -27,7 +27,10 @@ KernelPointer LoadedKernels::find(CUfunction handle) {
   // Loading waits for running kernels, just as it would inside the launch, and these may need other threads to go on.
   // So no lock is held meanwhile.
   code_changes_.begin();
+  Modules::before_load();
   CUfunction function = loaded_function(handle);
+  if (CUmodule module = nullptr; function != nullptr && api.cuFuncGetModule(&module, function) == CUDA_SUCCESS)
+    modules_.after_load(context_, module);
   code_changes_.end();
   const char* symbol = nullptr;
   if (function == nullptr || api.cuFuncGetName(&symbol, function) != CUDA_SUCCESS) return nullptr;
@@ -56,6 +59,7 @@ LoadedKernels::Known LoadedKernels::describe(CUfunction function, const char* sy
   if (traits.may_share_functions) api.cuFuncGetModule(&module, function);
   const auto kernel = std::make_shared<LoadedKernel>(device_, symbol, resources_of(function), module, traits.waiting,
                                                      chooser_.chooses(symbol), traits.children.contains(symbol));
+  kernel->function = function;
   for (const std::string& name : traits.children) {
     CUfunction child = nullptr;
     if (name == symbol || api.cuModuleGetFunction(&child, module, name.c_str()) != CUDA_SUCCESS) continue;

@@ -9,8 +9,13 @@ namespace lanescope::collector {
 // The kernels of one context, by the handles that the program launches them with. Any thread may use it.
 class LoadedKernels {
  public:
-  LoadedKernels(std::string device, const Modules& modules, CodeChanges& code_changes, const Chooser& chooser)
-      : device_(std::move(device)), modules_(modules), code_changes_(code_changes), chooser_(chooser) {}
+  LoadedKernels(CUcontext context, std::string device, Modules& modules, CodeChanges& code_changes,
+                const Chooser& chooser)
+      : context_(context),
+        device_(std::move(device)),
+        modules_(modules),
+        code_changes_(code_changes),
+        chooser_(chooser) {}
 
   // Takes a CUfunction or a CUkernel, as the launch calls do, and loads its code. Null for a bad handle.
   KernelPointer find(CUfunction handle);
@@ -24,8 +29,9 @@ class LoadedKernels {
   KernelPointer find_known(CUfunction handle);
   [[nodiscard]] Known describe(CUfunction function, const char* symbol) const;
 
+  CUcontext context_;
   std::string device_;
-  const Modules& modules_;
+  Modules& modules_;
   CodeChanges& code_changes_;
   const Chooser& chooser_;
   std::mutex mutex_;

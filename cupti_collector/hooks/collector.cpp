@@ -27,12 +27,15 @@ std::unique_ptr<Work> Collector::begin(CUcontext handle, CUstream stream, FindKe
 }
 
 std::unique_ptr<Work> Collector::begin_kernel(CUcontext handle, CUstream stream, const KernelCall& call) {
-  return begin(handle, stream, [&](LoadedKernels& kernels) {
-    auto batch = std::make_shared<Batch>();
+  std::unique_ptr<Work> work = begin(handle, stream, [&](LoadedKernels& kernels) {
+    auto batch = std::make_shared<Batch>(Batch{.takes_substitute = call.site.takes_substitute()});
     if (KernelPointer kernel = kernels.find(call.function))
-      batch->launches.push_back({std::move(kernel), call.grid, call.block, call.dynamic_shared_bytes});
+      batch->launches.push_back(
+          {std::move(kernel), call.grid, call.block, call.dynamic_shared_bytes, false, call.is_cooperative});
     return batch;
   });
+  if (work != nullptr && work->plan.substitute != nullptr) work->substitute_at(call.site);
+  return work;
 }
 
 std::unique_ptr<Work> Collector::begin_graph(CUcontext handle, CUstream stream, CUgraphExec graph) {

@@ -13,6 +13,8 @@ struct KernelCall {
   Dim3 grid;
   Dim3 block;
   std::uint32_t dynamic_shared_bytes;
+  bool is_cooperative = false;
+  CallSite site;
 };
 
 enum class CodeChange : std::uint8_t { load, unload, end_of_context };
@@ -20,8 +22,8 @@ enum class CodeChange : std::uint8_t { load, unload, end_of_context };
 // Takes the program's driver calls from any thread, and hands them to their context.
 class Collector {
  public:
-  Collector(const std::filesystem::path& spool, Policy& policy, bool takes_counters)
-      : process_(spool, policy, takes_counters) {
+  Collector(const std::filesystem::path& spool, Policy& policy, const spool::Selection& selection)
+      : process_(spool, policy, selection) {
     process_.save();
   }
 

@@ -3,26 +3,41 @@
 #include <utility>
 
 #include "cupti_collector/driver/device.hpp"
+#include "cupti_collector/driver/imports.hpp"
+#include "cupti_collector/sources/block_counters/block_source.hpp"
 #include "cupti_collector/sources/sass_metrics/sass_source.hpp"
 
 namespace lanescope::collector {
+
+void Work::substitute_at(const CallSite& site) {
+  const std::optional<Substitute::Transfer>& transfer = plan.substitute->before;
+  if (!transfer || api.cuMemcpyDtoDAsync(transfer->to, transfer->from, transfer->bytes, stream) == CUDA_SUCCESS)
+    arguments.put_into(site, *plan.substitute);
+}
 
 Context::Context(CUcontext handle, Process& process)
     : process_(process),
       device_(current_device()),
       gpu(handle, process.code_changes, [this] { return finish_returned_calls(); }),
-      kernels(uuid_of(device_), process.modules, process.code_changes, process.policy.chooser),
+      kernels(handle, uuid_of(device_), process.modules, process.code_changes, process.policy.chooser),
       sass_metrics_(handle, device_, process.sass_metrics, process.modules, process.tally),
       counters_(handle, device_, process.tally),
+      copies_(handle, multiprocessors_of(device_), process.modules, kernels),
       waiter_(gpu),
       measurer_(gpu, waiter_, process.policy, process.tally, [&process] { process.save(); }) {
-  process.tally.add_device(uuid_of(device_), describe_device(device_));
-  if (process.takes_counters) {
-    measurer_.add_source(std::make_unique<CounterSource>(counters_, gpu, waiter_, process.tally));
-  } else {
-    measurer_.add_source(
-        std::make_unique<SassSource>(sass_metrics_, gpu, waiter_, process.tally, process.policy.sampler.takes_all()));
-  }
+  const Device device = describe_device(device_);
+  process.tally.add_device(uuid_of(device_), device);
+  add_sources(device);
+}
+
+void Context::add_sources(const Device& device) {
+  const spool::Selection& selection = process_.selection;
+  Tally& tally = process_.tally;
+  if (selection.counters) return measurer_.add_source(std::make_unique<CounterSource>(counters_, gpu, waiter_, tally));
+  if (selection.counts_by_blocks_on(spool::kind_of_gpu(device.compute_major, device.compute_minor)))
+    measurer_.add_source(std::make_unique<BlockSource>(copies_, gpu, waiter_, tally));
+  if (selection.engine != spool::engines::blocks)
+    measurer_.add_source(std::make_unique<SassSource>(sass_metrics_, gpu, waiter_, tally, selection.all_launches));
 }
 
 void Context::begin(Work& work) {
@@ -106,7 +121,7 @@ void Context::finish(const ReturnedCall& call) {
   if (!call.accepted) return Measurer::after_refused_launch(call.plan);
   if (call.kernels == nullptr) return;
   measurer_.after_launch(call.kernels, call.plan);
-  if (!call.plan.is_timed()) return;
+  if (!call.plan.is_patched()) return;
   for (const Launch& launch : call.kernels->launches) {
     LoadedKernel& kernel = *launch.kernel;
     if (kernel.was_measured) continue;

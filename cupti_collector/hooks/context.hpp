@@ -1,7 +1,9 @@
 #pragma once
 
+#include "cupti_collector/driver/cuda_copies.hpp"
 #include "cupti_collector/driver/cuda_gpu.hpp"
 #include "cupti_collector/driver/loaded_kernels.hpp"
+#include "cupti_collector/hooks/arguments.hpp"
 #include "cupti_collector/hooks/process.hpp"
 #include "cupti_collector/measuring/measurer.hpp"
 
@@ -18,6 +20,10 @@ struct Work {
   Plan plan;
   CUevent started = nullptr;
   std::unique_lock<std::mutex> turn;  // kept if the launch runs alone
+  SubstituteArguments arguments;
+
+  // Has the plan's substitute launched.
+  void substitute_at(const CallSite& site);
 };
 
 // One CUDA context of the program. Threads take turns at its Measurer, and a turn may include a wait for the GPU, so
@@ -48,6 +54,7 @@ class Context {
     std::uint32_t module;
   };
 
+  void add_sources(const Device& device);
   [[nodiscard]] std::unique_lock<std::mutex> take_turn();
   // Returns whether no call is left in progress.
   bool finish_returned_calls();
@@ -64,6 +71,7 @@ class Context {
   std::mutex turn_;  // guards these
   CuptiSassMetrics sass_metrics_;
   CuptiCounters counters_;
+  CudaCopies copies_;
   Waiter waiter_;
   Measurer measurer_;
   int calls_in_progress_ = 0;

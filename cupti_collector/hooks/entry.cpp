@@ -130,7 +130,7 @@ void on_callback(void* /*user_data*/, CUpti_CallbackDomain domain, CUpti_Callbac
 }  // namespace
 
 void start_collecting(const char* spool) {
-  instance = new Collector(spool, process_policy(), process_selection().counters);
+  instance = new Collector(spool, process_policy(), process_selection());
   pthread_atfork(nullptr, nullptr, [] { is_forked_child = true; });
   try {
     load_imports();

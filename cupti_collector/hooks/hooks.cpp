@@ -55,21 +55,33 @@ KernelCall kernel_call(CUfunction function, const auto& shape) {
           shape.sharedMemBytes};
 }
 
-template <typename Shape>
-void around_kernel(const Call& call, CUfunction function, const Shape& shape) {
+template <typename Parameters>
+void around_kernel(const Call& call, const auto& shape, bool is_cooperative) {
   around_work(call, [&] {
-    return call.collector.begin_kernel(call.data.context, call.stream(shape.hStream), kernel_call(function, shape));
+    auto& launch = const_cast<Parameters&>(call.parameters<Parameters>());
+    KernelCall kernel = kernel_call(launch.f, shape);
+    kernel.is_cooperative = is_cooperative;
+    kernel.site = {&launch.f, &launch.kernelParams};
+    if constexpr (requires { launch.extra; }) kernel.site.extra = &launch.extra;
+    return call.collector.begin_kernel(call.data.context, call.stream(shape.hStream), kernel);
   });
 }
 
 template <typename Parameters>
 void on_launch(const Call& call) {
-  around_kernel(call, call.parameters<Parameters>().f, call.parameters<Parameters>());
+  around_kernel<Parameters>(call, call.parameters<Parameters>(),
+                            std::same_as<Parameters, cuLaunchCooperativeKernel_params>);
 }
 
 void on_configured_launch(const Call& call) {
-  const auto& launch = call.parameters<cuLaunchKernelEx_params>();
-  if (launch.config != nullptr) around_kernel(call, launch.f, *launch.config);
+  const CUlaunchConfig* config = call.parameters<cuLaunchKernelEx_params>().config;
+  if (config == nullptr) return;
+  const auto is_cooperative = [](const CUlaunchAttribute& each) {
+    return each.id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE && each.value.cooperative != 0;
+  };
+  around_kernel<cuLaunchKernelEx_params>(
+      call, *config,
+      config->attrs != nullptr && std::ranges::any_of(std::span(config->attrs, config->numAttrs), is_cooperative));
 }
 
 void on_block_shape(const Call& call) {
@@ -241,6 +253,22 @@ void on_code_change(const Call& call) {
   if (--nested_code_changes == 0) call.collector.end_code_change();
 }
 
+// Each of these calls returns a module or a function through its first parameter.
+template <typename Handle>
+void on_load(const Call& call) {
+  if (call.entering()) Modules::before_load();
+  if (call.changed_something()) {
+    CUmodule module = nullptr;
+    if constexpr (std::same_as<Handle, CUmodule>) {
+      module = *call.parameters<CUmodule*>();
+    } else {
+      api.cuFuncGetModule(&module, *call.parameters<CUfunction*>());
+    }
+    if (module != nullptr) call.collector.modules().after_load(call.data.context, module);
+  }
+  on_code_change<CodeChange::load>(call);
+}
+
 template <typename Parameters>
 void on_add_node(const Call& call) {
   on_code_change<CodeChange::load>(call);
@@ -307,6 +335,13 @@ void install_hooks(CUpti_SubscriberHandle subscriber) {
       {"cuStreamSynchronize", on_synchronize},
       {"cuEventSynchronize", on_synchronize},
       {"cuMemcpyDtoH", on_synchronize},
+      {"cuModuleLoad", on_load<CUmodule>},
+      {"cuModuleLoadData", on_load<CUmodule>},
+      {"cuModuleLoadDataEx", on_load<CUmodule>},
+      {"cuModuleLoadFatBinary", on_load<CUmodule>},
+      {"cuLibraryGetModule", on_load<CUmodule>},
+      {"cuModuleGetFunction", on_load<CUfunction>},
+      {"cuKernelGetFunction", on_load<CUfunction>},
       {"cuModuleUnload", on_code_change<CodeChange::unload>},
       {"cuLibraryUnload", on_code_change<CodeChange::unload>},
       {"cuCtxDestroy", on_code_change<CodeChange::end_of_context>},

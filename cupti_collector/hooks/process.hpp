@@ -13,8 +13,11 @@ class Process {
  public:
   enum class Stage : std::uint8_t { starting, working, exiting };
 
-  Process(const std::filesystem::path& spool, Policy& chosen, bool counters)
-      : writer_(spool), modules(writer_), policy(chosen), takes_counters(counters) {}
+  Process(const std::filesystem::path& spool, Policy& chosen, const spool::Selection& selected)
+      : writer_(spool),
+        modules(writer_, selected.engine != spool::engines::cupti && !selected.counters),
+        policy(chosen),
+        selection(selected) {}
 
   void save();
   // `record` starts to disassemble as soon as they are there.
@@ -24,7 +27,7 @@ class Process {
   Modules modules;
   CodeChanges code_changes;
   Policy& policy;
-  const bool takes_counters;
+  const spool::Selection& selection;
   Tally tally;
   CuptiSassMetrics::ByDevice sass_metrics;
   std::atomic<Stage> stage = Stage::starting;

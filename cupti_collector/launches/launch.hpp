@@ -23,8 +23,10 @@ struct LoadedKernel {
   // What it may launch from the device.
   bool launches_itself = false;
   std::vector<LoadedKernel> children;
+  void* function = nullptr;  // the driver's handle
 
-  std::optional<CubinId> cubin;  // CUPTI shows it only to a launch that is patched
+  std::optional<CubinId> cubin;   // CUPTI shows it only to a launch that is patched
+  std::string why_not_rewritten;  // for the latest launch that was not
   bool was_measured = false;
   bool launched = false;
   bool was_missed = false;          // by CUPTI, so it has had a second chance
@@ -58,6 +60,8 @@ inline bool may_share_functions(const LoadedKernel& one, const LoadedKernel& oth
 // Launches whose numbers of threads are within a factor of two are sampled and estimated together.
 inline int size_class_of(std::uint64_t threads) { return static_cast<int>(std::bit_width(threads)); }
 
+struct Launch;
+
 // Some launches of one kernel.
 struct LaunchGroup {
   Shape shape;
@@ -65,6 +69,7 @@ struct LaunchGroup {
   bool is_of_one_size = true;
 
   [[nodiscard]] int size_class() const { return size_class_of(threads / shape.launches); }
+  void add(const Launch& launch);
 };
 
 struct Launch {
@@ -73,6 +78,7 @@ struct Launch {
   Dim3 block{};
   std::uint32_t dynamic_shared_bytes = 0;
   bool is_conditional = false;  // in such a node of a graph
+  bool is_cooperative = false;
 
   [[nodiscard]] std::uint64_t threads() const { return volume(grid) * volume(block); }
   [[nodiscard]] int size_class() const { return size_class_of(threads()); }
@@ -82,6 +88,12 @@ struct Launch {
   }
 };
 
+inline void LaunchGroup::add(const Launch& launch) {
+  ++shape.launches;
+  shape.add({launch.grid, launch.dynamic_shared_bytes, 1});
+  threads += launch.threads();
+}
+
 // What one call hands to a stream: a kernel, or the kernels of a graph. It is measured whole or not at all.
 struct Batch {
   std::vector<Launch> launches;
@@ -89,6 +101,7 @@ struct Batch {
   bool has_unknown_launches = false;  // a graph's conditional nodes
   bool holds_stream = false;          // a graph's host functions, and waits for values or semaphores
   bool countable = true;              // CUPTI loses track of graphs
+  bool takes_substitute = false;      // its call could launch another function
 
   template <typename Test>
   [[nodiscard]] bool any(Test test) const {

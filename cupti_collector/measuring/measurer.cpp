@@ -9,12 +9,17 @@ Plan Measurer::before_launch(Batch& batch, StreamId stream) {
     if (plan.source == nullptr || !Sampler::has_first_launch(batch)) policy_.sampler.charge(plan.overhead);
     return plan;
   };
-  const Plan wanted = choose(batch);
+  const Plan wanted = choose(batch, stream);
   for (const std::unique_ptr<Source>& other : sources_) {
     if (other.get() == wanted.source) continue;
     // One that cannot get out of the way keeps the launch.
     const Plan plan = ask(*other, wanted.verdict != nullptr ? wanted.verdict : &reasons::other_source);
-    if (plan.source != nullptr) return plan;
+    if (plan.source == nullptr) continue;
+    if (wanted.source == sources_.front().get()) {
+      for (const Launch& launch : batch.launches)
+        launch.kernel->why_not_rewritten = "it ran beside work that CUPTI was counting";
+    }
+    return plan;
   }
   return wanted.source == nullptr ? wanted : ask(*wanted.source, nullptr);
 }
@@ -33,7 +38,7 @@ void Measurer::after_launch(const BatchPointer& batch, const Plan& plan) {
   if (plan.source != nullptr) {
     if (const std::optional<Seconds> cost = plan.source->after_launch(*batch)) policy_.sampler.learn({batch, *cost});
   }
-  last_was_timed_ = plan.is_timed();
+  last_was_patched_ = plan.is_patched();
   waiter_.note_launched(batch);
 }
 
@@ -58,7 +63,7 @@ void Measurer::before_capture() {
 void Measurer::before_timed_event(StreamId stream) {
   if (policy_.sampler.takes_all() || !timing_.note_event()) return;
   for (const std::unique_ptr<Source>& source : sources_) source->before_timing(stream);
-  last_was_timed_ = false;
+  last_was_patched_ = false;
 }
 
 void Measurer::save_if_idle() {
@@ -89,7 +94,7 @@ void Measurer::catch_up(const Batch& next, StreamId stream) {
   // A kernel that faults takes all unread counts with it, and a first launch is the likeliest to.
   const bool is_first = next.any([](const Launch& launch) { return !launch.kernel->launched; });
   const bool must_read = has_unread_counts() && (is_first || schedule_.is_overdue(gpu_.now()));
-  if (must_read || (last_was_timed_ && !policy_.sampler.takes_all())) {
+  if (must_read || (last_was_patched_ && !policy_.sampler.takes_all())) {
     const bool has_finished =
         is_first ? read_counts(waiter_.wait_until_idle(stream)) : waiter_.wait_until_idle(stream).owns_lock();
     if (has_finished) save_if_idle();
@@ -98,12 +103,12 @@ void Measurer::catch_up(const Batch& next, StreamId stream) {
 }
 
 // Either a verdict or a source.
-Plan Measurer::choose(const Batch& batch) {
+Plan Measurer::choose(const Batch& batch, StreamId stream) {
   Verdict verdict = policy_.chooser.judge(batch);
   if (verdict == nullptr && !policy_.sampler.takes_all()) verdict = timing_.judge(batch);
   if (verdict != nullptr) return {verdict};
   for (const std::unique_ptr<Source>& source : sources_) {
-    verdict = source->obstacle_to(batch);
+    verdict = source->obstacle_to(batch, stream);
     if (verdict != nullptr) continue;
     return policy_.sampler.wants(batch, gpu_.now()) ? Plan{.source = source.get()} : Plan{&reasons::sampled};
   }

@@ -40,7 +40,7 @@ class Measurer {
 
  private:
   void catch_up(const Batch& next, StreamId stream);
-  Plan choose(const Batch& batch);
+  Plan choose(const Batch& batch, StreamId stream);
   [[nodiscard]] bool has_unread_counts() const;
   // False if the context is not idle.
   bool read_counts(Idle idle);
@@ -53,7 +53,7 @@ class Measurer {
   std::vector<std::unique_ptr<Source>> sources_;
   SaveSchedule schedule_;
   ProgramTiming timing_;
-  bool last_was_timed_ = false;
+  bool last_was_patched_ = false;
 };
 
 }  // namespace lanescope::collector

@@ -12,6 +12,13 @@ void Tally::add_measured(const LoadedKernel& kernel, const LaunchGroup& launches
   progress_.measured += sums.shape.launches;
   Record& record = record_of(kernel);
   checkpoint_.kernels[record.position].add(sums);
+  Engines& engines = checkpoint_.kernels[record.position].engines;
+  if (!counts.begin()->second.activity.empty()) {
+    engines.by_blocks += sums.shape.launches;
+    checkpoint_.devices[kernel.device].collected.values.fill(true);
+  } else if (!kernel.why_not_rewritten.empty()) {
+    engines.left_to_cupti[kernel.why_not_rewritten] += sums.shape.launches;
+  }
 
   // Until its first sample, a kernel's cubin is not known.
   if (const auto early = records_.find(Key(std::nullopt, kernel.device, kernel.symbol)); early != records_.end())
@@ -24,7 +31,9 @@ void Tally::add_unmeasured(const LoadedKernel& kernel, const LaunchGroup& launch
   Record& record = record_of(kernel);
   KernelSums& sums = checkpoint_.kernels[record.position];
   sums.add({.shape = launches.shape});
-  sums.unmeasured[std::string(reason.words)] += launches.shape.launches;
+  std::string words(reason.words);
+  if (&reason == &reasons::not_rewritten) words += kernel.why_not_rewritten;
+  sums.unmeasured[words] += launches.shape.launches;
   if (!reason.by_choice && !hides_the_cost(reason.words)) record.extrapolation.pass_over(launches);
   progress_.launches += launches.shape.launches;
 }
@@ -38,6 +47,12 @@ void Tally::add_unread(const Launch& launch) {
 void Tally::forget_unread(const KernelPointer& kernel) {
   const std::scoped_lock lock(mutex_);
   unread_.erase(kernel);
+}
+
+void Tally::add_lost(const KernelPointer& kernel, const LaunchGroup& launches, const Reason& reason) {
+  forget_unread(kernel);
+  add_unmeasured(*kernel, launches, reason);
+  note_lost_counts();
 }
 
 bool Tally::has_long_running_launches() {

@@ -25,6 +25,8 @@ class Tally {
   void add_unread(const Launch& launch);
   // Before its launches are added as measured or unmeasured.
   void forget_unread(const KernelPointer& kernel);
+  // Unread launches whose counts can no longer be read.
+  void add_lost(const KernelPointer& kernel, const LaunchGroup& launches, const Reason& reason);
   // Whether launches have stayed unread since the last call, and no checkpoint lists them yet.
   bool has_long_running_launches();
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+#include <vector>
+
 #include "core/model/reasons.hpp"
 #include "cupti_collector/launches/gpu.hpp"
 
@@ -7,14 +10,32 @@ namespace lanescope::collector {
 
 class Source;
 
+// A function that is launched in a kernel's place. It takes the same arguments, and one more.
+struct Substitute {
+  struct Transfer {
+    std::uint64_t to = 0;
+    std::uint64_t from = 0;
+    std::size_t bytes = 0;
+  };
+
+  void* function = nullptr;
+  std::vector<std::uint32_t> parameter_offsets;
+  std::uint32_t parameter_bytes = 0;
+  std::vector<std::byte> extra_argument;
+  std::optional<Transfer> before;  // on the GPU, in the same stream
+};
+
 // What becomes of one launch.
 struct Plan {
   Verdict verdict = nullptr;
   Source* source = nullptr;  // that instruments it: also with a verdict, if it could not be stopped in time
-  bool runs_alone = false;   // it ends within its launch call, and no other may start until then
-  Seconds overhead{};        // spent on getting ready, without the waits for the GPU
+  std::shared_ptr<const Substitute> substitute;
+  bool runs_alone = false;  // it ends within its launch call, and no other may start until then
+  Seconds overhead{};       // spent on getting ready, without the waits for the GPU
 
   [[nodiscard]] bool is_timed() const { return source != nullptr && !runs_alone; }
+  // Whether it may take hundreds of times as long as it would.
+  [[nodiscard]] bool is_patched() const { return is_timed() && substitute == nullptr; }
 };
 
 // One way of measuring, in one context. It adds what it measures to the Tally. Which launches it gets, and when their
@@ -24,7 +45,7 @@ class Source {
   virtual ~Source() = default;
 
   // Null if it can try this batch.
-  [[nodiscard]] virtual Verdict obstacle_to(const Batch& batch) const = 0;
+  virtual Verdict obstacle_to(const Batch& batch, StreamId stream) = 0;
   // Every source hears of every launch. With a verdict it is to keep out of the way, and without one, to measure.
   virtual Plan before_launch(Batch& batch, Verdict verdict, StreamId stream) = 0;
   // One of these follows if the plan names this source. The first returns the launch's cost, if that is known already.

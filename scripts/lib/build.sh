@@ -36,11 +36,20 @@ install_dependencies() {
 
 test_packages=(libgtest-dev libgmock-dev libbenchmark-dev openssh-client openssh-server openmpi-bin)
 
+# Some tests check machine code against nvdisasm, which a small toolkit lacks.
+install_test_dependencies() {
+  install_dependencies "${test_packages[@]}"
+  local prefix=$root/build/deps/nvdisasm
+  if command -v nvdisasm >/dev/null || ! command -v nvcc >/dev/null || ! command -v micromamba >/dev/null; then return; fi
+  [[ -x $prefix/bin/nvdisasm ]] || quietly micromamba create -y -p "$prefix" -c conda-forge cuda-nvdisasm=13
+  PATH+=:$prefix/bin
+}
+
 # `build product` builds what a user needs, `build tests` the tests and benchmarks too.
 build() {
   local options=() target=lanescope-product
   if [[ $1 == tests ]]; then
-    install_dependencies "${test_packages[@]}"
+    install_test_dependencies
     target=all
     grep -qs '^LANESCOPE_TESTS:BOOL=ON' "$root/build/CMakeCache.txt" || options+=(-DLANESCOPE_TESTS=ON)
   else

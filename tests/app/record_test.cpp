@@ -179,6 +179,22 @@ TEST_F(Record, TheDoctorMeasuresATrialKernelAndNamesAGpuThatIsTooOld) {
   EXPECT_TRUE(temporary_folder_is_empty());
 }
 
+TEST_F(Record, AnUntestedGpuGetsOneTrialAndStaysWithCuptiIfThatFails) {
+  write_script("program", "./replay; echo $LANESCOPE_SELECT_tried_gpus");
+  EXPECT_THAT(shell("XDG_CACHE_HOME=$PWD/other lanescope record -- ./program").err, Not(HasSubstr("trying")));
+  set_variable("FAKE_GPU_IS_NEW", "1");
+  const Outcome first = shell("lanescope record -- ./program");
+  EXPECT_THAT(first.err, HasSubstr("on this sm_120 GPU, once"));
+  EXPECT_EQ(first.out, "\n");
+  EXPECT_THAT(shell("lanescope record -- ./program").err, Not(HasSubstr("trying")));
+  EXPECT_EQ(shell("echo sm_120 >$(ls $XDG_CACHE_HOME/*/*); lanescope record -- ./program").out, "sm_120\n");
+
+  const Outcome again = shell("lanescope trial");
+  EXPECT_EQ(again.status, 1);
+  EXPECT_EQ(again.out, "sm_120: failed, so CUPTI will count: the counts were wrong\n");
+  EXPECT_TRUE(temporary_folder_is_empty());
+}
+
 TEST_F(Record, ABadOutputIsRefusedBeforeTheRun) {
   write_script("program", "touch ran");
   expect_refusal("lanescope record -o nowhere/p.lanescope -- ./program", "Cannot write");

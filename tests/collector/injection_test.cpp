@@ -17,6 +17,7 @@ class Injection : public Workspace {
  protected:
   Profile record(const std::string& scenario, const std::string& options = "", int status = 0) {
     fake_the_gpu();
+    fs::remove("p.lanescope");
     set_variable("LANESCOPE_COLLECTOR", collector_library());
     set_variable("LANESCOPE_CUPTI", built("stand-in/libcuda.so.1"));
     const Outcome outcome =
@@ -103,6 +104,29 @@ TEST_F(Injection, LaunchesAreListedInAProfileEvenIfNoneWasMeasured) {
   const Profile profile = record("forks", "", 2);
   EXPECT_EQ(kernel_named(profile, "uniform").launches(), 2U);
   EXPECT_THAT(profile.run.problems, ElementsAre(HasSubstr("administrators")));
+}
+
+TEST_F(Injection, CopiesCountForThreadsAndContextsThatComeAndGo) {
+  set_variable("STAND_IN_IS_HOPPER", "1");
+  const Profile profile = record("threads");
+  EXPECT_THAT(threads_of(profile, "uniform"),
+              ElementsAre(Pair(32, 3200), Pair(64, 6400), Pair(96, 9600), Pair(128, 12800)));
+  EXPECT_EQ(kernel_named(profile, "uniform").engines, Engines{200});
+  EXPECT_EQ(kernel_named(record("contexts"), "uniform").engines, Engines{40});
+  EXPECT_EQ(kernel_named(record("late"), "if_else").engines, Engines{1});
+  EXPECT_THAT(kernel_named(record("stopped", "", 130), "mandelbrot").unmeasured,
+              ElementsAre(Pair(HasSubstr("still running"), 1)));
+}
+
+TEST_F(Injection, WhatNoCopyCanCountGoesToCuptiWithTheReason) {
+  set_variable("STAND_IN_IS_HOPPER", "1");
+  const Profile both = record("large_blocks");
+  EXPECT_THAT(threads_of(both, "uniform"), ElementsAre(Pair(512, 2048), Pair(1024, 2048)));
+  EXPECT_THAT(kernel_named(both, "uniform").engines.left_to_cupti,
+              ElementsAre(Pair(HasSubstr("no room for more registers"), 1)));
+  EXPECT_THAT(kernel_named(record("large_blocks", "--engine blocks"), "uniform").unmeasured,
+              ElementsAre(Pair(HasSubstr("cannot count it, as a block of 1024 threads"), 1)));
+  EXPECT_EQ(kernel_named(record("large_blocks", "--engine cupti"), "uniform").engines, Engines());
 }
 
 TEST_F(Injection, ACuptiThatIsTooOldIsNamedBeforeTheRun) {

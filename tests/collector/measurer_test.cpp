@@ -152,7 +152,7 @@ class OtherSource final : public collector::Source {
  public:
   explicit OtherSource(collector::Tally& tally) : tally_(tally) {}
 
-  [[nodiscard]] Verdict obstacle_to(const Batch& batch) const override {
+  Verdict obstacle_to(const Batch& batch, collector::StreamId /*stream*/) override {
     return batch.launches.front().kernel->symbol == "long" ? nullptr : &reasons::refused;
   }
   collector::Plan before_launch(Batch& /*batch*/, Verdict verdict, collector::StreamId /*stream*/) override {

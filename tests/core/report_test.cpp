@@ -52,7 +52,9 @@ TEST(Report, JsonGivesInstructionsWithTheirCallSites) {
 
 TEST(Report, JsonGivesCausesBranchesAndFindings) {
   const json kernel = kernel_in_json(zoo(), "inlined");
-  EXPECT_EQ(kernel.at("causes"), json::parse(R"([{"kind": "loop", "inactive": 153675, "exact": true, "offset": 352,
+  EXPECT_EQ(
+      kernel.at("causes"),
+      json::parse(R"([{"kind": "loop", "inactive": 153675, "exact": true, "offset": 352, "pattern": null, "lanes": null,
       "file": "/tmp/zoo/zoo_util.cuh", "line": 8, "inlined_at": [{"file": "/tmp/zoo/zoo.cu", "line": 61}]}])"));
   EXPECT_EQ(kernel.at("predication").at(0).at("line"), 3);
   EXPECT_EQ(kernel.at("branches").at(1).at("divergent"), 104);

@@ -24,6 +24,7 @@ class GpuCases : public Gpu {
 };
 
 TEST_F(GpuCases, LaunchesOfTwoSizesAreWeightedRightly) {
+  options_ = "--engine cupti";  // which is slow enough to need a sample
   const Profile profile = record_case("alternating_grids");
   const auto lost_in = [&](const char* symbol) {
     return KernelCounts(kernel_named(profile, symbol)).total().weighted_lost();

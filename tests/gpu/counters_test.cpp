@@ -59,7 +59,7 @@ TEST_F(GpuCounters, NeverDisturbAProgramThatWaitsCapturesOrResets) {
   EXPECT_THAT(outcome_.err, HasSubstr("No hardware counters for ping, pong"));
   for (const char* mode : {"capture", "graph_waits_for_host", "shapes", "fork", "no_sync"}) {
     record_command(std::string("--counters -- ./program ") + mode);
-    EXPECT_THAT(outcome_.err, Not(HasSubstr("second run"))) << mode;
+    EXPECT_THAT(outcome_.err, Not(testing::ContainsRegex("[Tt]he second run[^,]"))) << mode;
   }
   compile(zoo_source);
   EXPECT_EQ(kernel_named(record_command("--counters -- ./program reset"), "uniform")

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "core/analysis/counts.hpp"
 #include "core/profile/profile_file.hpp"
 #include "tests/support/workspace.hpp"
@@ -16,7 +18,7 @@ class Gpu : public Workspace {
   // `arguments` are those of `lanescope record`.
   Profile record_command(const std::string& arguments, int status = 0) {
     fs::remove("p.lanescope");
-    outcome_ = shell("lanescope record -o p.lanescope " + arguments);
+    outcome_ = shell("lanescope record -o p.lanescope " + options_ + ' ' + arguments);
     EXPECT_EQ(outcome_.status, status) << arguments << ": " << outcome_.err;
     return fs::exists("p.lanescope") ? load_profile("p.lanescope") : Profile();
   }
@@ -37,6 +39,16 @@ class Gpu : public Workspace {
     return most;
   }
 
+  // Runs `test` with the default engine, and again with CUPTI alone.
+  void with_each_engine(const std::function<void()>& test) {
+    for (const char* options : {"", "--engine cupti"}) {
+      SCOPED_TRACE(options_ = options);
+      test();
+    }
+    options_.clear();
+  }
+
+  std::string options_;  // of each recording
   Outcome outcome_;
 };
 

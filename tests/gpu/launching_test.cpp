@@ -37,11 +37,12 @@ class GpuLaunches : public Gpu {
 
 TEST_F(GpuLaunches, EveryWayOfLaunchingIsCountedExactly) {
   build();
-  expect_four_rounds_each_way();
+  with_each_engine([&] { expect_four_rounds_each_way(); });
 }
 
 TEST_F(GpuLaunches, AlsoInAProgramThatIsTooLargeToPatchEagerly) {
   build("-DLARGE");
+  options_ = "--engine cupti";
   expect_four_rounds_each_way();
 }
 
@@ -76,6 +77,7 @@ TEST_F(GpuLaunches, EachOptionPicksItsLaunches) {
 
 TEST_F(GpuLaunches, SlowLaunchesAreNamedAndSampledAndStayExact) {
   build();
+  options_ = "--engine cupti";
   const Profile profile = record("slow");
   const Kernel& ramp = kernel_named(profile, "ramp");
   EXPECT_THAT(outcome_.err, AllOf(HasSubstr("--skip-kernel '^ramp$'"), HasSubstr("estimate")));

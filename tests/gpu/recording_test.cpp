@@ -37,36 +37,44 @@ TEST_F(Gpu, SoDoThoseOfThrustCubAndCublas) {
 
 TEST_F(Gpu, RepeatedLaunchesAddUpFromThreadsGraphsAndAcrossAReset) {
   compile(zoo_source);
-  const Profile once = record("once");
-  for (const auto& [mode, times] : {std::pair("threads 50", 100U), {"graph 10", 10U}}) {
-    const Profile profile = record(mode);
-    for (const char* symbol : {"uniform", "uneven_loop"}) {
-      EXPECT_EQ(working_in(profile, symbol), times * working_in(once, symbol)) << mode << ' ' << symbol;
+  with_each_engine([&] {
+    const Profile once = record("once");
+    for (const auto& [mode, times] : {std::pair("threads 50", 100U), {"graph 10", 10U}}) {
+      const Profile profile = record(mode);
+      for (const char* symbol : {"uniform", "uneven_loop"}) {
+        EXPECT_EQ(working_in(profile, symbol), times * working_in(once, symbol)) << mode << ' ' << symbol;
+      }
     }
-  }
-  EXPECT_EQ(working_in(record("reset"), "uniform"), 2 * working_in(once, "uniform"));
+    EXPECT_EQ(working_in(record("reset"), "uniform"), 2 * working_in(once, "uniform"));
 
-  const Profile faulted = record("fault");
-  EXPECT_TRUE(faulted.run.partial);
-  EXPECT_EQ(working_in(faulted, "uniform"), working_in(once, "uniform"));
-  EXPECT_EQ(kernel_named(faulted, "fault").measured_launches(), 0U);
+    const Profile faulted = record("fault");
+    EXPECT_TRUE(faulted.run.partial);
+    EXPECT_EQ(working_in(faulted, "uniform"), working_in(once, "uniform"));
+    EXPECT_EQ(kernel_named(faulted, "fault").measured_launches(), 0U);
+  });
 }
 
 TEST_F(Gpu, ProgramsThatWaitOrCaptureAreNotDisturbed) {
   compile(traps_source);
-  const Profile waiting = record("wait");
-  EXPECT_EQ(kernel_named(waiting, "ping").measured_launches(), 50U);
-  EXPECT_EQ(kernel_named(waiting, "pong").measured_launches(), 50U);
-  EXPECT_EQ(kernel_named(record("wait_for_host"), "plain").measured_launches(), 3U);
-  EXPECT_EQ(kernel_named(record("graph_waits_for_host"), "plain").measured_launches(), 3U);
+  with_each_engine([&] {
+    const Profile waiting = record("wait");
+    EXPECT_EQ(kernel_named(waiting, "ping").measured_launches(), 50U);
+    EXPECT_EQ(kernel_named(waiting, "pong").measured_launches(), 50U);
+    EXPECT_EQ(kernel_named(record("wait_for_host"), "plain").measured_launches(), 3U);
+    EXPECT_EQ(kernel_named(record("graph_waits_for_host"), "plain").measured_launches(), 3U);
 
-  const Profile capturing = record("capture");
-  EXPECT_EQ(kernel_named(capturing, "plain").measured_launches(), 1U);
-  EXPECT_EQ(kernel_named(capturing, "caller_a").unmeasured.size(), 1U);
+    const Profile capturing = record("capture");
+    EXPECT_EQ(kernel_named(capturing, "plain").measured_launches(), 1U);
+    EXPECT_EQ(kernel_named(capturing, "caller_a").unmeasured.size(), 1U);
+  });
 }
 
 TEST_F(Gpu, NorAreTheyInAProgramThatIsTooLargeToPatchEagerly) {
   compile(traps_source, "-O3 -DLARGE");
+  EXPECT_EQ(kernel_named(record("wait"), "pong").measured_launches(), 50U);
+  EXPECT_EQ(kernel_named(record("wait_for_host"), "plain").measured_launches(), 3U);
+
+  options_ = "--engine cupti";
   const Profile waiting = record("wait");
   EXPECT_EQ(kernel_named(waiting, "plain").measured_launches(), 50U);
   EXPECT_THAT(outcome_.err, HasSubstr("may wait for other kernels"));
@@ -80,8 +88,10 @@ TEST_F(Gpu, AnotherThreadMayLoadAndUnloadCodeMeanwhile) {
   fs::rename("program", "zoo.cubin");
   for (const char* options : {"-O3", "-O3 -DLARGE"}) {
     compile(traps_source, options);
-    const Profile profile = record_command("--skip-kernel caller_a -- ./program unloading zoo.cubin");
-    EXPECT_GT(kernel_named(profile, "plain").measured_launches(), 0U) << options;
+    with_each_engine([&] {
+      const Profile profile = record_command("--skip-kernel caller_a -- ./program unloading zoo.cubin");
+      EXPECT_GT(kernel_named(profile, "plain").measured_launches(), 0U) << options;
+    });
   }
 }
 
@@ -105,19 +115,21 @@ TEST_F(Gpu, KernelsThatAreLaunchedFromTheDeviceAreNamedAsMissing) {
 
 TEST_F(Gpu, ShapesAreKeptApartWithTheDriversOccupancy) {
   compile(traps_source);
-  const Profile shapes = record("shapes");
-  std::map<std::uint64_t, std::uint64_t> threads_by_block;
-  for (const auto& [shape, columns] : kernel_named(shapes, "plain").shapes) {
-    threads_by_block[volume(shape.block.value())] = columns[Metric::thread_instructions].at(0);
-  }
-  EXPECT_THAT(threads_by_block, ElementsAre(std::pair(32, 128), std::pair(48, 96)));
+  with_each_engine([&] {
+    const Profile shapes = record("shapes");
+    std::map<std::uint64_t, std::uint64_t> threads_by_block;
+    for (const auto& [shape, columns] : kernel_named(shapes, "plain").shapes) {
+      threads_by_block[volume(shape.block.value())] = columns[Metric::thread_instructions].at(0);
+    }
+    EXPECT_THAT(threads_by_block, ElementsAre(std::pair(32, 128), std::pair(48, 96)));
 
-  const Profile occupancy = record("occupancy");
-  std::string blocks;
-  for (const ShapeCounts& counts : kernel_named(occupancy, "hungry").shapes) {
-    blocks += std::to_string(counts.shape.occupancy.value().blocks) + '\n';
-  }
-  EXPECT_EQ(blocks, outcome_.out);
+    const Profile occupancy = record("occupancy");
+    std::string blocks;
+    for (const ShapeCounts& counts : kernel_named(occupancy, "hungry").shapes) {
+      blocks += std::to_string(counts.shape.occupancy.value().blocks) + '\n';
+    }
+    EXPECT_EQ(blocks, outcome_.out);
+  });
 }
 
 TEST_F(Gpu, ASharedDeviceFunctionIsCountedForEachCaller) {
@@ -136,21 +148,24 @@ TEST_F(Gpu, ASharedDeviceFunctionIsCountedForEachCaller) {
 
 TEST_F(Gpu, CountsSurviveEveryKindOfEnding) {
   compile(traps_source);
-  for (const auto& [mode, status, launches, partial] : {std::tuple("no_sync", 0, 1U, false),
-                                                        {"fork", 0, 2U, false},
-                                                        {"_exit", 0, 1U, true},
-                                                        {"killed", 128 + SIGKILL, 1U, true},
-                                                        {"full_disk", 0, 1U, true},
-                                                        {"abort", 128 + SIGABRT, 1U, true}}) {
-    const Profile profile = record(mode, status);
-    EXPECT_EQ(kernel_named(profile, "plain").measured_launches(), launches) << mode;
-    EXPECT_EQ(profile.run.partial, partial) << mode;
-  }
+  with_each_engine([&] {
+    for (const auto& [mode, status, launches, partial] : {std::tuple("no_sync", 0, 1U, false),
+                                                          {"fork", 0, 2U, false},
+                                                          {"_exit", 0, 1U, true},
+                                                          {"killed", 128 + SIGKILL, 1U, true},
+                                                          {"full_disk", 0, 1U, true},
+                                                          {"abort", 128 + SIGABRT, 1U, true}}) {
+      const Profile profile = record(mode, status);
+      EXPECT_EQ(kernel_named(profile, "plain").measured_launches(), launches) << mode;
+      EXPECT_EQ(profile.run.partial, partial) << mode;
+    }
 
-  const Profile stopped =
-      record("endless & until [ -e started ]; do sleep 0.01; done; kill $!; wait $!", 128 + SIGTERM);
-  EXPECT_GT(kernel_named(stopped, "plain").measured_launches(), 0U);
-  EXPECT_TRUE(temporary_folder_is_empty());
+    fs::remove("started");
+    const Profile stopped =
+        record("endless & until [ -e started ]; do sleep 0.01; done; kill $!; wait $!", 128 + SIGTERM);
+    EXPECT_GT(kernel_named(stopped, "plain").measured_launches(), 0U);
+    EXPECT_TRUE(temporary_folder_is_empty());
+  });
 }
 
 TEST_F(Gpu, ACuptiThatDoesNotLoadIsNamedAndTheProgramStillRuns) {

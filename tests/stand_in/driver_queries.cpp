@@ -26,8 +26,10 @@ CUresult cuMemGetInfo(std::size_t* /*free*/, std::size_t* /*total*/) { return CU
 CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode* /*mode*/) { return CUDA_SUCCESS; }
 
 CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice /*device*/) { return *uuid = {{1}}, CUDA_SUCCESS; }
-CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute /*which*/, CUdevice /*device*/) {
-  return *value = 0, CUDA_SUCCESS;
+CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice /*device*/) {
+  const bool is_hopper =
+      which == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR && std::getenv("STAND_IN_IS_HOPPER") != nullptr;
+  return *value = is_hopper ? 9 : 0, CUDA_SUCCESS;
 }
 CUresult cuDeviceGetName(char* name, int size, CUdevice /*device*/) {
   return std::snprintf(name, size, "Stand-in"), CUDA_SUCCESS;
@@ -40,8 +42,23 @@ CUresult cuCtxPushCurrent(CUcontext context) {
 }
 CUresult cuCtxPopCurrent(CUcontext* /*context*/) { return current = pushed.at(--depth), CUDA_SUCCESS; }
 
-CUresult cuFuncGetAttribute(int* value, CUfunction_attribute /*which*/, CUfunction /*function*/) {
-  return *value = 0, CUDA_SUCCESS;
+CUresult cuFuncGetAttribute(int* value, CUfunction_attribute which, CUfunction function) {
+  const int max_threads = function->module->is_copy ? 512 : 1024;
+  return *value = which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? max_threads : 0, CUDA_SUCCESS;
+}
+CUresult cuFuncSetAttribute(CUfunction /*function*/, CUfunction_attribute /*which*/, int /*value*/) {
+  return CUDA_ERROR_INVALID_VALUE;
+}
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction /*function*/, int /*threads*/,
+                                                     std::size_t /*shared_bytes*/) {
+  return *blocks = 1, CUDA_SUCCESS;
+}
+CUresult cuModuleGetGlobal(CUdeviceptr* address, std::size_t* /*bytes*/, CUmodule /*module*/, const char* /*name*/) {
+  return *address = 1, CUDA_SUCCESS;
+}
+CUresult cuModuleGetFunctionCount(unsigned* count, CUmodule /*module*/) { return *count = 0, CUDA_SUCCESS; }
+CUresult cuModuleEnumerateFunctions(CUfunction* /*functions*/, unsigned /*count*/, CUmodule /*module*/) {
+  return CUDA_SUCCESS;
 }
 CUresult cuFuncGetModule(CUmodule* module, CUfunction function) { return *module = function->module, CUDA_SUCCESS; }
 CUresult cuFuncGetName(const char** name, CUfunction function) { return *name = function->name.c_str(), CUDA_SUCCESS; }

@@ -1,10 +1,12 @@
 // The driver calls that CUPTI's subscriber hears of.
 #include <dlfcn.h>
+#include <elf.h>
 
 #include <atomic>
 #include <fstream>
 #include <thread>
 
+#include "cupti_collector/rewriting/counting_plan.hpp"
 #include "tests/stand_in/machine.hpp"
 
 using namespace stand_in;
@@ -67,6 +69,17 @@ CUresult run(const std::vector<CUgraphNode_st>& kernels, CUstream_st& stream) {
   });
 }
 
+// Each warp counts in the first block's counter. The program's arguments are all the same, so the next is the probes'.
+void count_as_a_copy(const cuLaunchKernel_params& launch) {
+  void* const* argument = launch.kernelParams;
+  while (*argument == *launch.kernelParams) ++argument;
+  const auto& probes = *static_cast<const lanescope::collector::ProbeArguments*>(*argument);
+  auto* counters = std::bit_cast<std::uint64_t*>(std::uint64_t{probes.upper_half} << 32 | probes.counters);
+  const std::scoped_lock lock(mutex);
+  require(!current->is_patching, "a copy ran while CUPTI was patching");
+  counters[2 * 32 - 1] += launch.gridDimX * launch.blockDimX / 32;
+}
+
 }  // namespace
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
@@ -113,7 +126,20 @@ CUresult cuModuleLoad(CUmodule* module, const char* path) {
   });
 }
 
+// Only the collector calls this.
+CUresult cuModuleLoadData(CUmodule* module, const void* image) {
+  const auto* header = static_cast<const Elf64_Ehdr*>(image);
+  std::unique_lock lock(mutex);
+  require(current->busy_until <= Clock::now() && captures == 0, "a copy was loaded while the GPU was busy");
+  const std::string cubin(static_cast<const char*>(image), header->e_shoff + header->e_shnum * sizeof(Elf64_Shdr));
+  *module = current->copies.emplace_back(new CUmod_st{cubin, ++last_id, {}, true}).get();
+  lock.unlock();
+  announce(CUPTI_CBID_RESOURCE_MODULE_LOADED, *module);
+  return CUDA_SUCCESS;
+}
+
 CUresult cuModuleUnload(CUmodule module) {
+  if (module->is_copy) return announce(CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING, module), CUDA_SUCCESS;
   return traced(CUPTI_DRIVER_TRACE_CBID_cuModuleUnload, cuModuleUnload_params{module}, [&] {
     return during(code_changes, [&] {
       announce(CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING, module);
@@ -125,23 +151,29 @@ CUresult cuModuleUnload(CUmodule module) {
 }
 
 CUresult cuStreamCreate(CUstream* stream, unsigned flags) {
-  return traced(CUPTI_DRIVER_TRACE_CBID_cuStreamCreate, cuStreamCreate_params{stream, flags},
-                [&] { return *stream = new CUstream_st{++last_id, current}, CUDA_SUCCESS; });
+  return traced(CUPTI_DRIVER_TRACE_CBID_cuStreamCreate, cuStreamCreate_params{stream, flags}, [&] {
+    const std::scoped_lock lock(mutex);
+    return *stream = current->streams.emplace_back(new CUstream_st{++last_id, current}).get(), CUDA_SUCCESS;
+  });
 }
 
 CUresult cuStreamDestroy(CUstream stream) {
-  return traced(CUPTI_DRIVER_TRACE_CBID_cuStreamDestroy_v2, cuStreamDestroy_v2_params{stream},
-                [&] { return delete stream, CUDA_SUCCESS; });
+  return traced(CUPTI_DRIVER_TRACE_CBID_cuStreamDestroy_v2, cuStreamDestroy_v2_params{stream}, [&] {
+    const std::scoped_lock lock(mutex);
+    std::erase_if(stream->context->streams, [stream](const auto& each) { return each.get() == stream; });
+    return CUDA_SUCCESS;
+  });
 }
 
 // Only the first dimension counts.
 CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned /*y*/, unsigned /*z*/, unsigned threads,
-                        unsigned /*y*/, unsigned /*z*/, unsigned /*shared_bytes*/, CUstream stream,
-                        void** /*arguments*/, void** /*extra*/) {
-  const cuLaunchKernel_params parameters{function, blocks, 1, 1, threads, 1, 1, 0, stream};
+                        unsigned /*y*/, unsigned /*z*/, unsigned /*shared_bytes*/, CUstream stream, void** arguments,
+                        void** /*extra*/) {
+  cuLaunchKernel_params parameters{function, blocks, 1, 1, threads, 1, 1, 0, stream, arguments};
   return traced(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, parameters, [&] {
     if (threads > 1024) return CUDA_ERROR_INVALID_VALUE;
-    const CUgraphNode_st node{{function, blocks, 1, 1, threads, 1, 1}};
+    if (parameters.f->module->is_copy) count_as_a_copy(parameters);
+    const CUgraphNode_st node{{parameters.f, blocks, 1, 1, threads, 1, 1}};
     if (stream != nullptr && stream->capture != nullptr) return stream->capture->nodes.push_back(node), CUDA_SUCCESS;
     return run({node}, stream != nullptr ? *stream : current->default_stream);
   });

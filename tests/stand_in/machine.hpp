@@ -35,6 +35,7 @@ struct CUmod_st {
   std::string cubin;
   std::uint32_t id = 0;
   std::map<std::string, CUfunc_st> functions;
+  bool is_copy = false;  // of the collector
 };
 struct CUgraphNode_st {
   CUDA_KERNEL_NODE_PARAMS call;
@@ -47,6 +48,9 @@ struct CUctx_st {
   CUstream_st default_stream;
   std::chrono::steady_clock::time_point busy_until;
   std::vector<std::unique_ptr<CUevent_st>> events;
+  std::unique_ptr<void, void (*)(void*)> memory{nullptr, &std::free};
+  std::vector<std::unique_ptr<CUstream_st>> streams;  // those that were not destroyed
+  std::vector<std::unique_ptr<CUmod_st>> copies;
   bool is_patching = false;
   int launches_in_progress = 0;
   std::map<std::string, std::uint64_t> unflushed_threads;

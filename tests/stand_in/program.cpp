@@ -35,7 +35,9 @@ struct Session {
 };
 
 void launch(CUfunction kernel, unsigned threads, CUstream stream = nullptr) {
-  cuLaunchKernel(kernel, 2, 1, 1, threads, 1, 1, 0, stream, nullptr, nullptr);
+  std::array<void*, 8> arguments{};
+  arguments.fill(&threads);
+  cuLaunchKernel(kernel, 2, 1, 1, threads, 1, 1, 0, stream, arguments.data(), nullptr);
 }
 
 void on_four_threads(auto work) {
@@ -144,6 +146,11 @@ void stream_of_another_context() {
   first.end();
 }
 
+// A copy has room for 512 threads.
+void large_blocks() {
+  for (const unsigned threads : {512, 1024, 512}) launch(lasting_session().uniform, threads);
+}
+
 // The launches of 32 threads are in a range "größe", each named in another way. Those of 64 are in none.
 void ranges() {
   struct Payload {
@@ -179,11 +186,16 @@ void ranges() {
 int main(int /*argc*/, char** argv) {
   cubin = argv[1];
   if (argv[2] != std::string("killed")) cuInit(0);
-  const std::map<std::string, void (*)()> scenarios{
-      {"threads", threads}, {"contexts", contexts},
-      {"graph", graph},     {"refused", refused},
-      {"ranges", ranges},   {"forks", forks},
-      {"late", late},       {"killed", killed},
-      {"stopped", stopped}, {"stream_of_another_context", stream_of_another_context}};
+  const std::map<std::string, void (*)()> scenarios{{"threads", threads},
+                                                    {"large_blocks", large_blocks},
+                                                    {"contexts", contexts},
+                                                    {"graph", graph},
+                                                    {"refused", refused},
+                                                    {"ranges", ranges},
+                                                    {"forks", forks},
+                                                    {"late", late},
+                                                    {"killed", killed},
+                                                    {"stopped", stopped},
+                                                    {"stream_of_another_context", stream_of_another_context}};
   scenarios.at(argv[2])();
 }

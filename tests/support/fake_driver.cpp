@@ -18,16 +18,19 @@ int cuDeviceGetName(char* name, int size, int device) {
   return device == 0 ? 0 : 101;
 }
 
-int cuDeviceComputeCapability(int* major, int* minor, int /*device*/) {
-  *major = std::getenv("FAKE_GPU_IS_OLD") != nullptr ? 6 : 9;
+int cuDeviceComputeCapability(int* major, int* minor, int device) {
+  *major = std::getenv("FAKE_GPU_IS_OLD") != nullptr ? 6 : std::getenv("FAKE_GPU_IS_NEW") != nullptr ? 12 : 9;
   *minor = 0;
-  return 0;
+  return device == 0 ? 0 : 101;
 }
 
 int cuDevicePrimaryCtxRetain() { return 0; }
 int cuCtxSetCurrent() { return 0; }
 int cuModuleLoadData() { return 0; }
 int cuModuleGetFunction() { return 0; }
+int cuModuleGetGlobal_v2() { return 0; }
+int cuMemcpyHtoD_v2() { return 0; }
+int cuMemcpyDtoH_v2() { return 0; }
 int cuCtxSynchronize() { return 0; }
 
 // The command stands in for the collector.

@@ -12,6 +12,7 @@ Workspace::Workspace() {
   for (const char* folder : {"a földer", "tmp"}) fs::create_directory(root_.path() / folder);
   fs::current_path(root_.path() / "a földer");
   set_variable("TMPDIR", root_.path() / "tmp");
+  set_variable("XDG_CACHE_HOME", root_.path() / "cache");
   set_variable("XDG_CONFIG_HOME", root_.path() / "settings");
   set_variable("PATH", std::format("{}:{}", program_folder().string(), std::getenv("PATH")));
 }

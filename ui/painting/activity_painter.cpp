@@ -1,6 +1,7 @@
 #include "ui/painting/activity_painter.hpp"
 
 #include "core/support/text.hpp"
+#include "ui/painting/distribution_painter.hpp"
 
 namespace lanescope::ui {
 namespace {
@@ -40,8 +41,9 @@ struct ActivityLayout {
          {std::pair("Written at", &activity.written_at), {"Inlined at", &activity.inlined_at}}) {
       if (!all->empty() && rest.width() > 6 * line) rest.setLeft(place_links(label, *all, rest, label));
     }
-    bottom = std::max(numbers.top() + std::ssize(main_topic().bar->parts) * line, std::ptrdiff_t{words_bottom}) +
-             panel_margin - 2;
+    const int numbers_bottom = numbers.top() + static_cast<int>(main_topic().bar->parts.size()) * line;
+    charts = {warp.left(), numbers_bottom + 6, warp.width(), distribution_height()};
+    bottom = std::max(activity.explanation.charts ? charts.bottom() : numbers_bottom, words_bottom) + panel_margin - 2;
   }
 
   // As many as fit on the row, after room for `widest_label`. Returns where they end.
@@ -62,12 +64,13 @@ struct ActivityLayout {
   QRect context;
   QRect warp;
   QRect numbers;  // the first of three rows
+  QRect charts;
   QRect headline;
   QRect details;
   std::vector<std::pair<QRect, QString>> labels;
   std::vector<PlacedLink> links;
   int words_bottom;
-  std::ptrdiff_t bottom;
+  int bottom;
 };
 
 // The counts are sums, so this is a bar with 32 marks on it, not a mask: it does not say which threads work.
@@ -99,9 +102,7 @@ void paint_numbers(QPainter& painter, QRect row, const Counts& counts, const Top
 
 }  // namespace
 
-int activity_height(const Activity& activity, int width) {
-  return static_cast<int>(ActivityLayout({0, 0, width, 0}, activity).bottom);
-}
+int activity_height(const Activity& activity, int width) { return ActivityLayout({0, 0, width, 0}, activity).bottom; }
 
 std::vector<PlacedLink> activity_links(const Activity& activity, int width) {
   return ActivityLayout({0, 0, width, 0}, activity).links;
@@ -119,6 +120,7 @@ void paint_activity(QPainter& painter, const QRect& area, const Activity& activi
     if (activity.topic->bar->is_a_warp) paint_thread_marks(painter, layout.warp, theme);
     paint_numbers(painter, layout.numbers, *activity.counts, *activity.topic, theme);
   }
+  if (activity.explanation.charts) paint_distribution(painter, layout.charts, *activity.explanation.charts, theme);
   paint_text(painter, layout.headline, qt(activity.explanation.headline), heading_font(headline_scale), theme.text);
   painter.setFont(text_font());
   painter.drawText(layout.details, Qt::TextWordWrap, qt(activity.explanation.details));

@@ -50,7 +50,11 @@ QString KernelScene::subtitle() const {
   if (counts_.total().ran() && topic().bar) parts += qt(topic().summary(counts_));
   if (const std::optional<double> time = per_launch(kernel(), counter::nanoseconds))
     parts.insert(3, qt(describe_time(*time * 1e-9)));
-  return (parts.join("  ·  ") + '\n' + qt(printable(describe_spread(counts_)))).trimmed();
+  QStringList lines{parts.join("  ·  "), qt(printable(describe_spread(counts_)))};
+  // Only the exception is worth a line: it explains why the panel has no charts.
+  if (!kernel().engines.left_to_cupti.empty()) lines += qt(printable(capitalised(describe_engines(kernel()))));
+  lines.removeAll(QString());
+  return lines.join('\n');
 }
 
 QStringList KernelScene::notices() const {

@@ -30,6 +30,7 @@ class Explainer {
             ? "All 32 threads work"
             : std::format("{} of 32 threads work, on average", describe_threads(own_.threads_per_warp(own_.working())));
     tell_effects();
+    tell_distribution();
     tell_causes();
     tell_harmless_predication();
     tell_divergence();
@@ -54,6 +55,26 @@ class Explainer {
     return cause.is(kind::partial_warp) ? std::format("{} ({})", why, describe_blocks(counts_.kernel())) : why;
   }
 
+  void tell_distribution() {
+    const Kernel& kernel = counts_.kernel();
+    const std::optional<Distribution> own = Distribution::of(kernel, instructions_);
+    const std::optional<Distribution> idled =
+        remedied_ != nullptr ? where_it_idles_most(*remedied_, kernel) : std::nullopt;
+    if (!own || (own->has_only_full_warps() && !idled)) return;
+    if (idled) {
+      const std::int32_t location = kernel.code.location[*remedied_->worst_place];
+      out_.charts = {*own, idled->lanes(),
+                     location == no_location ? "Lanes after it"
+                                             : std::format("Lanes on line {}", kernel.code.locations[location].line)};
+      sentences_.push_back(
+          lanes_that_go_on(*remedied_, kernel).value_or("The code that it idles most " + idled->describe()));
+    } else {
+      out_.charts = {*own, own->lanes(), "Lanes"};
+      const std::optional<std::string> lanes = own->describe_fixed_lanes();
+      sentences_.push_back(lanes ? std::format("This always runs with {}.", *lanes) : "This " + own->describe());
+    }
+  }
+
   void tell_causes() {
     const std::vector<Charge> charges = diagnosis_.charges_on(instructions_);
     const auto is_inactive = [&](const Charge& charge) { return diagnosis_.causes[charge.cause].kind->makes_inactive; };
@@ -70,7 +91,8 @@ class Explainer {
             {std::format("{}, {} ({})", cause.kind->title, place, qualified(is_estimate ? "≈" : "", share)),
              cause.instruction});
       }
-      if (!is_first && (sentences_.size() >= max_sentences || charge.lost < own_.lost() / 10)) continue;
+      if (!is_first && (sentences_.size() >= max_sentences + (out_.charts ? 1 : 0) || charge.lost < own_.lost() / 10))
+        continue;
 
       sentences_.push_back(std::format("{} are {}: {}.", qualified(is_estimate ? "About " : "", share),
                                        is_inactive(charge) ? "inactive" : "predicated off", why_idle(cause, place)));
@@ -152,6 +174,19 @@ class Explainer {
 };
 
 }  // namespace
+
+std::optional<Distribution> where_it_idles_most(const Cause& cause, const Kernel& kernel) {
+  return cause.worst_place ? Distribution::of(kernel, std::span(&*cause.worst_place, 1)) : std::nullopt;
+}
+
+std::optional<std::string> lanes_that_go_on(const Cause& cause, const Kernel& kernel) {
+  if (cause.is(kind::partial_warp)) return std::nullopt;
+  return where_it_idles_most(cause, kernel)
+      .and_then(&Distribution::describe_fixed_lanes)
+      .transform([](const std::string& lanes) {
+        return std::format("The code that it idles most always runs with {}.", lanes);
+      });
+}
 
 Explanation explain_idle_threads(const DiagnosedKernel& subject, std::span<const std::uint32_t> instructions,
                                  const std::vector<std::string>& hints) {

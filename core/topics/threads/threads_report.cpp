@@ -8,6 +8,7 @@
 #include "core/model/stored_fields.hpp"
 #include "core/sass/instruction.hpp"
 #include "core/support/text.hpp"
+#include "core/topics/threads/explanation.hpp"
 #include "core/topics/threads/topic.hpp"
 
 namespace lanescope::threads {
@@ -105,6 +106,10 @@ void add_causes(Json& out, const DiagnosedKernel& subject) {
     const bool is_predication = cause.is(kind::predication);
     Json entry = is_predication ? Json{{"predicated_off", cause.lost}, {"traced", cause.exact}}
                                 : Json{{"kind", cause.kind->name}, {"inactive", cause.lost}, {"exact", cause.exact}};
+    if (!is_predication) {
+      entry["pattern"] = Json(name_of(cause.pattern));
+      entry["lanes"] = Json(where_it_idles_most(cause, counts.kernel()).and_then(&Distribution::lanes));
+    }
     entry.update(chain_json(counts.kernel().code, cause.instruction, subject.profile));
     (is_predication ? predicated : inactive).push_back(std::move(entry));
   }

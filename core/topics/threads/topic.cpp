@@ -55,6 +55,28 @@ std::vector<NumberColumn> number_columns() {
 // In the measured launches, if the threads that work were packed into full warps.
 std::uint64_t most_warp_instructions_saved(const Finding& finding) { return finding.cause.lost / warp_size; }
 
+std::string_view remedy_by_pattern(const Cause& cause) {
+  if (cause.is(kind::loop)) {
+    switch (cause.pattern) {
+      case Pattern::fixed_lanes:
+        return "The lane decides the trip count, so sorting the data would not help. Index the work so that the "
+               "threads of a warp get items of the same length.";
+      case Pattern::long_tail:
+        return "A few long items keep their warps busy. Share those out: let a whole warp work on each long item, or "
+               "cut it into pieces.";
+      case Pattern::even_spread:
+        return "The trip counts vary widely. Sort or group the work by length, so that a warp's threads get similar "
+               "items.";
+      case Pattern::none:
+        break;
+    }
+  }
+  if (cause.pattern != Pattern::fixed_lanes || !(cause.is(kind::branch) || cause.is(kind::early_exit)))
+    return cause.kind->remedy;
+  return "The lane decides this, so sorting the data would not help. Index the work so that the threads which go the "
+         "same way are neighbours and fill whole warps.";
+}
+
 class IdleThreadsTopic final : public Topic {
  public:
   IdleThreadsTopic()
@@ -83,7 +105,8 @@ class IdleThreadsTopic final : public Topic {
       return std::format("{} It runs in {}.", cause.kind->happens, describe_blocks(subject.kernel()));
     if (cause.is(kind::predication) && !cause.exact)
       return "Threads go through this with no effect, under a condition that could not be traced.";
-    return std::string(cause.kind->happens);
+    const std::optional<std::string> lanes = lanes_that_go_on(cause, subject.kernel());
+    return lanes ? std::format("{} {}", cause.kind->happens, *lanes) : std::string(cause.kind->happens);
   }
   [[nodiscard]] std::string cost_of(const Finding& finding) const override {
     std::string cost = describe_loss("idles", finding);
@@ -93,7 +116,7 @@ class IdleThreadsTopic final : public Topic {
                        finding.is_sampled ? " in the measured launches" : "");
   }
   [[nodiscard]] std::string_view remedy_for(const Cause& cause) const override {
-    if (!cause.is_never_true) return cause.kind->remedy;
+    if (!cause.is_never_true) return remedy_by_pattern(cause);
     return "No thread needed these instructions in this run. If that always holds, decide it at compile time, as with "
            "a "
            "template parameter.";
@@ -114,6 +137,7 @@ class IdleThreadsTopic final : public Topic {
   void add_to_kernel(Json& out, const DiagnosedKernel& subject) const override { add_kernel_fields(out, subject); }
   void add_to_finding(Json& out, const Finding& finding) const override {
     out["most_warp_instructions_saved"] = most_warp_instructions_saved(finding);
+    out["pattern"] = Json(name_of(finding.cause.pattern));
   }
 
  private:

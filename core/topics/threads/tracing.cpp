@@ -33,7 +33,7 @@ class Ledger {
     out_.first_charge.push_back(out_.charges.size());
     for (const Origin& dropped : flow_.dropped()) {
       for (const IdleThreads::Part& part : origins_.resolve({{{dropped, 1}}}).parts)
-        cause(source_at(part.origin).cause).exact = false;
+        contest(source_at(part.origin).cause, std::numeric_limits<double>::infinity());
     }
     // Of a loop's guard and its test, say, the one that idles more stands for the cause.
     std::vector<double> most(out_.causes.size());
@@ -41,6 +41,11 @@ class Ledger {
       if (source.slots <= most[source.cause]) continue;
       most[source.cause] = source.slots;
       cause(source.cause).instruction = source.instruction;
+    }
+    for (const auto& [id, place] : worst_places_) {
+      const auto distribution = Distribution::of(counts_.kernel(), std::span(&place.instruction, 1));
+      cause(id).worst_place = place.instruction;
+      cause(id).pattern = distribution ? distribution->pattern() : Pattern::none;
     }
   }
 
@@ -69,7 +74,10 @@ class Ledger {
     double sum = 0;
     std::uint64_t charged = 0;
     for (const auto& [id, share] : by_cause) {
-      if (by_cause.size() > 1 || shares.is_incomplete) cause(id).exact = false;
+      const double slots = static_cast<double>(inactive) * length;
+      if (by_cause.size() > 1 || shares.is_incomplete) contest(id, slots * (shares.is_incomplete ? 1 : 1 - share));
+      if (Source& worst = worst_places_[id]; slots * share > worst.slots)
+        worst = {id, counted_.graph[block].first, slots * share};
       sum += share;
       const auto rounded = static_cast<std::uint64_t>(std::llround(sum * static_cast<double>(inactive)));
       const std::uint64_t until = id == by_cause.rbegin()->first ? inactive : std::min(rounded, inactive);
@@ -127,6 +135,10 @@ class Ledger {
     return known->second;
   }
 
+  void contest(std::uint32_t id, double slots) {
+    cause(id).contested = (std::exchange(cause(id).exact, false) ? 0 : cause(id).contested) + slots;
+  }
+
   Cause& cause(std::uint32_t id) { return out_.causes[id]; }
 
   const KernelCounts& counts_;
@@ -137,6 +149,7 @@ class Ledger {
   BranchKinds kinds_;
   Diagnosis& out_;
   std::map<Origin, Source> sources_;
+  std::map<std::uint32_t, Source> worst_places_;  // by cause
   std::map<std::tuple<const CauseKind*, std::int32_t, std::uint32_t>, std::uint32_t> by_place_;
   std::array<std::optional<std::uint32_t>, Instruction::predicates> last_writers_;
 };

@@ -2,7 +2,7 @@
 
 namespace lanescope::collector {
 
-Verdict CounterSource::obstacle_to(const Batch& batch) const {
+Verdict CounterSource::obstacle_to(const Batch& batch, StreamId /*stream*/) {
   if (batch.is_graph) return &reasons::replay_of_graph;
   if (batch.any(polls)) return &reasons::replay_may_wait;
   return was_refused_ ? &reasons::refused : nullptr;

@@ -22,7 +22,7 @@ class CounterSource final : public Source {
   CounterSource(CountersApi& cupti, Gpu& gpu, Waiter& waiter, Tally& tally)
       : api_(cupti), gpu_(gpu), waiter_(waiter), tally_(tally) {}
 
-  [[nodiscard]] Verdict obstacle_to(const Batch& batch) const override;
+  Verdict obstacle_to(const Batch& batch, StreamId stream) override;
   Plan before_launch(Batch& batch, Verdict verdict, StreamId stream) override;
   std::optional<Seconds> after_launch(const Batch& batch) override;
   void after_refused_launch() override { api_.stop(); }

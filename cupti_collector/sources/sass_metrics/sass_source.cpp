@@ -2,7 +2,7 @@
 
 namespace lanescope::collector {
 
-Verdict SassSource::obstacle_to(const Batch& batch) const {
+Verdict SassSource::obstacle_to(const Batch& batch, StreamId /*stream*/) {
   if (batch.has_unknown_launches) return &reasons::conditional_graph;
   if (patcher_.was_refused()) return &reasons::refused;
   return batch.countable ? nullptr : &reasons::lost_graph;

@@ -14,7 +14,7 @@ class SassSource final : public Source {
   SassSource(SassMetricsApi& cupti, Gpu& gpu, Waiter& waiter, Tally& tally, bool takes_risks)
       : api_(cupti), gpu_(gpu), waiter_(waiter), tally_(tally), patcher_(cupti), takes_risks_(takes_risks) {}
 
-  [[nodiscard]] Verdict obstacle_to(const Batch& batch) const override;
+  Verdict obstacle_to(const Batch& batch, StreamId stream) override;
   Plan before_launch(Batch& batch, Verdict verdict, StreamId stream) override;
   std::optional<Seconds> after_launch(const Batch& batch) override;
 

@@ -50,9 +50,7 @@ void UnflushedLaunches::announce(const Launch& launch, Verdict left_out) {
 
 void UnflushedLaunches::count(const Launch& launch, Tally& tally) {
   Entry& entry = entry_for(launch);
-  ++entry.launches.shape.launches;
-  entry.launches.shape.add({launch.grid, launch.dynamic_shared_bytes, 1});
-  entry.launches.threads += launch.threads();
+  entry.launches.add(launch);
   if (entry.size_class != launch.size_class()) entry.launches.is_of_one_size = false;
   tally.add_unread(launch);
 }
@@ -101,10 +99,7 @@ bool UnflushedLaunches::settle(Flushed flushed, Tally& tally) {
 
 void UnflushedLaunches::abandon(const Reason& reason, Tally& tally) {
   for (const Entry& entry : entries_) {
-    if (entry.launches.shape.launches == 0) continue;
-    tally.forget_unread(entry.kernel);
-    tally.add_unmeasured(*entry.kernel, entry.launches, reason);
-    tally.note_lost_counts();
+    if (entry.launches.shape.launches > 0) tally.add_lost(entry.kernel, entry.launches, reason);
   }
   entries_.clear();
 }

@@ -135,7 +135,7 @@ int main(int, char** argv) {
     kill(getpid(), SIGKILL);
   } else if (mode == "full_disk") {
     plain<<<1, 32>>>(out);
-    cudaDeviceSynchronize();
+    cudaStreamSynchronize(nullptr);
     const rlimit nothing{0, 0};
     setrlimit(RLIMIT_FSIZE, &nothing);
     caller_a<<<1, 32>>>(out);

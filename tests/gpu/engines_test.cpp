@@ -1,0 +1,125 @@
+// Our own counting against CUPTI's, and against the program alone.
+#include <format>
+#include <future>
+#include <ranges>
+
+#include "core/support/files.hpp"
+#include "core/support/text.hpp"
+#include "tests/gpu/gpu_test.hpp"
+#include "tests/support/random_kernels.hpp"
+
+namespace lanescope::test {
+namespace {
+
+class GpuEngines : public Gpu {
+ protected:
+  struct Tally {
+    int kernels = 0;
+    int rewritten = 0;
+    int with_other_warps = 0;  // as timing decides when threads reconverge
+  };
+
+  // Returns the default recording.
+  Profile expect_same_results(const std::string& command) {
+    const std::string alone = shell(command).out;
+    const Profile reference = record_command("--engine cupti --all-launches -- " + command);
+    Profile ours = record_command("--all-launches -- " + command);
+    EXPECT_EQ(outcome_.out, alone);
+    compare(ours, reference);
+    return ours;
+  }
+
+  void compare(const Profile& ours, const Profile& reference) {
+    EXPECT_EQ(ours.kernels.size(), reference.kernels.size());
+    for (const Kernel& kernel : ours.kernels) {
+      const Kernel& other = kernel_named(reference, kernel.symbol);
+      ++tally_.kernels;
+      for (const auto& [reason, launches] : kernel.engines.left_to_cupti) ++reasons_[reason];
+      EXPECT_GE(kernel.measured_launches(), other.measured_launches()) << kernel.symbol;
+      if (kernel.engines.by_blocks == 0 || kernel.measured_launches() != other.measured_launches()) continue;
+      ++tally_.rewritten;
+      compare(kernel, other);
+    }
+  }
+
+  void compare(const Kernel& kernel, const Kernel& reference) {
+    const KernelCounts ours(kernel);
+    const KernelCounts theirs(reference);
+    const bool same_warps = std::ranges::all_of(all_instructions(kernel), [&](std::uint32_t i) {
+      return ours.of(i)[Metric::warp_instructions] == theirs.of(i)[Metric::warp_instructions];
+    });
+    tally_.with_other_warps += same_warps ? 0 : 1;
+    int shown = 0;
+    for (const std::uint32_t i : all_instructions(kernel)) {
+      for (const MetricName& name : metrics) {
+        const bool is_of_threads = name.metric == Metric::thread_instructions || name.metric == Metric::predicated_on;
+        const bool is_estimate = name.metric >= Metric::shared_wavefronts && ours.of(i).unsampled_threads() > 0;
+        const auto expected = theirs.of(i)[name.metric];
+        if (!expected || (!is_of_threads && !same_warps) || is_estimate || ours.of(i)[name.metric] == expected)
+          continue;
+        if (++shown > 2) return;
+        ADD_FAILURE() << std::format("{} {:#x} {}: {} {}, not {}", kernel.symbol.substr(0, 50), kernel.code.offsets[i],
+                                     kernel.code.sass[i], name.stored, ours.of(i)[name.metric].value_or(0), *expected);
+      }
+    }
+  }
+
+  void TearDown() override {
+    if (tally_.kernels == 0) return;
+    std::puts(std::format("{} kernels, {} rewritten, {} with other warp counts", tally_.kernels, tally_.rewritten,
+                          tally_.with_other_warps)
+                  .c_str());
+    for (const auto& [reason, kernels] : reasons_) std::puts(std::format("{}: {}", kernels, reason).c_str());
+  }
+
+  Tally tally_;
+  std::map<std::string, int> reasons_;
+};
+
+TEST_F(GpuEngines, PassTheTrial) {
+  EXPECT_THAT(shell("lanescope trial").out, testing::MatchesRegex("(sm_[0-9]+: passed\n)+"));
+}
+
+TEST_F(GpuEngines, AgreeOnRandomKernels) {
+  constexpr int programs = 12;
+  for (int seed = 0; seed < programs; ++seed) replace_file(std::format("{}.cu", seed), random_program(seed, 50));
+  const Outcome built =
+      shell(std::format("seq 0 {} | xargs -P $(nproc) -I N {} -w -O3 -arch=native N.cu -o N", programs - 1, nvcc()));
+  ASSERT_EQ(built.status, 0) << built.err;
+  for (int seed = 0; seed < programs; ++seed) {
+    SCOPED_TRACE(seed);
+    expect_same_results(std::format("./{}", seed));
+    EXPECT_THAT(outcome_.out, Not(HasSubstr("cudaError")));
+  }
+  EXPECT_GE(tally_.rewritten, 500);
+  EXPECT_LT(tally_.rewritten, tally_.kernels) << "none is at the register limit";
+}
+
+TEST_F(GpuEngines, AgreeOnTheTestKernels) {
+  for (const auto& [source, arguments] : {std::pair(zoo_source, " once"),
+                                          {"tests/data/flow.cu", ""},
+                                          {"tests/data/memory.cu", ""},
+                                          {"tests/data/cases/device_services.cu", ""},
+                                          {"tests/data/cases/elected.cu", ""},
+                                          {"tests/data/cases/library_routines.cu", ""}}) {
+    compile(source);
+    expect_same_results(std::string("./program") + arguments);
+  }
+  EXPECT_EQ(tally_.rewritten, tally_.kernels);
+}
+
+TEST_F(GpuEngines, AgreeOnThrustCubAndCublas) {
+  compile("tests/gpu/programs/libraries.cu", "-O3 -lineinfo --extended-lambda -lcublas");
+  expect_same_results("./program");
+  EXPECT_GT(tally_.rewritten, tally_.kernels / 2);
+}
+
+TEST_F(GpuEngines, AgreeOnPyTorchAndTriton) {
+  SKIP_WITHOUT_MODULE("torch");
+  SKIP_WITHOUT_MODULE("triton");
+  expect_same_results(shell_words({"python3", in_project("tests/gpu/programs/frameworks.py")}));
+  EXPECT_GT(tally_.rewritten, tally_.kernels / 2);
+}
+
+}  // namespace
+}  // namespace lanescope::test

@@ -11,7 +11,7 @@ target_compile_definitions(test-support PRIVATE LANESCOPE_SOURCE_DIR="${PROJECT_
 target_link_libraries(test-support PUBLIC lanescope-core GTest::gmock)
 add_dependencies(test-support fake-driver lanescope-product)
 
-add_library(warp-simulator STATIC core/warp_simulator.cpp)
+add_library(warp-simulator STATIC collector/warp_emulator.cpp core/warp_simulator.cpp)
 target_link_libraries(warp-simulator PUBLIC lanescope-core)
 target_compile_options(warp-simulator PRIVATE -O2)  # under the sanitizers too: it steps through millions of instructions
 
@@ -35,6 +35,7 @@ add_test_program(lanescope-tests
   app/usage_test.cpp
   collector/estimate_test.cpp
   collector/measurer_test.cpp
+  collector/probes_test.cpp
   collector/rewriting_test.cpp
   collector/sampling_test.cpp
   core/analysis_test.cpp
@@ -42,6 +43,7 @@ add_test_program(lanescope-tests
   core/causes_test.cpp
   core/compare_test.cpp
   core/cubin_scan_test.cpp
+  core/distribution_test.cpp
   core/launch_test.cpp
   core/memory_test.cpp
   core/profile_test.cpp

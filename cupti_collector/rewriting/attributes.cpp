@@ -138,6 +138,8 @@ std::string KernelAttributes::own_section(const CountingCode& code, const Symbol
           0,
           {0, extra_parameter() << 16 | ordinal, has_large_parameters_ ? size : size << 18 | in_constant_bank}});
   for (Attribute attribute : own_) {
+    if (attribute.kind == param_cbank && (attribute.words.at(1) & 0xffff) != first_parameter)
+      throw Refusal("something follows its parameters");
     if (attribute.kind == param_cbank || attribute.kind == cbank_param_size) continue;
     if (attribute.kind == maxreg_count) attribute.value = std::max<std::uint16_t>(attribute.value, code.registers);
     if (attribute.kind == externs) std::ranges::transform(attribute.words, attribute.words.begin(), symbols);

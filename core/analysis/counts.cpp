@@ -60,6 +60,17 @@ Counts KernelCounts::of_shape(std::size_t shape) const {
   return counts;
 }
 
+void KernelCounts::add_sampling(const Columns& columns, std::span<const std::uint32_t> instructions, Counts& counts) {
+  if (columns.unsampled_threads.empty()) return;
+  for (const std::uint32_t i : instructions) {
+    const auto at = [&](const Column& column) { return column.empty() ? 0 : column[i]; };
+    counts.unsampled_threads_ += columns.unsampled_threads[i];
+    if (at(columns[Metric::shared_wavefronts]) > 0) counts.error_of_wavefronts_ += at(columns.sampling_error);
+    if (at(columns[Metric::global_sectors]) + at(columns[Metric::local_sectors]) > 0)
+      counts.error_of_sectors_ += at(columns.sampling_error);
+  }
+}
+
 // Every access costs something, so nothing at all means that none was in the sample.
 void KernelCounts::forget_accesses_without_a_sample(Counts& counts) {
   const auto of_memory = metrics | std::views::drop(std::to_underlying(Metric::shared_wavefronts));
@@ -76,10 +87,7 @@ void KernelCounts::add(const Columns& columns, std::span<const std::uint32_t> in
     for (const std::uint32_t instruction : instructions) counts.sums_[name.metric] += column[instruction];
   }
 
-  if (!columns.unsampled_threads.empty()) {
-    for (const std::uint32_t instruction : instructions)
-      counts.unsampled_threads_ += columns.unsampled_threads[instruction];
-  }
+  add_sampling(columns, instructions, counts);
   for (const auto& [metric, excess] : std::views::zip(metrics_with_ideal, counts.excesses_))
     add_excess(columns[metric.taken], columns[metric.ideal], instructions, excess);
 

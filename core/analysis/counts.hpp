@@ -44,6 +44,10 @@ class Counts {
 
   // The threads whose accesses to memory were not looked at. If there are any, sectors and wavefronts are estimates.
   [[nodiscard]] std::uint64_t unsampled_threads() const { return unsampled_threads_; }
+  // The standard error of those estimates: for wavefronts with a metric of shared memory, and else for sectors.
+  [[nodiscard]] std::uint64_t sampling_error(Metric metric) const {
+    return metric <= Metric::shared_wavefronts_ideal ? error_of_wavefronts_ : error_of_sectors_;
+  }
   // For one of `metrics_with_ideal`.
   [[nodiscard]] const Excess& excess(Metric metric) const {
     return excesses_[std::ranges::find(metrics_with_ideal, metric, &WithIdeal::taken) - metrics_with_ideal.begin()];
@@ -76,6 +80,8 @@ class Counts {
   std::array<Excess, metrics_with_ideal.size()> excesses_;
   std::uint64_t harmless_off_ = 0;
   std::uint64_t unsampled_threads_ = 0;
+  std::uint64_t error_of_wavefronts_ = 0;
+  std::uint64_t error_of_sectors_ = 0;
   std::uint64_t extrapolated_lost_ = 0;
   std::uint64_t extrapolated_slots_ = 0;
   std::uint64_t extrapolated_working_ = 0;
@@ -96,6 +102,7 @@ class KernelCounts {
 
  private:
   void add(const Columns& columns, std::span<const std::uint32_t> instructions, Counts& counts) const;
+  static void add_sampling(const Columns& columns, std::span<const std::uint32_t> instructions, Counts& counts);
   static void forget_accesses_without_a_sample(Counts& counts);
 
   const Kernel* kernel_;

@@ -118,7 +118,7 @@ bool Distribution::has_a_ramp_of_lanes() const {
   const bool is_steep = std::ranges::min(lanes) * 2 < std::ranges::max(lanes);
   const auto steps = std::ranges::count_if(lanes | std::views::pairwise,
                                            [](const auto& pair) { return std::get<0>(pair) != std::get<1>(pair); });
-  return is_steep && steps >= few_threads &&
+  return is_steep && std::cmp_greater_equal(steps, few_threads) &&
          (std::ranges::is_sorted(lanes) || std::ranges::is_sorted(lanes, std::greater()));
 }
 

@@ -92,7 +92,7 @@ double size_of_change(const ComparedKernel& kernel) {
 Change ComparedKernel::change(const Measure& measure) const {
   Change change{&measure};
   for (const Side side : {before, after}) {
-    if (counts[side] != nullptr) change.values[side] = measure.of(counts[side]->total(), counts[side]->kernel());
+    if (counts[side] != nullptr) change.set(side, counts[side]->total(), counts[side]->kernel());
   }
   return change;
 }
@@ -101,8 +101,8 @@ Change ComparedKernel::change(const Measure& measure, const ComparedLine& line) 
   Change change{&measure};
   for (const Side side : {before, after}) {
     if (counts[side] != nullptr)
-      change.values[side] = measure.of(line.counts[side].value_or(counts[side]->of(std::span<const std::uint32_t>())),
-                                       counts[side]->kernel());
+      change.set(side, line.counts[side].value_or(counts[side]->of(std::span<const std::uint32_t>())),
+                 counts[side]->kernel());
   }
   return change;
 }

@@ -89,7 +89,7 @@ class Checker {
   void check_growth(const ComparedKernel& kernel, const Measure& measure, std::uint64_t old_whole) {
     const Change change = kernel.change(measure);
     const double whole = Counts::ratio(old_whole, kernel.counts[before]->kernel().measured_launches());
-    if (change.verdict() != Change::Verdict::unknown && change.growth() > gate_.tolerance * whole)
+    if (change.verdict() != Change::Verdict::unknown && change.growth() > gate_.tolerance * whole + change.doubt)
       fail_on(kernel, measure, measure);
   }
 

@@ -58,10 +58,17 @@ std::string describe_value(const Measure& measure, std::optional<double> value) 
   return measure.unit == Measure::Unit::share ? percent(*value, 1) : describe_time(*value);
 }
 
+void Change::set(Side side, const Counts& counts, const Kernel& kernel) {
+  constexpr double standard_errors = 3;
+  values[side] = measure->of(counts, kernel);
+  if (measure->sampled_as)
+    doubt += standard_errors * Counts::ratio(counts.sampling_error(*measure->sampled_as), kernel.measured_launches());
+}
+
 Change::Verdict Change::verdict() const {
   if (!values[before] || !values[after]) return Verdict::unknown;
   const double noise = measure->unit == Measure::Unit::seconds ? 0.05 : 0.005;
-  if (std::abs(growth()) <= noise * *values[before]) return Verdict::same;
+  if (std::abs(growth()) <= noise * *values[before] + doubt) return Verdict::same;
   return (growth() > 0) == (measure->unit == Measure::Unit::share) ? Verdict::better : Verdict::worse;
 }
 

@@ -31,6 +31,9 @@ struct Change {
 
   const Measure* measure = nullptr;
   Both<std::optional<double>> values;
+  double doubt = 0;  // what sampling alone could make them differ by
+
+  void set(Side side, const Counts& counts, const Kernel& kernel);
 
   // Within half a percent it is the same, and for a time within five.
   [[nodiscard]] Verdict verdict() const;

@@ -14,6 +14,7 @@ struct Measure {
   std::string_view title;
   Unit unit = Unit::count;  // counts and seconds are for an average launch
   std::optional<double> (*of)(const Counts& counts, const Kernel& kernel) = nullptr;  // none: not measured
+  std::optional<Metric> sampled_as;  // if it may be estimated from a sample of the accesses
 };
 
 template <auto Amount, Metric Needed>

@@ -41,7 +41,7 @@ std::string MemoryTopic::summary(const KernelCounts& counts) const {
   if (whole(total) == 0) return std::format("no {}s", unit);
   return std::format("{}, {}{}", describe_whole(total),
                      lost(total) == 0 ? "the fewest that would do" : grouped(lost(total)) + " of them avoidable",
-                     total.unsampled_threads() > 0 ? " (estimated from a sample of the accesses)" : "");
+                     total.unsampled_threads() > 0 ? std::format(" ({})", describe_sample(total)) : "");
 }
 
 Explanation MemoryTopic::explain(const DiagnosedKernel& subject, std::span<const std::uint32_t> instructions,
@@ -92,9 +92,17 @@ std::vector<Cause> MemoryTopic::causes_in(const Counts& counts, std::uint32_t in
   for (const CauseKind* kind : kinds) {
     const auto [ideal, extra] = excess_in(counts, *kind);
     if (extra > 0)
-      causes.push_back({kind, instruction, extra, counts.weighted(extra), ideal, counts.unsampled_threads() == 0});
+      causes.push_back(
+          {kind, instruction, extra, counts.weighted(extra), ideal, counts.sampling_error(needs.front()) == 0});
   }
   return causes;
+}
+
+std::string MemoryTopic::describe_sample(const Counts& counts) const {
+  const std::uint64_t error = counts.sampling_error(needs.front());
+  return error == 0 ? "from a sample of the accesses, which were all alike"
+                    : "estimated from a sample of the accesses, to about " +
+                          percent(std::clamp(share(error, counts), 0.01, 1.0));
 }
 
 // "4,096 wavefronts where 128 would do"
@@ -117,8 +125,8 @@ std::string MemoryTopic::describe_accesses(const KernelCounts& counts,
     for (const Cause& cause : causes_in(own))
       sentences.push_back(std::format("{} take {}{}.", access, amounts_of(cause), cause.kind->effect));
   }
-  if (counts.of(instructions).unsampled_threads() > 0)
-    sentences.emplace_back("This is estimated from a sample of the accesses.");
+  if (const Counts own = counts.of(instructions); own.unsampled_threads() > 0)
+    sentences.push_back(std::format("This is {}.", describe_sample(own)));
   return join(sentences, " ");
 }
 

@@ -36,6 +36,7 @@ class MemoryTopic : public Topic {
 
  private:
   [[nodiscard]] std::vector<Cause> causes_in(const Counts& counts, std::uint32_t instruction = 0) const;
+  [[nodiscard]] std::string describe_sample(const Counts& counts) const;
   [[nodiscard]] std::string amounts_of(const Cause& cause) const;
   [[nodiscard]] std::string describe_accesses(const KernelCounts& counts,
                                               std::span<const std::uint32_t> instructions) const;

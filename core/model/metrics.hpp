@@ -66,6 +66,7 @@ struct Columns : PerMetric<Column> {
   // Of the threads for which a memory instruction ran, those whose addresses were not looked at. The sectors and
   // wavefronts include an estimate for them. It is empty if there are none.
   Column unsampled_threads;
+  Column sampling_error;  // the standard error of that estimate, in sectors or wavefronts
   // Only for the launches that were counted by basic block.
   std::vector<BlockActivity> activity;
 
@@ -80,6 +81,7 @@ inline void add_columns(Columns& sum, const Columns& part, std::size_t first = 0
   };
   for (const MetricName& name : metrics) add(sum[name.metric], part[name.metric]);
   add(sum.unsampled_threads, part.unsampled_threads);
+  add(sum.sampling_error, part.sampling_error);
   add_activity(sum.activity, part.activity, first);
 }
 

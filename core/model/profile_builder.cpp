@@ -131,7 +131,8 @@ Kernel kernel_with_code(const KernelSums& sums, const PerMetric<bool>& collected
     for (const MetricName& name : metrics) columns[name.metric].resize(even_if_zero[name.metric] ? 1 : 0);
     for (const auto& [symbol, part] : functions) add_columns(columns, part, starts.at(symbol));
     for (Column& column : columns.values) column.resize(column.empty() ? 0 : kernel.code.size());
-    if (!columns.unsampled_threads.empty()) columns.unsampled_threads.resize(kernel.code.size());
+    for (Column* column : {&columns.unsampled_threads, &columns.sampling_error})
+      column->resize(column->empty() ? 0 : kernel.code.size());
     return columns;
   };
   for (const ShapeSums& shape : sums.shapes) kernel.shapes.push_back({shape.shape, joined(shape.functions, collected)});

@@ -27,6 +27,7 @@ void fields(RecordOf<Engines> auto& engines, auto& json) {
 void fields(RecordOf<Columns> auto& columns, auto& json) {
   for (const MetricName& name : metrics) json.unless_empty(name.stored, columns[name.metric]);
   json.unless_empty("unsampled_threads", columns.unsampled_threads);
+  json.unless_empty("sampling_error", columns.sampling_error);
   json.unless_empty("activity", columns.activity);
 }
 

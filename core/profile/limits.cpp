@@ -68,11 +68,10 @@ void check_consistent(const Kernel& kernel, const Profile& profile) {
     require(function.first_instruction < code.size(), "a function lies outside the code");
   }
   const auto check_lengths = [&](const Columns& columns) {
-    for (const Column& column : columns.values) {
-      require(column.empty() || column.size() == code.size(), "columns differ in length");
-    }
-    require(columns.unsampled_threads.empty() || columns.unsampled_threads.size() == code.size(),
-            "columns differ in length");
+    const auto fits = [&](const Column& column) { return column.empty() || column.size() == code.size(); };
+    require(
+        std::ranges::all_of(columns.values, fits) && fits(columns.unsampled_threads) && fits(columns.sampling_error),
+        "columns differ in length");
     std::uint32_t next = 0;
     for (const BlockActivity& block : columns.activity) {
       require(block.first >= next && block.last >= block.first && block.last < code.size(),
@@ -112,6 +111,7 @@ void SumCheck::add(const Columns& columns) {
       counts_[name.metric].add(count, is_of_threads ? CountSum::thread_bits : CountSum::usual_bits);
   }
   for (const std::uint64_t count : columns.unsampled_threads) unsampled_.add(count, CountSum::thread_bits);
+  for (const std::uint64_t count : columns.sampling_error) unsampled_.add(count, CountSum::thread_bits);
 }
 
 void check_profile(const Profile& profile) {

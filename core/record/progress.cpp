@@ -17,11 +17,14 @@ std::string pattern_for(const std::string& symbol) {
 }  // namespace
 
 void ProgressReporter::update(const spool::Progress& progress) {
-  if (!progress.slow_kernel.empty() && progress.slow_kernel != last_.slow_kernel) {
-    report_(std::format("{} is slow under measurement and still running. To leave it out, record with --skip-kernel {}",
-                        short_name(progress.slow_kernel), shell_words({pattern_for(progress.slow_kernel)})),
+  const auto& [symbol, why] = progress.slow;
+  if (!symbol.empty() && symbol != last_.slow.symbol) {
+    report_(std::format("{} is still running, and is slow because CUPTI counts each of its instructions{}. To leave it "
+                        "out, record with --skip-kernel {}",
+                        short_name(symbol), why.empty() ? "" : std::format(" ({})", printable(why)),
+                        shell_words({pattern_for(symbol)})),
             true);
-  } else if (progress.slow_kernel.empty() && progress != last_) {
+  } else if (symbol.empty() && progress != last_) {
     report_(progress.launches == 0 ? "no launch counted yet"
                                    : describe_launches(progress.launches, progress.measured) + " so far",
             false);

@@ -123,8 +123,9 @@ spool::Progress progress_in(const fs::path& folder) {
   spool::Progress sum;
   for (const fs::path& process : entries_of(folder)) {
     spool::Progress part;
-    std::ifstream(process / spool::progress_file) >> part.launches >> part.measured >> part.slow_kernel;
-    sum = {sum.launches + part.launches, sum.measured + part.measured, std::max(sum.slow_kernel, part.slow_kernel)};
+    std::ifstream file(process / spool::progress_file);
+    std::getline(file >> part.launches >> part.measured >> part.slow.symbol >> std::ws, part.slow.why_not_rewritten);
+    sum = {sum.launches + part.launches, sum.measured + part.measured, std::max(sum.slow, part.slow)};
   }
   return sum;
 }

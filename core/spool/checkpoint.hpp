@@ -22,10 +22,18 @@ inline std::filesystem::path source_file(CubinId id, std::size_t index) {
   return "sources/" + std::to_string(id) + '-' + std::to_string(index);
 }
 
+// One that CUPTI counts, and that has been running for seconds.
+struct SlowLaunch {
+  std::string symbol;             // empty if there is none
+  std::string why_not_rewritten;  // empty if that was not tried
+
+  auto operator<=>(const SlowLaunch&) const = default;
+};
+
 struct Progress {
   std::uint64_t launches = 0;
   std::uint64_t measured = 0;
-  std::string slow_kernel;  // the symbol of a measured launch that has been running for seconds
+  SlowLaunch slow;
 
   bool operator==(const Progress&) const = default;
 };

@@ -29,9 +29,9 @@ bool CudaGpu::is_capturing(CUstream stream) const {
          (api.cuStreamIsCapturing(stream, &status) != CUDA_SUCCESS || status != CU_STREAM_CAPTURE_STATUS_NONE);
 }
 
-BatchPointer CudaGpu::slow_batch() {
+spool::SlowLaunch CudaGpu::slow_launch() {
   const std::unique_lock no_code_change = code_changes_.exclude();
-  return no_code_change && !has_ended ? stopwatch.slow_batch(now()) : nullptr;
+  return no_code_change && !has_ended ? stopwatch.slow_launch(now()) : spool::SlowLaunch();
 }
 
 void CudaGpu::poll(Seconds patience, const std::function<bool()>& is_done) const {

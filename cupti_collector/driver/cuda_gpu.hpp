@@ -25,8 +25,7 @@ class CudaGpu final : public Gpu {
   // Any thread may use what follows.
   [[nodiscard]] bool is_capturing(CUstream stream) const;
   void before_stream_destroyed(CUstream stream) { streams.before_destroy(stream, handle_); }
-  // The timed batch that has been running for seconds, or null.
-  BatchPointer slow_batch();
+  spool::SlowLaunch slow_launch();
 
   Streams streams;
   Stopwatch stopwatch;

@@ -12,9 +12,9 @@ void Stopwatch::cancel(CUevent started) {
   events_.put_back(started);
 }
 
-void Stopwatch::stop(CUevent started, CUstream stream, BatchPointer batch) {
+void Stopwatch::stop(CUevent started, CUstream stream, BatchPointer batch, spool::SlowLaunch if_slow) {
   const std::scoped_lock lock(mutex_);
-  laps_.push_back({started, events_.record(stream), std::move(batch)});
+  laps_.push_back({started, events_.record(stream), std::move(batch), std::move(if_slow)});
 }
 
 std::vector<Timing> Stopwatch::take_finished() {
@@ -40,14 +40,14 @@ std::vector<Timing> Stopwatch::take_finished() {
   return timings;
 }
 
-BatchPointer Stopwatch::slow_batch(Seconds now) {
+spool::SlowLaunch Stopwatch::slow_launch(Seconds now) {
   const std::scoped_lock lock(mutex_);
   constexpr Seconds slow{2};
   const RelaxedCaptureMode relaxed;
   const auto lap = std::ranges::find_if(laps_, [](const Lap& each) { return !has_passed(each.end); });
-  if (lap == laps_.end() || !has_passed(lap->start)) return nullptr;
+  if (lap == laps_.end() || !has_passed(lap->start)) return {};
   if (!lap->seen_running) lap->seen_running = now;
-  return now - *lap->seen_running >= slow ? lap->batch : nullptr;
+  return now - *lap->seen_running >= slow ? lap->if_slow : spool::SlowLaunch();
 }
 
 }  // namespace lanescope::collector

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "core/spool/checkpoint.hpp"
 #include "cupti_collector/driver/events.hpp"
 #include "cupti_collector/launches/gpu.hpp"
 
@@ -12,18 +13,19 @@ namespace lanescope::collector {
 class Stopwatch {
  public:
   CUevent start(CUstream stream);
-  void stop(CUevent started, CUstream stream, BatchPointer batch);
+  void stop(CUevent started, CUstream stream, BatchPointer batch, spool::SlowLaunch if_slow);
   void cancel(CUevent started);
 
   std::vector<Timing> take_finished();
-  // The batch that has been running for seconds, as far as repeated calls can tell.
-  BatchPointer slow_batch(Seconds now);
+  // That of the batch that has been running for seconds, as far as repeated calls can tell.
+  spool::SlowLaunch slow_launch(Seconds now);
 
  private:
   struct Lap {
     CUevent start;
     CUevent end;
     BatchPointer batch;
+    spool::SlowLaunch if_slow;
     std::optional<Seconds> seen_running;
   };
 

@@ -132,14 +132,13 @@ void Collector::end_code_change() {
 
 void Collector::save_progress() {
   if (process_.stage != Process::Stage::working) return;
-  std::string slow_kernel;
+  spool::SlowLaunch slow;
   for (const std::shared_ptr<Context>& context : live_contexts()) {
-    if (const BatchPointer slow = context->gpu.slow_batch(); slow != nullptr && !slow->launches.empty())
-      slow_kernel = std::ranges::max(slow->launches, {}, &Launch::threads).kernel->symbol;
+    slow = std::max(slow, context->gpu.slow_launch());
     context->save_if_idle();
   }
   if (process_.tally.has_long_running_launches()) process_.save();
-  process_.save_progress(slow_kernel);
+  process_.save_progress(slow);
 }
 
 void Collector::detach() {

@@ -48,6 +48,10 @@ void Context::begin(Work& work) {
     work.plan = measurer_.before_launch(*work.kernels, work.stream_id);
   }
   ++calls_in_progress_;
+  if (work.plan.is_patched() && !work.kernels->launches.empty()) {
+    const LoadedKernel& largest = *std::ranges::max(work.kernels->launches, {}, &Launch::threads).kernel;
+    work.if_slow = {largest.symbol, largest.why_not_rewritten};
+  }
   if (work.plan.is_timed()) work.started = gpu.stopwatch.start(work.stream);
   if (work.plan.runs_alone) work.turn = std::move(turn);
 }
@@ -55,7 +59,8 @@ void Context::begin(Work& work) {
 void Context::end(Work& work, bool accepted) {
   if (accepted) gpu.streams.note_work(work.stream, work.stream_id);
   if (work.plan.is_timed()) {
-    accepted ? gpu.stopwatch.stop(work.started, work.stream, work.kernels) : gpu.stopwatch.cancel(work.started);
+    accepted ? gpu.stopwatch.stop(work.started, work.stream, work.kernels, std::move(work.if_slow))
+             : gpu.stopwatch.cancel(work.started);
     process_.save_new_cubins();
   }
   {

@@ -19,6 +19,7 @@ struct Work {
   BatchPointer kernels;  // null if it starts none
   Plan plan;
   CUevent started = nullptr;
+  spool::SlowLaunch if_slow;
   std::unique_lock<std::mutex> turn;  // kept if the launch runs alone
   SubstituteArguments arguments;
 

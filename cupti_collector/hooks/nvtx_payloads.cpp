@@ -82,7 +82,7 @@ bool has_chosen_name(const nvtxPayloadData_t& data) {
     return ranges::is_chosen(std::string_view(text, strnlen(text, length)));
   }
   if (room < sizeof text) return false;
-  std::memcpy(static_cast<void*>(&text), text, sizeof text);
+  std::memcpy(static_cast<void*>(&text), text, sizeof(const char*));
   if (!is_text(*field)) return reinterpret_cast<std::uintptr_t>(text) == ranges::chosen_handle;
   return text != nullptr && ranges::is_chosen(text);
 }

@@ -20,10 +20,10 @@ void Process::save_new_cubins() {
   if (unsaved_cubins_.empty()) write_cubins();  // else the disk was full, and the next save tries again
 }
 
-void Process::save_progress(const std::string& slow_kernel) {
+void Process::save_progress(const spool::SlowLaunch& slow) {
   const std::scoped_lock lock(saving_);
   spool::Progress progress = tally.progress();
-  progress.slow_kernel = slow_kernel;
+  progress.slow = slow;
   writer_.write_progress(progress);
 }
 

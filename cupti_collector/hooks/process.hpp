@@ -22,7 +22,7 @@ class Process {
   void save();
   // `record` starts to disassemble as soon as they are there.
   void save_new_cubins();
-  void save_progress(const std::string& slow_kernel = {});
+  void save_progress(const spool::SlowLaunch& slow = {});
 
   Modules modules;
   CodeChanges code_changes;

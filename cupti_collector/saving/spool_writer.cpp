@@ -79,8 +79,8 @@ void SpoolWriter::write_checkpoint(const spool::Checkpoint& checkpoint) const {
 
 void SpoolWriter::write_progress(const spool::Progress& progress) {
   if (progress == progress_) return;
-  const std::string text =
-      std::to_string(progress.launches) + ' ' + std::to_string(progress.measured) + ' ' + progress.slow_kernel;
+  const std::string text = std::to_string(progress.launches) + ' ' + std::to_string(progress.measured) + ' ' +
+                           progress.slow.symbol + ' ' + progress.slow.why_not_rewritten;
   if (replace(spool::progress_file, text)) progress_ = progress;
 }
 

@@ -42,7 +42,7 @@ class HostMemory final : public collector::CopiesApi {
 constexpr std::uint32_t global_load = 7;
 constexpr std::uint32_t shared_load = 9;
 constexpr std::uint32_t back_edge = 13;
-constexpr unsigned sum = 6;
+constexpr unsigned total_register = 6;
 
 // Lane i loops i + 1 times. Its global load has a stride of R0 bytes, and the odd lanes load from one shared bank.
 std::vector<Word> synthetic_kernel(bool uses_all_predicates) {
@@ -55,9 +55,9 @@ std::vector<Word> synthetic_kernel(bool uses_all_predicates) {
                          move(3, zero_register),
                          add(1, 1, Number{1}),
                          load(4, 2),
-                         add(sum, sum, Number{1}),
+                         add(total_register, total_register, Number{1}),
                          when(0, make(0x984, 0x800, 4, 5)),
-                         when(negated, add(sum, sum, Number{100})),
+                         when(negated, add(total_register, total_register, Number{100})),
                          add(1, 1, Number{~0U}),
                          compare(1, 1, Comparison::unequal, zero_register),
                          architecture_of(90).with_distance(when(1, branch()), -7 * 16),
@@ -80,7 +80,7 @@ class Probing : public testing::TestWithParam<bool> {
     for (std::uint32_t number = 0; number < warps; ++number) {
       warp.run(number, stride_of(number));
       for (unsigned lane = 0; lane < warp_size; ++lane)
-        EXPECT_EQ(warp.value_of(lane, sum), (lane + 1) * (lane % 2 == 0 ? 101 : 1));
+        EXPECT_EQ(warp.value_of(lane, total_register), (lane + 1) * (lane % 2 == 0 ? 101 : 1));
     }
     const collector::Arena::Contents contents = arena.read(code.plan, piece).value();
     return collector::Readout().columns(code.plan, contents.counters, contents.log);
@@ -121,7 +121,9 @@ TEST_P(Probing, ASampleThatThinsOutStandsForLateWarpsToo) {
   EXPECT_GT(counts.unsampled_threads.at(global_load), warps * 528 / 2);
   EXPECT_EQ(counts[Metric::shared_wavefronts][shared_load], warps * 272);  // the same for each thread, so it is exact
   const double sectors = warps / 2.0 * (32 + 528);
-  EXPECT_NEAR(counts[Metric::global_sectors][global_load], sectors, sectors / 10);
+  EXPECT_NEAR(counts[Metric::global_sectors][global_load], sectors, 3 * counts.sampling_error.at(global_load));
+  EXPECT_LT(counts.sampling_error.at(global_load), sectors / 10);
+  EXPECT_LE(counts.sampling_error.size(), shared_load);
 }
 
 INSTANTIATE_TEST_SUITE_P(WithAndWithoutAFreePredicate, Probing, testing::Bool());

@@ -55,9 +55,9 @@ TopicDescription description() {
                        "The 32-byte sectors of local memory: spilled registers, and arrays with a varying index.",
                        count_of<Metric::local_sectors>}},
           .measures = {{"global_sectors_excess", "Excess sectors", Measure::Unit::count,
-                        each_launch<excess_sectors, Metric::global_sectors_ideal>},
+                        each_launch<excess_sectors, Metric::global_sectors_ideal>, Metric::global_sectors},
                        {"local_sectors", "Local sectors", Measure::Unit::count,
-                        each_launch<local_sectors, Metric::local_sectors>}},
+                        each_launch<local_sectors, Metric::local_sectors>, Metric::local_sectors}},
           .findings_title = "Global and local memory",
           .findings_whole = "all avoidable sectors",
           .json_list = "memory_findings"};

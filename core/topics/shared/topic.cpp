@@ -52,7 +52,7 @@ TopicDescription description() {
                    "For the accesses with a bank conflict: actual wavefronts ÷ ideal wavefronts.", conflict_text, true,
                    8}},
       .measures = {{"shared_wavefronts_excess", "Excess wavefronts", Measure::Unit::count,
-                    each_launch<excess_wavefronts, Metric::shared_wavefronts_ideal>}},
+                    each_launch<excess_wavefronts, Metric::shared_wavefronts_ideal>, Metric::shared_wavefronts}},
       .findings_title = "Shared memory",
       .findings_whole = "all excess wavefronts",
       .json_list = "memory_findings"};

@@ -66,7 +66,7 @@ void BlockSource::read_counts(const Idle& idle) {
   if (slots_.empty()) return;
   while (!slots_.empty()) {
     auto& [key, slot] = *slots_.begin();
-    const KernelPointer& kernel = std::get<KernelPointer>(key);
+    const auto& kernel = std::get<KernelPointer>(key);
     Copy& copy = copies_.find(kernel)->second;
     const CountingPlan& plan = copy.loaded->copy.plan;
     const std::optional<Arena::Contents> contents = arena_.read(plan, slot.piece);

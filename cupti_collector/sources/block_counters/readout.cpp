@@ -5,7 +5,6 @@
 #include <ranges>
 
 #include "core/machine_code/cursor.hpp"
-#include "cupti_collector/sources/block_counters/access_costs.hpp"
 
 namespace lanescope::collector {
 namespace {
@@ -74,7 +73,29 @@ void set(Column& column, std::uint32_t instruction, std::uint64_t count) {
   column[instruction] = count;
 }
 
+template <typename Number>
+double main_cost(const PerMetric<Number>& costs) {
+  return costs[Metric::shared_wavefronts] + costs[Metric::global_sectors] + costs[Metric::local_sectors];
+}
+
 }  // namespace
+
+void Readout::Sampled::add(double weight, const Costs& costs, std::uint32_t sample_threads) {
+  for (const auto [sum, cost] : std::views::zip(weighted_costs.values, costs.values)) sum += weight * cost;
+  threads += sample_threads;
+  weighted_threads += weight * sample_threads;
+  cost_by_cost += weight * weight * main_cost(costs) * main_cost(costs);
+  cost_by_threads += weight * weight * main_cost(costs) * sample_threads;
+  threads_by_threads += weight * weight * sample_threads * sample_threads;
+}
+
+// From how far each sample's cost lies from what the mean cost per thread gives.
+double Readout::Sampled::error_of_weighted_cost() const {
+  constexpr double rounding = 1e-12;
+  const double mean = main_cost(weighted_costs) / weighted_threads;
+  const double variance = cost_by_cost - 2 * mean * cost_by_threads + mean * mean * threads_by_threads;
+  return variance > rounding * cost_by_cost ? std::sqrt(variance) : 0;
+}
 
 Columns Readout::columns(const CountingPlan& plan, std::span<const std::uint64_t> counters, std::string_view log) {
   Columns columns;
@@ -91,19 +112,14 @@ Readout::ByInstruction Readout::read_log(const CountingPlan& plan, std::string_v
     if (header.threshold == 0) break;  // this one and all later ones did not fit
     const double weight = std::round(0x1p32 / header.threshold);
     Row other{};
+    Costs costs;
     for (const auto& [instruction, access] : plan.stretches.at(header.stretch).steps) {
       const auto addresses = in.fixed<Row>();
       if (access.space == Access::Space::generic) other = in.fixed<Row>();
-      Costs costs;
       add_costs(costs, access, addresses, other);
       other = addresses;
-
-      Sampled& sampled = samples[instruction];
-      for (const auto [sum, cost] : std::views::zip(sampled.weighted_costs.values, costs.values)) sum += weight * cost;
-      if (access.is_source_of_copy()) continue;
-      const auto threads = static_cast<std::uint64_t>(warp_size - std::ranges::count(addresses, 0U));
-      sampled.threads += threads;
-      sampled.weighted_threads += weight * static_cast<double>(threads);
+      if (!access.is_source_of_copy())
+        samples[instruction].add(weight, std::exchange(costs, {}), warp_size - std::ranges::count(addresses, 0U));
     }
   }
   return samples;
@@ -123,6 +139,8 @@ void Readout::add_accesses(Columns& columns, const CountingPlan& plan, const ByI
       const auto known = latest_.find(instruction);
       if (known == latest_.end()) continue;
       const double scale = static_cast<double>(working[instruction]) / known->second.weighted_threads;
+      if (sampled < working[instruction])
+        set(columns.sampling_error, instruction, std::llround(known->second.error_of_weighted_cost() * scale));
       for (const MetricName& name : metrics)
         set(columns[name.metric], instruction, std::llround(known->second.weighted_costs[name.metric] * scale));
     }

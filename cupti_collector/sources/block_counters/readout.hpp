@@ -7,6 +7,7 @@
 
 #include "core/model/metrics.hpp"
 #include "cupti_collector/rewriting/counting_plan.hpp"
+#include "cupti_collector/sources/block_counters/access_costs.hpp"
 
 namespace lanescope::collector {
 
@@ -25,6 +26,13 @@ class Readout {
     std::uint64_t threads = 0;
     double weighted_threads = 0;
     PerMetric<double> weighted_costs;
+    // Sums of the products of each sample's weighted cost and threads.
+    double cost_by_cost = 0;
+    double cost_by_threads = 0;
+    double threads_by_threads = 0;
+
+    void add(double weight, const Costs& costs, std::uint32_t sample_threads);
+    [[nodiscard]] double error_of_weighted_cost() const;
   };
   using ByInstruction = std::map<std::uint32_t, Sampled>;
 

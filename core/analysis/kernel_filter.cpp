@@ -37,6 +37,10 @@ Kernel with_only_shape(Kernel kernel, std::size_t shape) {
   kernel.extrapolated = {};
   kernel.uncertainty.reset();
   kernel.spread = {};
+  const auto& [launches, columns] = kernel.shapes.front();
+  kernel.engines.by_blocks =
+      columns.activity.empty() ? 0 : std::min(kernel.engines.by_blocks, launches.measured_launches);
+  if (kernel.engines.by_blocks == launches.measured_launches) kernel.engines.left_to_cupti.clear();
   return kernel;
 }
 

@@ -1,6 +1,7 @@
 #include "core/import/importer.hpp"
 
 #include <format>
+#include <fstream>
 
 #include "core/import/ncu_report.hpp"
 #include "core/import/page_translator.hpp"
@@ -51,9 +52,34 @@ Profile import_csv(const ImportRequest& request) {
   return profile;
 }
 
+bool is_pipe(const fs::path& file) {
+  std::error_code ignored;
+  return fs::is_fifo(file, ignored) || fs::is_socket(file, ignored);
+}
+
+// The readers, and ncu, need a file. It is named for what it holds.
+fs::path save_pipe(const fs::path& pipe, const TemporaryFolder& folder) {
+  constexpr std::size_t piece_bytes = 1 << 20;
+  std::string bytes;
+  std::string piece(piece_bytes, '\0');
+  for (std::ifstream in(pipe, std::ios::binary); in.read(piece.data(), piece_bytes).gcount() > 0;) {
+    bytes.append(piece, 0, in.gcount());
+    if (bytes.size() > max_csv_bytes)
+      throw Error("{} gives more than the limit of {} GiB. Save it in a file.", pipe.string(), max_csv_bytes >> 30);
+  }
+  const char* ending = bytes.starts_with("PK")               ? ".lanescope"
+                       : bytes.starts_with(report_signature) ? ".ncu-rep"
+                                                             : ".csv";
+  fs::path file = folder.path() / (std::string("input") + ending);
+  replace_file(file, bytes);
+  return file;
+}
+
 }  // namespace
 
 Profile import_profile(const ImportRequest& request) {
+  if (is_pipe(request.file))
+    return import_profile({save_pipe(request.file, TemporaryFolder()), request.cubin, request.source_folder});
   try {
     const std::string start = read_start_of(request.file, report_signature.size());
     if (start.starts_with("\xFF\xFE")) throw Error("It is in UTF-16, as PowerShell saves output. Save it as UTF-8.");
@@ -72,6 +98,9 @@ bool is_imported(const fs::path& file) {
   return file.extension() == ".csv" || file.extension() == ".CSV" || file.extension().string().starts_with(".ncu-rep");
 }
 
-Profile load_or_import(const fs::path& file) { return is_imported(file) ? import_profile({file}) : load_profile(file); }
+Profile load_or_import(const fs::path& file) {
+  if (is_pipe(file)) return load_or_import(save_pipe(file, TemporaryFolder()));
+  return is_imported(file) ? import_profile({file}) : load_profile(file);
+}
 
 }  // namespace lanescope

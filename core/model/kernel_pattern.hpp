@@ -7,7 +7,8 @@
 
 namespace lanescope {
 
-// A POSIX extended regular expression that is looked for in a kernel's symbol, its name and its short name.
+// A POSIX extended regular expression that is looked for in a kernel's symbol, its name and its short name. A
+// name as we print it matches too, although it may be no such expression, or mean something else as one.
 // std::regex recurses on every character, and overflows the stack on the names of template kernels.
 class KernelPattern {
  public:
@@ -16,7 +17,8 @@ class KernelPattern {
   [[nodiscard]] bool matches(const std::string& symbol) const;
 
  private:
-  std::shared_ptr<regex_t> expression_;
+  std::string text_;
+  std::shared_ptr<regex_t> expression_;  // null if it can only be a name
 };
 
 }  // namespace lanescope

@@ -63,6 +63,12 @@ TEST_F(Import, TheSassFormNeedsNoToolAndSaysWhatItLacks) {
       AllOf(HasSubstr("block shape not recorded, device not recorded"), HasSubstr("import again with --cubin")));
 }
 
+TEST_F(Import, TakesAPipe) {
+  EXPECT_EQ(import("<(cat sass.csv)").kernels, import("sass.csv").kernels);
+  EXPECT_THAT(shell("cat p.lanescope | lanescope report /dev/stdin").out, HasSubstr("mandelbrot"));
+  EXPECT_TRUE(temporary_folder_is_empty());
+}
+
 TEST_F(Import, ACubinAddsLinesAndChains) {
   for (const char* csv : {"sass.csv", "both.csv"}) {
     const Profile profile = import(csv + std::string(" --cubin zoo.cubin"));

@@ -3,6 +3,7 @@
 #include "core/analysis/lines.hpp"
 #include "core/analysis/notices.hpp"
 #include "core/findings/survey.hpp"
+#include "core/model/symbol_names.hpp"
 #include "core/profile/profile_file.hpp"
 #include "core/support/error.hpp"
 #include "tests/support/workspace.hpp"
@@ -121,6 +122,14 @@ TEST(Analysis, NoticesGiveCauseAndRemedy) {
   EXPECT_THAT(all_notices("zoo-fault.lanescope"),
               ElementsAre(HasSubstr("partial"), HasSubstr("The cost of fault is not known"),
                           HasSubstr("Not measured: 1 launch of fault")));
+}
+
+TEST(Analysis, APrintedNameSelectsItsKernel) {
+  const Profile profile{.kernels = {{"_Z5scaleIdLi4EEvPT_"}, {"_Z5applyIZ4mainEUliE0_EvT_"}, {"_Z5scaleIfLi4EEvPT_"}}};
+  for (std::size_t i = 0; i < profile.kernels.size(); ++i) {
+    for (const std::string& name : {demangled(profile.kernels[i].symbol), short_name(profile.kernels[i].symbol)})
+      EXPECT_THAT(choose_kernels(profile, name), ElementsAre(i)) << name;
+  }
 }
 
 TEST(Analysis, AFilterThatMatchesNothingListsTheKernels) {

@@ -1,6 +1,7 @@
 // `lanescope export`, and the hand-over to the program with Qt in it.
 #include <QXmlStreamReader>
 
+#include "core/profile/profile_file.hpp"
 #include "tests/ui/window_driver.hpp"
 
 namespace lanescope::test {
@@ -70,6 +71,29 @@ TEST_F(Export, AnSvgHasRealTextInWhichNotesStayText) {
   EXPECT_FALSE(svg.hasError());
   EXPECT_THAT(text.toStdString(),
               AllOf(HasSubstr("uneven_loop"), HasSubstr("threadIdx"), HasSubstr("<a> & [b,c]"), HasSubstr("x=y")));
+}
+
+TEST_F(Export, AnSvgIsWellFormedWhateverTheProfileSays) {
+  Profile profile = zoo();
+  profile.run.problems = {"nvdisasm said: \x1b[31mfatal"};
+  for (Kernel& kernel : profile.kernels) kernel.symbol += '\x01';
+  for (SourceFile& source : profile.sources) source.path += '\x02';
+  save_profile(profile, "odd.lanescope");
+  ASSERT_EQ(run_without_display("export odd.lanescope -o out.svg").err, "");
+  QXmlStreamReader svg(QByteArray::fromStdString(read_file("out.svg")));
+  while (!svg.atEnd()) svg.readNext();
+  EXPECT_FALSE(svg.hasError());
+}
+
+TEST_F(Export, TheWholeKernelIsCodeEvenIfTheFirstFindingIsAboutTheLaunch) {
+  Profile profile = zoo();
+  profile.kernels = {kernel_named(zoo(), "uniform")};
+  for (Column& column : profile.kernels[0].shapes[0].columns.values)
+    std::ranges::transform(column, column.begin(), [](std::uint64_t count) { return count << 20; });
+  ASSERT_FALSE(Survey(profile).findings().at(0).topic->bar);
+  save_profile(profile, "small.lanescope");
+  ASSERT_EQ(run_without_display("export small.lanescope -o out.svg --whole-kernel").err, "");
+  EXPECT_THAT(read_file("out.svg"), HasSubstr("EXIT"));
 }
 
 TEST_F(Export, APdfHasPagesAndFonts) {

@@ -3,6 +3,7 @@
 #include <QBuffer>
 #include <QGuiApplication>
 #include <QPdfWriter>
+#include <QRegularExpression>
 #include <QScreen>
 #include <QSvgGenerator>
 
@@ -32,6 +33,10 @@ void write_svg(const Drawing& drawing, QBuffer& out) {
   svg.setDescription("Thread activity of a CUDA kernel");
   QPainter painter(&svg);
   drawing.paint(painter);
+  painter.end();
+  // Qt escapes only markup, and XML has no way at all to write these.
+  static const QRegularExpression forbidden(R"([\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}])");
+  out.buffer() = QString::fromUtf8(out.data()).replace(forbidden, QString(QChar::ReplacementCharacter)).toUtf8();
 }
 
 // Each page is as large as its drawing, so a single one goes into a paper with no cropping.

@@ -98,8 +98,10 @@ std::unique_ptr<KernelScene> choose_scene(const std::shared_ptr<const OpenProfil
                                           const std::optional<LineRange>& lines, const FrameRequest& request) {
   SceneOptions options{.inlining = request.inlining, .topic = request.topic != nullptr ? request.topic : &main_topic()};
   if (lines) return scene_with_lines(opened, *lines, options);
-  const std::vector<Finding>& findings =
+  std::vector<Finding> findings =
       request.topic != nullptr ? opened->survey.findings(*request.topic) : opened->survey.findings();
+  if (request.whole_kernel && request.topic == nullptr)
+    std::erase_if(findings, [](const Finding& finding) { return !finding.topic->bar; });
   if (!findings.empty()) options.topic = findings.front().topic;
   auto scene = std::make_unique<KernelScene>(
       opened, findings.empty() ? first_measured(opened->survey) : findings.front().kernel, options);

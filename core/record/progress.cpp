@@ -19,7 +19,7 @@ std::string pattern_for(const std::string& symbol) {
 void ProgressReporter::update(const spool::Progress& progress) {
   const auto& [symbol, why] = progress.slow;
   if (!symbol.empty() && symbol != last_.slow.symbol) {
-    report_(std::format("{} is still running, and is slow because CUPTI counts each of its instructions{}. To leave it "
+    report_(std::format("{} is slow and still running, as CUPTI counts each of its instructions{}. To leave it "
                         "out, record with --skip-kernel {}",
                         short_name(symbol), why.empty() ? "" : std::format(" ({})", printable(why)),
                         shell_words({pattern_for(symbol)})),

@@ -19,7 +19,7 @@ QFont caption_font() {
 int caption_height() { return QFontMetrics(caption_font()).height() + 2; }
 
 struct Chart {
-  Distribution::Shares heights;  // 1 is the whole
+  Distribution::Shares heights;  // the tallest fills the chart
   const char* first;
   QString caption;
   const char* last;
@@ -28,9 +28,10 @@ struct Chart {
 void paint_chart(QPainter& painter, const QRect& area, const Chart& chart, const Theme& theme) {
   const int cell = area.width() / static_cast<int>(warp_size);
   const int height = area.height() - caption_height();
+  const double tallest = std::ranges::max(chart.heights);
   for (int i = 0; i < std::ssize(chart.heights); ++i) {
     // What happens at all stays visible.
-    const int bar = chart.heights[i] > 0 ? std::max(1, qRound(chart.heights[i] * height)) : 0;
+    const int bar = chart.heights[i] > 0 ? std::max(1, qRound(chart.heights[i] / tallest * height)) : 0;
     painter.fillRect(area.left() + i * cell, area.top(), cell - 1, height - bar, theme.background);
     painter.fillRect(area.left() + i * cell, area.top() + height - bar, cell - 1, bar, theme.faint_text);
   }
@@ -47,15 +48,12 @@ void paint_chart(QPainter& painter, const QRect& area, const Chart& chart, const
 int distribution_height() { return 3 * caption_height(); }
 
 void paint_distribution(QPainter& painter, const QRect& area, const ThreadCharts& charts, const Theme& theme) {
-  const int width = (area.width() - chart_gap) / 2;
-  const auto& histogram = charts.threads.histogram();
-  const auto tallest = static_cast<double>(std::ranges::max(histogram));
+  const int width = (area.width() - chart_gap) / 2 / static_cast<int>(warp_size) * static_cast<int>(warp_size);
   Distribution::Shares heights{};
-  for (unsigned threads = 1; threads <= warp_size; ++threads)
-    heights[threads - 1] = static_cast<double>(histogram[threads]) / tallest;
+  for (unsigned threads = 1; threads <= warp_size; ++threads) heights[threads - 1] = charts.threads.share_with(threads, threads);
   paint_chart(painter, {area.topLeft(), QSize(width, area.height())}, {heights, "1", "Active threads", "32"}, theme);
   if (!charts.lanes) return;
-  paint_chart(painter, {area.left() + width + chart_gap, area.top(), width, area.height()},
+  paint_chart(painter, {area.right() + 2 - width, area.top(), width, area.height()},
               {*charts.lanes, "0", qt(charts.lanes_caption), "31"}, theme);
 }
 

@@ -24,7 +24,8 @@ function(add_test_program name)
   gtest_discover_tests(${name} TEST_FILTER "Gpu*" DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300 LABELS gpu RESOURCE_LOCK gpu)
 endfunction()
 
-add_test_program(lanescope-tests
+set(LANESCOPE_TEST_FILES . CACHE STRING "A regular expression for the files of lanescope-tests that are built")
+set(test_files
   app/check_test.cpp
   app/import_test.cpp
   app/install_test.cpp
@@ -56,6 +57,8 @@ add_test_program(lanescope-tests
   gpu/launching_test.cpp
   gpu/python_test.cpp
   gpu/recording_test.cpp)
+list(FILTER test_files INCLUDE REGEX ${LANESCOPE_TEST_FILES})
+add_test_program(lanescope-tests ${test_files})
 folder_targets(deciding cupti_collector/measuring cupti_collector/sources/block_counters
                cupti_collector/sources/hardware_counters
                cupti_collector/sources/sass_metrics)

@@ -133,7 +133,9 @@ Comparison::Comparison(const Survey& old, const Survey& recent)
   Both<std::vector<std::vector<const Finding*>>> findings;  // by kernel
   for (const Side side : {before, after}) {
     findings[side].resize(profiles[side]->kernels.size());
-    for (const Finding& finding : surveys[side]->findings()) findings[side][finding.kernel].push_back(&finding);
+    for (const Finding& finding : surveys[side]->findings()) {
+      for (const Finding& part : finding.parts()) findings[side][part.kernel].push_back(&part);
+    }
   }
   const std::vector<KernelPair> pairs = pair_kernels(surveys);
   std::vector<ComparedKernel> unsorted(pairs.size());

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "core/diagnosis/cause.hpp"
 
 namespace lanescope {
@@ -22,10 +25,22 @@ struct Finding {
   double share_of_all = 0;
   Importance importance = Importance::negligible;
   std::optional<double> kernel_seconds;  // with hardware counters
+  // More than one if they are too small one by one, and summed for their function. The cause stands on the largest.
+  std::size_t places = 1;
+  // If several kernels have it on this line, the finding of each, the largest first. This one is then that one, but for
+  // its shares of all kernels and its importance.
+  std::vector<Finding> in_each_kernel;
 
+  [[nodiscard]] std::span<const Finding> parts() const {
+    return in_each_kernel.empty() ? std::span(this, 1) : in_each_kernel;
+  }
   [[nodiscard]] bool is_estimate() const { return is_sampled || cause.is_estimate(); }
   // What a ranking by time goes by. It is no forecast of the time that a fix saves.
-  [[nodiscard]] double weight_in_time() const { return kernel_seconds.value_or(0) * share_of_kernel; }
+  [[nodiscard]] double weight_in_time() const {
+    double seconds = 0;
+    for (const Finding& part : parts()) seconds += part.kernel_seconds.value_or(0) * part.share_of_kernel;
+    return seconds;
+  }
 };
 
 }  // namespace lanescope

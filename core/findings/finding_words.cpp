@@ -16,6 +16,12 @@ FindingWords words_for(const Finding& finding, const Survey& survey) {
   std::string how_much =
       std::format("It is {} {}: {}.", describe(finding.importance),
                   finding.is_among_some ? "among the measured kernels" : "in this run", topic.cost_of(finding));
+  if (finding.places > 1)
+    how_much += std::format(" That is the sum of {} such places in the function, of which this is the largest.",
+                            grouped(finding.places));
+  if (finding.parts().size() > 1)
+    how_much += std::format(" The share of all includes the same line in {}.",
+                            counted(finding.parts().size() - 1, "more kernel"));
   if (finding.kernel_seconds && survey.seconds() > 0) {
     how_much += std::format(" The kernel takes {}, {} of the measured time.", describe_time(*finding.kernel_seconds),
                             percent(*finding.kernel_seconds / survey.seconds()));

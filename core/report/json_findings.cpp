@@ -19,6 +19,9 @@ Json finding_json(const Finding& finding, const Survey& survey) {
               {"kernel_seconds", Json(finding.kernel_seconds)},
               {"what", words.what},
               {"remedy", words.remedy}});
+  out["places"] = finding.places;
+  Json& others = out["other_kernels"] = Json::array();
+  for (const Finding& part : finding.parts().subspan(1)) others.push_back(survey.profile().kernels[part.kernel].symbol);
   finding.topic->add_to_finding(out, finding);
   return out;
 }

@@ -22,6 +22,7 @@ std::string lines_on(const Finding& finding, const Survey& survey, const std::ve
   std::string text = printable(std::format("{:>5}  {}: {}{}", percent(finding.share_of_lost), describe_title(finding),
                                            is_on_a_line ? describe_chain(profile, kernel, i) + " in " : "",
                                            short_name(kernel.symbol)));
+  if (finding.parts().size() > 1) text += " and " + counted(finding.parts().size() - 1, "more kernel");
   if (finding.importance == Importance::negligible) return text + " (negligible in this run)\n";
   const std::optional<Place> place = own_place_of(kernel.code, i, profile);
   const std::string_view code = place ? code_on(place, texts) : kernel.code.sass[i];

@@ -39,6 +39,7 @@ std::optional<int> predicate_number(std::string_view word) {
 Instruction::Instruction(std::string_view sass) : operands_(sass) {
   if (sass.starts_with('@')) guard_ = next_word(operands_, ' ').substr(1);
   opcode_ = next_word(operands_, ' ');
+  asks_the_warp_ = opcode_.starts_with("BRA.DIV") || opcode_.starts_with("BRA.CONV");
   opcode_ = opcode_.substr(0, opcode_.find('.'));
   for (const auto& [name, flow] : transfers) {
     if (name == opcode_) flow_ = flow;
@@ -47,7 +48,7 @@ Instruction::Instruction(std::string_view sass) : operands_(sass) {
 
 bool Instruction::is_conditional() const {
   // A branch can have a second condition before its target.
-  return !guard_.empty() || (flow_ == branch && !operands_.starts_with("0x")) ||
+  return !guard_.empty() || asks_the_warp_ || (flow_ == branch && !operands_.starts_with("0x")) ||
          (flow_ == Flow::exit && !operands_.empty());
 }
 
@@ -76,9 +77,11 @@ std::optional<int> Instruction::guard() const {
 }
 
 bool Instruction::writes_predicate(int predicate) const {
-  if (flow_ != onward) return false;
+  if (flow_ != onward || opcode_ == "BAR") return false;
   std::string_view rest = operands_;
   const std::string_view first = next_word(rest, ',');
+  // In "VOTE.ANY P0, P1", the second is what is voted on.
+  if (opcode_.starts_with("VOTE") && !rest.contains(',')) return predicate_number(first) == predicate;
   return first == "PR" || predicate_number(first) == predicate || predicate_number(next_word(rest, ',')) == predicate;
 }
 

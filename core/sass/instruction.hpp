@@ -36,6 +36,7 @@ class Instruction {
   std::string_view opcode_;
   std::string_view operands_;
   Flow flow_ = Flow::onward;
+  bool asks_the_warp_ = false;  // whether it has diverged; before sm_80, no operand shows that condition
 };
 
 }  // namespace lanescope

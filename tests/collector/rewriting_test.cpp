@@ -87,8 +87,7 @@ void expect_read_rightly(const Sass& listing, std::span<const Word> code, unsign
       EXPECT_EQ(has_uniform_guard(code[i], number), sass.substr(0, 4).contains("UP")) << sass;
     }
     for (int predicate = 0; predicate < Instruction::predicates; ++predicate) {
-      const bool is_written =
-          instruction.writes_predicate(predicate) && instruction.opcode() != "VOTE" && instruction.opcode() != "BAR";
+      const bool is_written = instruction.writes_predicate(predicate);
       EXPECT_TRUE(!is_written || (predicates_written_by(code[i]) >> predicate & 1) != 0) << sass;
     }
     if (const auto target = collector::target_of(code, i, architecture); target && instruction.opcode() != "CALL") {

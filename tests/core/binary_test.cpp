@@ -104,6 +104,15 @@ TEST(Sass, JumpTargetsBecomeOffsets) {
               ElementsAre("@!P0 BRA 0x20", "BRX R2 -0x20 (targets 0x0,0x20)", "CALL.REL.NOINC $k$_Z1fv"));
 }
 
+TEST(Sass, ConditionsAndResultsNeedNotLookLikeOthers) {
+  EXPECT_TRUE(Instruction("BRA.DIV 0x150").is_conditional() && Instruction("BRA.CONV 0x150").is_conditional());
+  EXPECT_FALSE(Instruction("BRA 0x150").is_conditional());
+  EXPECT_TRUE(Instruction("VOTE.ANY P0, P1").writes_predicate(0) &&
+              Instruction("VOTE.ANY R2, P1, P0").writes_predicate(1));
+  EXPECT_FALSE(Instruction("VOTE.ANY P0, P1").writes_predicate(1) ||
+               Instruction("BAR.RED.POPC 0x0, P1").writes_predicate(1));
+}
+
 TEST(Sass, OnlyControlFlowCountsAsAJump) {
   for (const char* jump : {"@P0 EXIT", "@!P1 BRA 0x10", "BRA.U !UP0, 0x10", "@P0 RET.REL.NODEC R4 k"})
     EXPECT_TRUE(Instruction(jump).is_harmless_to_skip());

@@ -179,6 +179,42 @@ TEST(Findings, AreRankedAndSayHowMuchTheyMatter) {
   EXPECT_THAT(Survey(zoo(), "uniform|stride|calls_b").findings(threads::topic()), IsEmpty());
 }
 
+TEST(Findings, OfOneLineAreSummedOverKernels) {
+  Profile profile = zoo();
+  profile.kernels.assign(50, kernel_named(zoo(), "mandelbrot"));
+  const std::vector<Finding> findings = Survey(profile).findings(main_topic());
+  ASSERT_EQ(findings.size(), 1U);
+  EXPECT_EQ(findings[0].parts().size(), 50U);
+  EXPECT_NEAR(findings[0].share_of_all, 0.21, 0.01);
+  EXPECT_EQ(findings[0].importance, Importance::major);
+}
+
+// The kernel is synthetic: 500 loops one after the other, which one thread goes round 32 times and the others once.
+TEST(Findings, ThatAreSmallAreSummedByFunction) {
+  Kernel kernel{.symbol = "loops", .shapes = {{{.block = Dim3{32, 1, 1}, .launches = 1, .measured_launches = 1}}}};
+  const auto add = [&](const std::string& sass, std::uint64_t warps, std::uint64_t threads, std::uint64_t working) {
+    kernel.code.offsets.push_back(kernel.code.size() * instruction_bytes);
+    kernel.code.sass.push_back(sass);
+    kernel.code.location.push_back(no_location);
+    Columns& columns = kernel.shapes[0].columns;
+    columns[Metric::warp_instructions].push_back(warps);
+    columns[Metric::thread_instructions].push_back(threads);
+    columns[Metric::predicated_on].push_back(working);
+  };
+  for (int loop = 0; loop < 500; ++loop) {
+    add("NOP", 1, 32, 32);
+    add("NOP", 32, 63, 63);
+    add(std::format("@P0 BRA {:#x}", kernel.code.offsets.back()), 32, 63, 31);
+  }
+  add("EXIT", 1, 32, 32);
+  kernel.code.functions = {{"loops", 0}};
+  const Profile profile{.devices = {{}}, .kernels = {kernel}};
+  const std::vector<Finding> findings = Survey(profile).findings(main_topic());
+  ASSERT_EQ(findings.size(), 1U);
+  EXPECT_EQ(findings[0].places, 500U);
+  EXPECT_NEAR(findings[0].share_of_kernel, 0.92, 0.01);
+}
+
 TEST(Findings, InALibrarysHeaderStandOnTheLineThatCallsIt) {
   Profile profile = zoo();
   profile.sources[1].path = "/usr/local/cuda/targets/x86_64-linux/include/zoo_util.cuh";

@@ -50,7 +50,8 @@ int distribution_height() { return 3 * caption_height(); }
 void paint_distribution(QPainter& painter, const QRect& area, const ThreadCharts& charts, const Theme& theme) {
   const int width = (area.width() - chart_gap) / 2 / static_cast<int>(warp_size) * static_cast<int>(warp_size);
   Distribution::Shares heights{};
-  for (unsigned threads = 1; threads <= warp_size; ++threads) heights[threads - 1] = charts.threads.share_with(threads, threads);
+  for (unsigned threads = 1; threads <= warp_size; ++threads)
+    heights[threads - 1] = charts.threads.share_with(threads, threads);
   paint_chart(painter, {area.topLeft(), QSize(width, area.height())}, {heights, "1", "Active threads", "32"}, theme);
   if (!charts.lanes) return;
   paint_chart(painter, {area.right() + 2 - width, area.top(), width, area.height()},

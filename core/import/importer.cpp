@@ -3,6 +3,7 @@
 #include <format>
 #include <fstream>
 
+#include "core/import/ncu_callees.hpp"
 #include "core/import/ncu_report.hpp"
 #include "core/import/page_translator.hpp"
 #include "core/model/symbol_names.hpp"
@@ -20,7 +21,7 @@ Profile import_report(const ImportRequest& request) {
   const NcuReport report(request.file);
   PageTranslator translator(request, report.source_lines());
   for (const auto& [launch, details] : report.launches()) translator.add(launch, details);
-  return translator.finish();
+  return translator.finish(report.without_counts());
 }
 
 Profile import_csv(const ImportRequest& request) {
@@ -29,11 +30,12 @@ Profile import_csv(const ImportRequest& request) {
   }
   const std::string csv = read_file(request.file);
   NcuPage page = read_source_page(csv);
+  join_callees(page.launches, looks_like_a_kernel);
   const std::vector<std::string_view> doubtful =
       page.has_lines ? std::vector<std::string_view>() : drop_echoes(page.launches);
   PageTranslator translator(request, page.source_lines);
   for (const NcuLaunch& launch : page.launches) translator.add(launch, {});
-  Profile profile = translator.finish();
+  Profile profile = translator.finish(page.without_counts);
   if (!doubtful.empty() && profile.sources.empty()) {
     profile.run.problems.push_back(
         std::format("Pairs of equal tables, as for {}, were taken for one launch: Nsight Compute prints a launch twice "

@@ -10,6 +10,7 @@ namespace {
 
 void split_row(std::string_view row, Cells& cells) {
   cells.clear();
+  const bool ends_with_empty_cell = row.ends_with(',');
   while (!row.empty()) {
     const bool quoted = row.starts_with('"');
     std::size_t end = quoted ? row.find("\",", 1) : row.find(',');
@@ -17,6 +18,7 @@ void split_row(std::string_view row, Cells& cells) {
     cells.push_back(row.substr(0, end).substr(quoted ? 1 : 0));
     row.remove_prefix(std::min(row.size(), end + (quoted ? 2 : 1)));
   }
+  if (ends_with_empty_cell) cells.emplace_back();
 }
 
 }  // namespace

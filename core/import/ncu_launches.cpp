@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/import/ncu_csv.hpp"
+#include "core/model/symbol_names.hpp"
 #include "core/profile/limits.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
@@ -32,6 +33,11 @@ const std::map<std::string_view, Metric> metrics_by_title{
     {"memory_l2_theoretical_sectors_local", Metric::local_sectors},
     {"L1 Tag Requests Global", Metric::global_tags},
     {"memory_l1_tag_requests_global", Metric::global_tags},
+    // In Nsight Compute 2020.
+    {"L1 Sectors Shared", Metric::shared_wavefronts},
+    {"L1 Sectors Shared Ideal", Metric::shared_wavefronts_ideal},
+    {"L2 Sectors Global", Metric::global_sectors},
+    {"L2 Sectors Global Ideal", Metric::global_sectors_ideal},
 };
 
 std::optional<Metric> metric_titled(std::string_view title) {
@@ -50,7 +56,19 @@ bool is_whole(NcuFunction function) {
   constexpr std::size_t alignment = 128 / instruction_bytes;
   const auto last =
       std::ranges::find_if(function.rbegin(), function.rend(), [](auto& each) { return each.sass != "NOP"; });
-  return function.size() % alignment == 0 && last != function.rend() && last->sass.starts_with("BRA ");
+  return function.size() % alignment == 0 && last != function.rend() &&
+         (last->sass.empty() || last->sass.starts_with("BRA "));
+}
+
+// ncu prints "0x7f6cb3c43300", and its window "00007f6c b3c43300".
+std::optional<std::uint64_t> address_in(std::string_view cell) {
+  constexpr std::size_t half = 8;
+  const bool is_from_window = cell.size() == 2 * half + 1 && cell[half] == ' ';
+  if (!is_from_window && !cell.starts_with("0x")) return std::nullopt;
+  const std::string digits = is_from_window ? std::string(cell).erase(half, 1) : std::string(cell.substr(2));
+  std::uint64_t address = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), address, 16);
+  return address;
 }
 
 // The rows may come by line, or as a spreadsheet has sorted them.
@@ -63,7 +81,7 @@ void put_in_order(NcuLaunch& launch) {
     if (!is_whole(function)) {
       throw Error(
           "The table of {} is cut short, or rows are missing from it. Export the CSV again, with --print-source sass.",
-          launch.kernel);
+          short_name(std::string(launch.kernel)));
     }
     if (function.front().address <= first_listed) kernel = function.data() - rows.data();
   }
@@ -101,43 +119,56 @@ class PageReader {
   }
 
   void finish_launch() {
-    if (!page_.launches.empty() && !page_.launches.back().instructions.empty()) put_in_order(page_.launches.back());
+    NcuLaunch* launch = page_.launches.empty() ? nullptr : &page_.launches.back();
+    if (launch != nullptr && !launch->instructions.empty() && launch->measured[Metric::warp_instructions])
+      put_in_order(*launch);
     files_.clear();
     positions_.clear();
   }
 
   void read_titles(const Cells& titles) {
+    page_.is_from_window = titles[0] == "#";
     if (page_.launches.empty()) start_launch("kernel");  // the window of Nsight Compute saves one table, with no name
     titles_ = titles;
     const auto address = std::ranges::find(titles, "Address");
     address_column_ = address == titles.end() ? std::nullopt : std::optional<std::size_t>(address - titles.begin());
     page_.has_lines = titles[0] == "Line No";
+    page_.launches.back().measured = {};
     columns_.clear();
     for (const std::string_view title : titles) {
       if (columns_.emplace_back(metric_titled(title))) page_.launches.back().measured[*columns_.back()] = true;
     }
   }
 
+  // The window's table starts with a row that has only the kernel's name.
+  void name_launch_by(const Cells& cells) {
+    NcuLaunch& launch = page_.launches.back();
+    const bool is_label = titles_.size() > 1 && titles_[1] == "Label" && !cells[1].empty();
+    if (is_label && launch.instructions.empty()) launch.kernel = cells[1];
+  }
+
   void read_row(const Cells& cells) {
     const std::size_t surplus = cells.size() - std::min(cells.size(), titles_.size());
     if (page_.has_lines && !cells[0].empty()) {
       if (std::from_chars(cells[0].begin(), cells[0].end(), line_.line).ec == std::errc()) {
-        page_.source_lines[line_] = joined(cells, 1, 1 + surplus);
+        if (cells[1] != "<Unable to open source file>") page_.source_lines[line_] = joined(cells, 1, 1 + surplus);
       }
       return;
     }
     const std::string_view address = *address_column_ < cells.size() ? cells[*address_column_] : "";
-    if (!address.starts_with("0x")) return;
+    if (!address_in(address)) return name_launch_by(cells);
     if (cells.size() < std::max(titles_.size(), *address_column_ + 2)) {
       throw Error("The row for {} is cut short. Export the CSV again.", address);
     }
 
     std::vector<NcuInstruction>& instructions = page_.launches.back().instructions;
     NcuInstruction row{.sass = trimmed(joined(cells, *address_column_ + 1, *address_column_ + 1 + surplus))};
-    std::from_chars(address.begin() + 2, address.end(), row.address, 16);
+    row.address = *address_in(address);
+    if (row.sass == "???") row.sass = {};  // an ncu that no longer knows the GPU
     const auto [position, is_new] = positions_.try_emplace(row.address, instructions.size());
     for (std::size_t i = *address_column_ + 2; is_new && i < titles_.size(); ++i) {
-      if (columns_[i]) sum_.add(row.counts[*columns_[i]] = count_in(cells[i + surplus]), CountSum::thread_bits);
+      if (columns_[i] && !cells[i + surplus].empty())  // the window leaves zeros out
+        sum_.add(row.counts[*columns_[i]] = count_in(cells[i + surplus]), CountSum::thread_bits);
       if (titles_[i].starts_with("Warp Stall Sampling") && cells[i + surplus] != "0")
         row.samples ^= std::hash<std::string_view>()(cells[i + surplus]) + i;
     }
@@ -156,13 +187,34 @@ class PageReader {
   std::map<std::uint64_t, std::size_t> positions_;
 };
 
+void set_aside_tables_without_counts(NcuPage& page) {
+  std::erase_if(page.launches, [&](const NcuLaunch& launch) {
+    const PerMetric<bool>& has = launch.measured;
+    if (has[Metric::warp_instructions] && (has[Metric::thread_instructions] || has[Metric::predicated_on]))
+      return false;
+    return page.without_counts.insert(launch.kernel), true;
+  });
+  if (page.launches.empty() && page.is_from_window) {
+    throw Error(
+        "It has no thread counts. In Nsight Compute's Column Chooser, show Instructions Executed, Thread Instructions "
+        "Executed and Predicated-On Thread Instructions Executed, and export again. Or import the .ncu-rep.");
+  }
+  if (page.launches.empty()) {
+    throw Error("It has no thread counts for {}. Profile again with: ncu --section SourceCounters",
+                short_name(std::string(*page.without_counts.begin())));
+  }
+  for (const NcuLaunch& launch : page.launches) page.without_counts.erase(launch.kernel);
+}
+
 }  // namespace
 
 std::vector<NcuFunction> functions_of(const NcuLaunch& launch) {
   const NcuFunction all = launch.instructions;
   std::vector<NcuFunction> functions;
   for (std::size_t first = 0, end = 1; first < all.size(); ++end) {
-    if (end < all.size() && all[end].address == all[end - 1].address + instruction_bytes) continue;
+    if (end < all.size() && all[end].address == all[end - 1].address + instruction_bytes &&
+        !launch.callees.contains(all[end].address))
+      continue;
     functions.push_back(all.subspan(first, end - first));
     first = end;
   }
@@ -187,10 +239,7 @@ NcuPage read_source_page(std::string_view csv) {
         "It holds no SASS of Nsight Compute's source page. Make the CSV with: ncu --import REPORT --page source --csv "
         "--print-source sass");
   }
-  for (const NcuLaunch& launch : page.launches) {
-    if (launch.measured[Metric::warp_instructions] && launch.measured[Metric::thread_instructions]) continue;
-    throw Error("It has no thread counts for {}. Profile again with: ncu --section SourceCounters", launch.kernel);
-  }
+  set_aside_tables_without_counts(page);
   return page;
 }
 

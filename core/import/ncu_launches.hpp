@@ -1,6 +1,7 @@
 // The launches on Nsight Compute's source page. All text points into the CSV.
 #pragma once
 
+#include <set>
 #include <span>
 
 #include "core/model/profile.hpp"
@@ -27,7 +28,8 @@ struct NcuInstruction {
 struct NcuLaunch {
   std::string_view kernel;
   PerMetric<bool> measured;
-  std::vector<NcuInstruction> instructions;  // the kernel's first
+  std::vector<NcuInstruction> instructions;           // the kernel's first
+  std::map<std::uint64_t, std::string_view> callees;  // the names that are known, by address
 
   bool operator==(const NcuLaunch&) const = default;
 };
@@ -40,8 +42,10 @@ std::vector<NcuFunction> functions_of(const NcuLaunch& launch);
 struct NcuPage {
   std::vector<NcuLaunch> launches;
   std::map<NcuLine, std::string_view> source_lines;
-  std::vector<std::string> without_rows;  // kernels that it names, but lists nothing for
-  bool has_lines = false;                 // it is in the CUDA-and-SASS form
+  std::vector<std::string> without_rows;      // kernels that it names, but lists nothing for
+  std::set<std::string_view> without_counts;  // kernels of which it lists only the code
+  bool is_from_window = false;
+  bool has_lines = false;  // it is in the CUDA-and-SASS form
 };
 
 // Throws with cause and remedy.

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "core/import/ncu_callees.hpp"
 #include "core/import/ncu_csv.hpp"
 #include "core/support/cuda_tools.hpp"
 #include "core/support/error.hpp"
@@ -78,9 +79,14 @@ NcuReport::NcuReport(const fs::path& file) {
   NcuPage page = read_source_page(pages_[0]);
   if (pages_[1].contains("\"Line No\"")) with_lines_ = read_source_page(pages_[1]);
 
+  auto details = details_by_kernel(pages_[2]);
+  join_callees(page.launches, [&](const NcuLaunch& table) {
+    return details.empty() ? looks_like_a_kernel(table) : details.contains(table.kernel);
+  });
+  without_counts_ = std::move(page.without_counts);
+
   std::map<std::string_view, std::vector<NcuLaunch*>> tables;
   for (NcuLaunch& launch : page.launches) tables[launch.kernel].push_back(&launch);
-  auto details = details_by_kernel(pages_[2]);
   for (const auto& [kernel, own] : tables) {
     // See drop_echoes; here the raw page says how many launches there were.
     const std::size_t step = own.size() == 2 * details[kernel].size() ? 2 : 1;

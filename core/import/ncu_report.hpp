@@ -21,12 +21,14 @@ class NcuReport {
 
   [[nodiscard]] const std::vector<std::pair<NcuLaunch, LaunchDetails>>& launches() const { return launches_; }
   [[nodiscard]] const std::map<NcuLine, std::string_view>& source_lines() const { return with_lines_.source_lines; }
+  [[nodiscard]] const std::set<std::string_view>& without_counts() const { return without_counts_; }
 
  private:
   void add_lines(NcuLaunch& launch) const;
 
   std::array<std::string, 3> pages_;
   NcuPage with_lines_;
+  std::set<std::string_view> without_counts_;
   std::vector<std::pair<NcuLaunch, LaunchDetails>> launches_;
 };
 

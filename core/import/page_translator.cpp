@@ -7,6 +7,7 @@
 
 #include "core/import/cubin_match.hpp"
 #include "core/import/inline_chains.hpp"
+#include "core/import/listed_code.hpp"
 #include "core/machine_code/section_lines.hpp"
 #include "core/model/symbol_names.hpp"
 #include "core/sass/instruction.hpp"
@@ -26,6 +27,9 @@ std::string sass_of(const NcuInstruction& instruction, NcuFunction own,
   std::string sass;
   std::ranges::unique_copy(instruction.sass, std::back_inserter(sass),
                            [](char one, char next) { return one == ' ' && next == ' '; });
+  if (const std::size_t label = sass.find("`(");
+      label != std::string::npos && sass.find(") 0x", label) != std::string::npos)
+    sass.erase(label, sass.find(") 0x", label) + 2 - label);
   const std::size_t last = sass.rfind(" 0x");
   std::uint64_t target = 0;
   if (last == std::string::npos || *std::from_chars(&sass[last + 3], sass.data() + sass.size(), target, 16).ptr != '\0')
@@ -46,6 +50,10 @@ bool calls_unlisted_code(const Kernel& kernel) {
       return std::get<0>(instruction).contains("CALL.ABS") && std::get<1>(instruction) > 0;
     });
   });
+}
+
+void note_once(Run& run, const char* problem) {
+  if (!std::ranges::contains(run.problems, problem)) run.problems.emplace_back(problem);
 }
 
 Columns columns_of(NcuFunction function, const PerMetric<bool>& measured) {
@@ -98,6 +106,11 @@ std::vector<std::string> PageTranslator::symbols_of(const NcuLaunch& launch,
   std::vector<std::string> symbols;
   for (const NcuFunction function : functions) {
     const std::string name(symbols.empty() ? launch.kernel : "");
+    const auto callee = launch.callees.find(function.front().address);
+    if (callee != launch.callees.end() && !std::ranges::contains(symbols, callee->second)) {
+      symbols.emplace_back(callee->second);
+      continue;
+    }
     const std::optional<std::string> symbol = cubin_ ? matching_symbol(*cubin_, name, function.size()) : std::nullopt;
     if (cubin_ && !symbol && !name.empty()) {
       throw Error(
@@ -140,14 +153,25 @@ std::uint32_t PageTranslator::source_of(const CompiledFile& file) {
   return index->second = builder_.add_source(std::move(source));
 }
 
-Profile PageTranslator::finish() {
+Profile PageTranslator::finish(const std::set<std::string_view>& without_counts) {
   Run run{.command = {request_.file.filename()}, .recorded_by = "Nsight Compute"};
   for (const ListedKernel& listed : kernels_) {
     Kernel kernel = kernel_with_code(listed.sums, {}, [&](const std::string& symbol, CodeBuilder& code) {
       return describe(symbol, listed.functions.at(symbol), code);
     });
     kernel.device = builder_.add_device(listed.device);
-    kernel.debug_build = cubin_ && cubin_->is_debug_build();
+    kernel.debug_build = cubin_ ? cubin_->is_debug_build() : looks_like_a_debug_build(kernel.code);
+    if (!kernel.code.has_sass())
+      note_once(run,
+                "This Nsight Compute cannot disassemble the report's GPU code, so there is no SASS text. Import it "
+                "with an older one.");
+    for (auto& [shape, counts] : kernel.shapes) {
+      if (!counts[Metric::thread_instructions].empty()) continue;
+      work_out_active_threads(kernel.code, counts);
+      note_once(run,
+                "The active threads were not counted, only those that are predicated on. They are worked out from the "
+                "instructions without a guard, which is not exact everywhere.");
+    }
     if (calls_unlisted_code(kernel)) {
       run.problems.push_back(
           std::format("{} calls separately compiled functions, whose counts Nsight Compute has not listed. Record the "
@@ -155,6 +179,12 @@ Profile PageTranslator::finish() {
                       short_name(kernel.symbol)));
     }
     builder_.add_kernel(std::move(kernel));
+  }
+  for (const std::string_view symbol : without_counts) {
+    builder_.add_kernel({.symbol = std::string(symbol),
+                         .device = builder_.add_device(kernels_.front().device),
+                         .unmeasured = {{"Nsight Compute has no counts for it", 1}},
+                         .shapes = {{{.launches = 1}}}});
   }
   return builder_.finish(std::move(run));
 }

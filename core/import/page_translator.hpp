@@ -14,7 +14,7 @@ class PageTranslator {
   PageTranslator(const ImportRequest& request, const std::map<NcuLine, std::string_view>& source_lines);
 
   void add(const NcuLaunch& launch, const LaunchDetails& details);
-  Profile finish();
+  Profile finish(const std::set<std::string_view>& without_counts);
 
  private:
   struct ListedFunction {

@@ -159,10 +159,71 @@ TEST_F(Import, AReportIsReadThroughNcu) {
   EXPECT_EQ(kernel_named(profile, "mandelbrot").shapes.at(0).shape.block, (Dim3{16, 16, 1}));
 }
 
+// These small pages are synthetic, and have the faults of real ones.
+std::string table_of(const std::string& name, int address, const std::vector<std::string>& sass, int warps) {
+  std::string text =
+      std::format("\"Kernel Name\",\"{}\"\nAddress,Source,Instructions Executed,Thread Instructions Executed\n", name);
+  for (std::size_t i = 0; i < 8; ++i) {
+    const int count = i < sass.size() ? warps : 0;
+    const std::string end = sass[0] == "???"   ? sass[0]
+                            : i == sass.size() ? std::format("BRA `(.L_x_0) {:#x}", address + 16 * i)
+                                               : "NOP";
+    text += std::format("{:#x},\"{}\",{},{}\n", address + 16 * i, i < sass.size() ? sass[i] : end, count, 32 * count);
+  }
+  return text;
+}
+
+TEST_F(Import, ADeviceFunctionBelongsToItsKernelOnce) {
+  const std::string callee =
+      table_of("min", 0x1000, {"MOV R5, R5", "MOV R4, R4", "MOV R6, R6", "RET.ABS.NODEC R20 0x0"}, 10);
+  const std::string caller = table_of("fill", 0x1080, {"CALL.ABS.NOINC 0x0", "EXIT"}, 10);
+  const std::string plain = table_of("plain", 0x3000, {"EXIT"}, 7);
+  replace_file("x.csv", callee + caller + callee + callee + plain + callee);
+  const Profile profile = import("x.csv");
+  ASSERT_EQ(profile.kernels.size(), 2U);
+  const Kernel& fill = kernel_named(profile, "fill");
+  EXPECT_EQ(KernelCounts(fill).total().warp_instructions(), 60U);
+  EXPECT_EQ(fill.code.functions.at(1).symbol, "min");
+  EXPECT_EQ(fill.code.sass.at(2), "BRA 0x20");
+  EXPECT_TRUE(fill.debug_build);
+  EXPECT_EQ(KernelCounts(kernel_named(profile, "plain")).total().warp_instructions(), 7U);
+}
+
+TEST_F(Import, ShowsWhatAPageHoldsAndSaysWhatItLacks) {
+  std::string without_counts = table_of("second", 0x2000, {"EXIT"}, 0);
+  without_counts.replace(without_counts.find("Instructions"), 1, "X");
+  replace_file("x.csv", table_of("old", 0x1000, {"???", "???"}, 5) + without_counts);
+  const Profile profile = import("x.csv");
+  EXPECT_EQ(KernelCounts(kernel_named(profile, "old")).total().warp_instructions(), 10U);
+  EXPECT_THAT(outcome_.err, AllOf(HasSubstr("no SASS text"), HasSubstr("The cost of second is not known")));
+}
+
+TEST_F(Import, ActiveThreadsAreWorkedOutIfTheyWereNotCounted) {
+  ASSERT_EQ(shell(R"(sed 's/"Thread Instructions Executed/"X/' sass.csv >x.csv)").status, 0);
+  const Profile profile = import("x.csv");
+  EXPECT_THAT(outcome_.err, HasSubstr("active threads were not counted"));
+  for (const Kernel& kernel : import("sass.csv").kernels)
+    EXPECT_EQ(kernel_named(profile, kernel.symbol).shapes, kernel.shapes) << kernel.symbol;
+}
+
+TEST_F(Import, TakesTheTableThatTheWindowOfNsightComputeExports) {
+  std::string table =
+      "#,Source\n1,int main() {\n#,Label,Address,Source,Instructions Executed,Thread Instructions "
+      "Executed\n1,_Z4fillv,,,,\n";
+  for (int i = 0; i < 8; ++i)
+    table += std::format("{},,00007f6c b3c433{:02x},{}\n", i + 2, 16 * i,
+                         i == 0   ? "EXIT,4,100"
+                         : i == 1 ? "BRA 0x7f6cb3c43310,,"
+                                  : "NOP,,");
+  replace_file("x.csv", table);
+  EXPECT_EQ(KernelCounts(kernel_named(import("x.csv"), "_Z4fillv")).total().inactive(), 28U);
+  expect_refusal("sed -i 's/,Thread Instructions/,X/' x.csv; lanescope import x.csv", "Column Chooser");
+}
+
 TEST_F(Import, BadInputIsRefusedWithCauseAndRemedy) {
   expect_refusal("lanescope import missing.csv", "Cannot read missing.csv");
   expect_refusal("echo a,b >x.csv; lanescope import x.csv", "--page source");
-  expect_refusal("sed 's/\"Thread Instructions Executed/\"X/' sass.csv >x.csv; lanescope import x.csv",
+  expect_refusal("sed 's/Thread Instructions Executed/X/g' sass.csv >x.csv; lanescope import x.csv",
                  "--section SourceCounters");
   expect_refusal("head -n 9 sass.csv | head -c -30 >x.csv; lanescope import x.csv", "cut short");
   expect_refusal(R"(sed 's/"256"/"2.6E+2"/' sass.csv >x.csv; lanescope import x.csv)", "where a count should");

@@ -34,6 +34,7 @@ set(test_files
   app/remote_test.cpp
   app/untrusted_test.cpp
   app/usage_test.cpp
+  collector/access_costs_test.cpp
   collector/estimate_test.cpp
   collector/measurer_test.cpp
   collector/probes_test.cpp

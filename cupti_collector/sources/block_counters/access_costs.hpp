@@ -1,5 +1,5 @@
 // What one warp's access to memory costs, by the rules that CUPTI's SASS metrics follow. They are not documented, and
-// a test holds them against a recording.
+// were fitted to its counts for tests/data/accesses.cu.
 #pragma once
 
 #include <array>

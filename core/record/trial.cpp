@@ -94,11 +94,12 @@ std::string kinds_that_passed(const std::vector<Trial>& trials) {
 
 }  // namespace
 
-std::vector<Trial> run_trials(bool even_on_the_tested_kind, const std::function<void(const std::string&)>& on_start) {
+std::vector<Trial> run_trials(bool even_on_tested_kinds, const std::function<void(const std::string&)>& on_start) {
   std::vector<Trial> trials;
   const std::string kinds = output_of(trial_command({"--list"}));
   for (const auto [gpu, kind] : std::views::enumerate(split(trimmed(kinds), '\n'))) {
-    if (std::ranges::contains(trials, kind, &Trial::gpu) || (kind == spool::tested_gpu && !even_on_the_tested_kind))
+    if (std::ranges::contains(trials, kind, &Trial::gpu) ||
+        (spool::tested_gpus.contains(kind) && !even_on_tested_kinds))
       continue;
     on_start(std::string(kind));
     trials.emplace_back(std::string(kind), failure_on(gpu));

@@ -16,7 +16,7 @@ struct Trial {
 
 // Tries each kind of GPU in this machine, in processes of its own, and remembers which have passed. Throws if the
 // driver finds none.
-std::vector<Trial> run_trials(bool even_on_the_tested_kind, const std::function<void(const std::string&)>& on_start);
+std::vector<Trial> run_trials(bool even_on_tested_kinds, const std::function<void(const std::string&)>& on_start);
 
 // The kinds that have passed, for a Selection. It runs the trials if this machine and driver have not had them yet.
 std::string gpus_that_have_passed(const std::function<void(const std::string&)>& on_start);

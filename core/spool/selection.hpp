@@ -19,8 +19,9 @@ constexpr const char* blocks = "blocks";
 
 inline std::string kind_of_gpu(int major, int minor) { return "sm_" + std::to_string(major * 10 + minor); }
 
-// The whole test suite has passed on this kind of GPU, so it needs no trial.
-constexpr const char* tested_gpu = "sm_90";
+// The kinds of GPU, such as "sm_90", on which the whole test suite has passed, and which need no trial. As long as
+// there is none, CUPTI is the default.
+constexpr std::string_view tested_gpus;
 
 struct Selection {
   std::string kernel;       // a KernelPattern; empty for all
@@ -32,13 +33,13 @@ struct Selection {
   std::optional<std::uint64_t> launch_count;
   bool all_launches = false;  // however long that takes
   bool counters = false;      // hardware counters, in place of the counts of each instruction
-  std::string engine = engines::automatic;
+  std::string engine = tested_gpus.empty() ? engines::cupti : engines::automatic;
   // Kinds of GPU, such as "sm_86 sm_89", on which our own counting has passed its trial.
   std::string tried_gpus;
 
   [[nodiscard]] bool counts_by_blocks_on(const std::string& kind) const {
     return engine == engines::blocks ||
-           (engine == engines::automatic && (kind == tested_gpu || tried_gpus.contains(kind)));
+           (engine == engines::automatic && (tested_gpus.contains(kind) || tried_gpus.contains(kind)));
   }
 };
 

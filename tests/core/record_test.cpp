@@ -138,7 +138,7 @@ TEST(Progress, NamesASlowLaunchOnceWithTheOptionThatSkipsIt) {
   std::vector<std::string> said;
   ProgressReporter reporter([&](const std::string& text, bool urgent) { said.push_back((urgent ? "! " : "") + text); });
   for (const spool::Progress& progress :
-       {spool::Progress{10'000, 37}, {10'000, 37}, {10'000, 37, "_Z4axpyfPf"}, {10'001, 37, "_Z4axpyfPf"}}) {
+       {spool::Progress{10'000, 37}, {10'000, 37}, {10'000, 37, {"_Z4axpyfPf"}}, {10'001, 37, {"_Z4axpyfPf"}}}) {
     reporter.update(progress);
   }
   EXPECT_THAT(said, ElementsAre("measured 37 of 10,000 launches so far",

@@ -19,11 +19,11 @@ class GpuEngines : public Gpu {
     int with_other_warps = 0;  // as timing decides when threads reconverge
   };
 
-  // Returns the default recording.
+  // Returns our recording.
   Profile expect_same_results(const std::string& command) {
     const std::string alone = shell(command).out;
     const Profile reference = record_command("--engine cupti --all-launches -- " + command);
-    Profile ours = record_command("--all-launches -- " + command);
+    Profile ours = record_command("--engine auto --all-launches -- " + command);
     EXPECT_EQ(outcome_.out, alone);
     compare(ours, reference);
     return ours;

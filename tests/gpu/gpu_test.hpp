@@ -39,9 +39,9 @@ class Gpu : public Workspace {
     return most;
   }
 
-  // Runs `test` with the default engine, and again with CUPTI alone.
+  // Runs `test` with counting by basic block, and again with CUPTI alone.
   void with_each_engine(const std::function<void()>& test) {
-    for (const char* options : {"", "--engine cupti"}) {
+    for (const char* options : {"--engine auto", "--engine cupti"}) {
       SCOPED_TRACE(options_ = options);
       test();
     }

@@ -71,6 +71,7 @@ TEST_F(Gpu, ProgramsThatWaitOrCaptureAreNotDisturbed) {
 
 TEST_F(Gpu, NorAreTheyInAProgramThatIsTooLargeToPatchEagerly) {
   compile(traps_source, "-O3 -DLARGE");
+  options_ = "--engine auto";
   EXPECT_EQ(kernel_named(record("wait"), "pong").measured_launches(), 50U);
   EXPECT_EQ(kernel_named(record("wait_for_host"), "plain").measured_launches(), 3U);
 

@@ -9,12 +9,15 @@ class SourceText {
  public:
   explicit SourceText(const SourceFile& source);
 
-  [[nodiscard]] std::size_t size() const { return lines_.size(); }
+  [[nodiscard]] std::size_t size() const { return size_; }
   // From 1. None if the snapshot is missing or shorter.
   [[nodiscard]] std::optional<std::string_view> line(std::size_t number) const;
 
  private:
-  std::vector<std::string_view> lines_;
+  // The rest of the text from every few lines on. An entry for each would take 16 times as much as a file of empty
+  // lines.
+  std::vector<std::string_view> marks_;
+  std::size_t size_ = 0;
 };
 
 // The text of all sources, by file index.

@@ -6,6 +6,7 @@
 #include "core/machine_code/opcodes.hpp"
 #include "core/sass/instruction.hpp"
 #include "core/sass/listing.hpp"
+#include "core/sass/opcodes.hpp"
 #include "core/support/cuda_tools.hpp"
 #include "core/support/files.hpp"
 #include "core/support/text.hpp"
@@ -83,6 +84,7 @@ void expect_read_rightly(const Sass& listing, std::span<const Word> code, unsign
   for (std::uint32_t i = 0; i < code.size(); ++i) {
     const std::string& sass = listing.at(i);
     const Instruction instruction(sass);
+    EXPECT_NE(describe_opcode(instruction.opcode()), "") << sass;
     if (sass.starts_with('@')) {
       EXPECT_EQ(has_uniform_guard(code[i], number), sass.substr(0, 4).contains("UP")) << sass;
     }

@@ -96,6 +96,16 @@ TEST_F(Export, TheWholeKernelIsCodeEvenIfTheFirstFindingIsAboutTheLaunch) {
   EXPECT_THAT(read_file("out.svg"), HasSubstr("EXIT"));
 }
 
+TEST_F(Export, ShowsAHundredNotesAndCountsTheRest) {
+  Profile profile = zoo();
+  for (int i = 0; i < 300; ++i)
+    profile.notes.push_back(
+        {static_cast<std::uint32_t>(index_of_kernel(zoo(), "mandelbrot")), 0, 76, 76, std::to_string(i)});
+  save_profile(profile, "noted.lanescope");
+  ASSERT_EQ(run_without_display("export noted.lanescope -o out.svg").err, "");
+  EXPECT_THAT(read_file("out.svg"), HasSubstr("And 200 more notes."));
+}
+
 TEST_F(Export, APdfHasPagesAndFonts) {
   ASSERT_EQ(run_without_display("export zoo.lanescope -o out.pdf --whole-kernel").err, "");
   const QByteArray pdf = QByteArray::fromStdString(read_file("out.pdf"));

@@ -1,11 +1,15 @@
 #include "ui/painting/notes_painter.hpp"
 
+#include <format>
+#include <ranges>
+
 #include "core/support/text.hpp"
 
 namespace lanescope::ui {
 namespace {
 
 constexpr int notes_margin = 12;
+constexpr std::size_t max_notes_shown = 100;  // thousands would make a picture of a gigabyte
 constexpr int wrapping = Qt::TextWordWrap;
 
 int badge_side() { return QFontMetrics(text_font()).height() + 4; }
@@ -25,9 +29,11 @@ NotesPainter::NotesPainter(const KernelScene& scene, const Frame& frame, int wid
 
   const int left = notes_margin + badge_side() + 6;
   int top = notes_margin - 2;
-  for (const int number : numbers) {
+  for (const int number : numbers | std::views::take(max_notes_shown)) {
     QStringList lines;
     for (const std::string_view line : split(scene.notes()[number - 1].text, '\n')) lines += qt(printable(line));
+    if (entries_.size() + 1 == max_notes_shown && numbers.size() > max_notes_shown)
+      lines += qt(std::format("And {}.", counted(numbers.size() - max_notes_shown, "more note")));
     const QRect room(left, top, std::max(width - left - notes_margin, 200), 0);
     const int height = QFontMetrics(text_font()).boundingRect(room, wrapping, lines.join('\n')).height();
     entries_.push_back({number, lines.join('\n'), room.adjusted(0, 0, 0, height)});

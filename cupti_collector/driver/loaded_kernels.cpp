@@ -29,7 +29,8 @@ KernelPointer LoadedKernels::find(CUfunction handle) {
   code_changes_.begin();
   Modules::before_load();
   CUfunction function = loaded_function(handle);
-  if (CUmodule module = nullptr; function != nullptr && api.cuFuncGetModule(&module, function) == CUDA_SUCCESS)
+  if (CUmodule module = nullptr;
+      function != nullptr && modules_.keeps_images() && api.cuFuncGetModule(&module, function) == CUDA_SUCCESS)
     modules_.after_load(context_, module);
   code_changes_.end();
   const char* symbol = nullptr;

@@ -58,6 +58,7 @@ class Modules {
 
   void on_resource_event(CUpti_CallbackId event, const CUpti_ResourceData& data);
 
+  [[nodiscard]] bool keeps_images() const { return keeps_images_; }
   [[nodiscard]] std::size_t bytes_ever_loaded(CUcontext context) const;
   [[nodiscard]] std::uint64_t unloads() const { return unloads_; }
   [[nodiscard]] KernelTraits traits_of(std::string_view symbol) const;

@@ -99,7 +99,7 @@ void CudaCopies::require_same_residency(CUfunction original, CUfunction copy, co
     int blocks = 0;
     api.cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, static_cast<int>(volume(launch.block)),
                                                     launch.dynamic_shared_bytes);
-    return std::cmp_less_equal(volume(launch.grid), blocks * multiprocessors_);
+    return std::cmp_less_equal(volume(launch.grid), blocks * device_.limits.at("multiprocessors"));
   };
   if (holds_grid(original) && !holds_grid(copy))
     throw Refusal("its blocks may wait for each other, and with more registers they would not all fit on the GPU");

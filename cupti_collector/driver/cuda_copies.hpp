@@ -2,8 +2,6 @@
 
 #include <cuda.h>
 
-#include <set>
-
 #include "cupti_collector/driver/loaded_kernels.hpp"
 #include "cupti_collector/driver/modules.hpp"
 #include "cupti_collector/sources/block_counters/copies_api.hpp"
@@ -13,8 +11,8 @@ namespace lanescope::collector {
 // The real driver behind a BlockSource.
 class CudaCopies final : public CopiesApi {
  public:
-  CudaCopies(CUcontext context, int multiprocessors, Modules& modules, LoadedKernels& kernels)
-      : context_(context), multiprocessors_(multiprocessors), modules_(modules), kernels_(kernels) {}
+  CudaCopies(CUcontext context, const Device& device, Modules& modules, LoadedKernels& kernels)
+      : context_(context), device_(device), modules_(modules), kernels_(kernels) {}
 
   LoadedCopy load(LoadedKernel& kernel, const Idle& idle) override;
   void unload(const LoadedCopy& copy, const Idle& idle) override;
@@ -30,7 +28,7 @@ class CudaCopies final : public CopiesApi {
   void require_same_residency(CUfunction original, CUfunction copy, const Launch& launch) const;
 
   CUcontext context_;
-  int multiprocessors_;
+  const Device& device_;
   Modules& modules_;
   LoadedKernels& kernels_;
   CUstream stream_ = nullptr;  // ours, which waits for none of the program's

@@ -35,12 +35,6 @@ Device describe_device(CUdevice device) {
           }};
 }
 
-int multiprocessors_of(CUdevice device) {
-  int count = 0;
-  api.cuDeviceGetAttribute(&count, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device);
-  return count;
-}
-
 std::string uuid_of(CUdevice device) {
   CUuuid uuid{};
   api.cuDeviceGetUuid(&uuid, device);

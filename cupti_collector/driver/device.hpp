@@ -7,7 +7,6 @@ namespace lanescope::collector {
 
 CUdevice current_device();
 Device describe_device(CUdevice device);
-int multiprocessors_of(CUdevice device);
 std::string uuid_of(CUdevice device);
 Resources resources_of(CUfunction function);
 

@@ -29,9 +29,7 @@ KernelPointer LoadedKernels::find(CUfunction handle) {
   code_changes_.begin();
   Modules::before_load();
   CUfunction function = loaded_function(handle);
-  if (CUmodule module = nullptr;
-      function != nullptr && modules_.keeps_images() && api.cuFuncGetModule(&module, function) == CUDA_SUCCESS)
-    modules_.after_load(context_, module);
+  if (function != nullptr) modules_.after_load(context_, function);
   code_changes_.end();
   const char* symbol = nullptr;
   if (function == nullptr || api.cuFuncGetName(&symbol, function) != CUDA_SUCCESS) return nullptr;

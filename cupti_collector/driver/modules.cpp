@@ -101,8 +101,13 @@ void Modules::before_load() { modules_loaded = 0; }
 
 void Modules::after_load(CUcontext context, CUmodule handle) {
   const std::scoped_lock lock(mutex_);
-  if (std::ranges::contains(handles_, handle, &Handle::handle)) return;
+  if (!keeps_images_ || handle == nullptr || std::ranges::contains(handles_, handle, &Handle::handle)) return;
   handles_.push_back({context, handle, modules_loaded == 1 ? std::optional(last_loaded) : std::nullopt});
+}
+
+void Modules::after_load(CUcontext context, CUfunction function) {
+  if (CUmodule module = nullptr; keeps_images_ && api.cuFuncGetModule(&module, function) == CUDA_SUCCESS)
+    after_load(context, module);
 }
 
 std::shared_ptr<Modules::Image> Modules::image_of(CUmodule handle, std::string_view symbol) const {

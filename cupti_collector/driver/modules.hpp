@@ -58,7 +58,6 @@ class Modules {
 
   void on_resource_event(CUpti_CallbackId event, const CUpti_ResourceData& data);
 
-  [[nodiscard]] bool keeps_images() const { return keeps_images_; }
   [[nodiscard]] std::size_t bytes_ever_loaded(CUcontext context) const;
   [[nodiscard]] std::uint64_t unloads() const { return unloads_; }
   [[nodiscard]] KernelTraits traits_of(std::string_view symbol) const;
@@ -72,6 +71,7 @@ class Modules {
   // that one's. These two go around such a call.
   static void before_load();
   void after_load(CUcontext context, CUmodule handle);
+  void after_load(CUcontext context, CUfunction function);
   // Null if it is not known which cubin that is.
   [[nodiscard]] std::shared_ptr<Image> image_of(CUmodule handle, std::string_view symbol) const;
   [[nodiscard]] std::vector<CUmodule> latest_handles(CUcontext context) const;

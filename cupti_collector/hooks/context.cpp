@@ -18,23 +18,23 @@ void Work::substitute_at(const CallSite& site) {
 Context::Context(CUcontext handle, Process& process)
     : process_(process),
       device_(current_device()),
+      description_(describe_device(device_)),
       gpu(handle, process.code_changes, [this] { return finish_returned_calls(); }),
       kernels(handle, uuid_of(device_), process.modules, process.code_changes, process.policy.chooser),
       sass_metrics_(handle, device_, process.sass_metrics, process.modules, process.tally),
       counters_(handle, device_, process.tally),
-      copies_(handle, multiprocessors_of(device_), process.modules, kernels),
+      copies_(handle, description_, process.modules, kernels),
       waiter_(gpu),
       measurer_(gpu, waiter_, process.policy, process.tally, [&process] { process.save(); }) {
-  const Device device = describe_device(device_);
-  process.tally.add_device(uuid_of(device_), device);
-  add_sources(device);
+  process.tally.add_device(uuid_of(device_), description_);
+  add_sources();
 }
 
-void Context::add_sources(const Device& device) {
+void Context::add_sources() {
   const spool::Selection& selection = process_.selection;
   Tally& tally = process_.tally;
   if (selection.counters) return measurer_.add_source(std::make_unique<CounterSource>(counters_, gpu, waiter_, tally));
-  if (selection.counts_by_blocks_on(spool::kind_of_gpu(device.compute_major, device.compute_minor)))
+  if (selection.counts_by_blocks_on(spool::kind_of_gpu(description_.compute_major, description_.compute_minor)))
     measurer_.add_source(std::make_unique<BlockSource>(copies_, gpu, waiter_, tally));
   if (selection.engine != spool::engines::blocks)
     measurer_.add_source(std::make_unique<SassSource>(sass_metrics_, gpu, waiter_, tally, selection.all_launches));

@@ -55,7 +55,7 @@ class Context {
     std::uint32_t module;
   };
 
-  void add_sources(const Device& device);
+  void add_sources();
   [[nodiscard]] std::unique_lock<std::mutex> take_turn();
   // Returns whether no call is left in progress.
   bool finish_returned_calls();
@@ -63,6 +63,7 @@ class Context {
 
   Process& process_;
   CUdevice device_;
+  Device description_;
 
  public:
   CudaGpu gpu;

@@ -257,15 +257,7 @@ void on_code_change(const Call& call) {
 template <typename Handle>
 void on_load(const Call& call) {
   if (call.entering()) Modules::before_load();
-  if (call.changed_something() && call.collector.modules().keeps_images()) {
-    CUmodule module = nullptr;
-    if constexpr (std::same_as<Handle, CUmodule>) {
-      module = *call.parameters<CUmodule*>();
-    } else {
-      api.cuFuncGetModule(&module, *call.parameters<CUfunction*>());
-    }
-    if (module != nullptr) call.collector.modules().after_load(call.data.context, module);
-  }
+  if (call.changed_something()) call.collector.modules().after_load(call.data.context, *call.parameters<Handle*>());
   on_code_change<CodeChange::load>(call);
 }
 

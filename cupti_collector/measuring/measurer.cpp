@@ -15,10 +15,7 @@ Plan Measurer::before_launch(Batch& batch, StreamId stream) {
     // One that cannot get out of the way keeps the launch.
     const Plan plan = ask(*other, wanted.verdict != nullptr ? wanted.verdict : &reasons::other_source);
     if (plan.source == nullptr) continue;
-    if (wanted.source == sources_.front().get()) {
-      for (const Launch& launch : batch.launches)
-        launch.kernel->why_not_rewritten = "it ran beside work that CUPTI was counting";
-    }
+    if (wanted.source != nullptr) wanted.source->after_passed_over(batch);
     return plan;
   }
   return wanted.source == nullptr ? wanted : ask(*wanted.source, nullptr);

@@ -51,6 +51,8 @@ class Source {
   // One of these follows if the plan names this source. The first returns the launch's cost, if that is known already.
   virtual std::optional<Seconds> after_launch(const Batch& batch) = 0;
   virtual void after_refused_launch() {}
+  // It was to measure this batch, but another source could not get out of the way.
+  virtual void after_passed_over(const Batch& /*batch*/) {}
 
   virtual void before_instantiate(Batch& /*graph*/, Verdict /*verdict*/) {}
   // Before work other than kernels that can hold a stream until the program lets it go.

@@ -28,13 +28,17 @@ struct LineOf {
 };
 
 void expect_strides_as_arithmetic_gives(const Profile& profile) {
+  const bool was_replayed = std::ranges::none_of(
+      profile.run.problems, [](const std::string& problem) { return problem.contains("This CUPTI gives no"); });
   for (std::uint64_t n = 1; n <= 32; ++n) {
     const LineOf global(profile, std::format("global_copy<{}>", n), 17);
     EXPECT_EQ(global::topic().whole(global.line.counts), 2 * std::min<std::uint64_t>(32, 4 * n)) << n;
     EXPECT_EQ(global.line.counts.sum(Metric::global_sectors_ideal), 8U) << n;
     EXPECT_EQ(shared::topic().whole(global.line.counts), 0U) << n;
     // L1 has banks too, and its counter finds conflicts where there is no shared memory.
-    EXPECT_EQ(per_launch(global.analysis.counts.kernel(), counter::global_bank_conflicts).value() > 0, n % 2 == 0) << n;
+    const auto conflicts = per_launch(global.analysis.counts.kernel(), counter::global_bank_conflicts);
+    ASSERT_EQ(conflicts.has_value(), was_replayed) << n;
+    EXPECT_EQ(conflicts > 0, was_replayed && n % 2 == 0) << n;
 
     const LineOf shared(profile, std::format("shared_copy<{}>", n), 26);
     EXPECT_EQ(shared::topic().lost(shared.line.counts), 2 * (std::gcd(n, 32) - 1)) << n;

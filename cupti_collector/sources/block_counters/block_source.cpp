@@ -62,6 +62,8 @@ std::optional<Seconds> BlockSource::after_launch(const Batch& batch) {
   return std::nullopt;
 }
 
+void BlockSource::after_passed_over(const Batch& batch) { refuse(batch, "it ran beside work that CUPTI was counting"); }
+
 void BlockSource::read_counts(const Idle& idle) {
   if (slots_.empty()) return;
   while (!slots_.empty()) {

@@ -23,6 +23,7 @@ class BlockSource final : public Source {
   Verdict obstacle_to(const Batch& batch, StreamId stream) override;
   Plan before_launch(Batch& batch, Verdict verdict, StreamId stream) override;
   std::optional<Seconds> after_launch(const Batch& batch) override;
+  void after_passed_over(const Batch& batch) override;
 
   [[nodiscard]] bool has_unread_counts() const override { return !slots_.empty(); }
   void read_counts(const Idle& idle) override;

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/model/profile.hpp"
+#include "core/analysis/routine_calls.hpp"
 
 namespace lanescope {
 
@@ -96,6 +96,7 @@ class KernelCounts {
 
   [[nodiscard]] const Kernel& kernel() const { return *kernel_; }
   [[nodiscard]] const Counts& total() const { return total_; }
+  [[nodiscard]] const RoutineCalls& routines() const { return routines_; }
   [[nodiscard]] Counts of(std::uint32_t instruction) const { return of(std::span(&instruction, 1)); }
   [[nodiscard]] Counts of(std::span<const std::uint32_t> instructions) const;
   [[nodiscard]] Counts of_shape(std::size_t shape) const;
@@ -107,6 +108,7 @@ class KernelCounts {
 
   const Kernel* kernel_;
   Counts total_;
+  RoutineCalls routines_;
 };
 
 // How often branches ran, and how often they diverged. Exits are not among them, as the GPU does not count theirs.

@@ -23,7 +23,8 @@ std::vector<Line> group_into_lines(const KernelCounts& counts, Choose choose) {
   }
   std::vector<std::uint32_t>& without_line = groups[std::nullopt];
   for (std::uint32_t i = 0; i < code.size(); ++i) {
-    (code.location[i] == no_location ? without_line : *group_of[code.location[i]]).push_back(i);
+    const std::int32_t location = counts.routines().location_of(i);
+    (location == no_location ? without_line : *group_of[location]).push_back(i);
   }
 
   std::vector<Line> lines;
@@ -113,10 +114,15 @@ std::vector<std::uint32_t> files_of(const Kernel& kernel, const Profile& profile
 }
 
 bool is_library_header(std::string_view path) {
+  constexpr std::array folders{"/include/c++/",  "-linux/include/", "/site-packages/",   "/dist-packages/",
+                               "/include/cute/", "/include/cuda/",  "/include/cutlass/", "/cub/cub/",
+                               "/include/cub/",  "/thrust/thrust/", "/include/thrust/",  "/Kokkos_",
+                               "/.julia/",       "/share/julia/",   "/julia/stdlib/"};
   const auto has = [&](std::string_view part) { return path.contains(part); };
-  return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") || has("/include/c++/") ||
-         (has("/include/") && (path.starts_with("/usr/local/cuda") || path.starts_with("/opt/cuda/") ||
-                               has("-linux/include/") || has("/site-packages/")));
+  const bool is_of_julias_base = path.ends_with(".jl") && !path.starts_with('/');  // those have no folder
+  return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") || is_of_julias_base ||
+         (has("/include/") && (path.starts_with("/usr/local/cuda") || path.starts_with("/opt/cuda/"))) ||
+         std::ranges::any_of(folders, has);
 }
 
 std::string describe(const std::optional<Place>& place, const Profile& profile) {

@@ -56,7 +56,7 @@ class Checker {
     const bool is_known = cause != nullptr;
     fail(std::format("{} has a warp execution efficiency of {}, below {:g}%{}", short_name(kernel.symbol),
                      percent(total.warp_execution_efficiency(), 2), 100 * *gate_.min_efficiency,
-                     is_known ? std::format("; largest cause: {}", cause->kind->title) : ""),
+                     is_known ? std::format("; largest cause: {}", cause->title()) : ""),
          is_known ? own_place_of(kernel.code, cause->instruction, survey_.profile()) : std::nullopt);
   }
 

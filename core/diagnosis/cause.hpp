@@ -23,6 +23,14 @@ struct CauseKind {
   bool is_always_counted = false;  // what it loses is no estimate, even if the cause is not `exact`
 };
 
+// What a cause stands for, where the code shows more than its kind does. Its words replace those of the kind.
+struct CauseForm {
+  std::string_view name;  // in JSON
+  std::string_view title;
+  std::string_view happens;
+  std::string_view remedy;  // none if the loss is by design
+};
+
 // All that one kind of thing, on one line and call site, costs a kernel.
 struct Cause {
   const CauseKind* kind = nullptr;
@@ -39,8 +47,24 @@ struct Cause {
   // For inactive threads: where it idles most, and how the threads are distributed there.
   std::optional<std::uint32_t> worst_place;
   Pattern pattern = Pattern::none;
+  const CauseForm* form = nullptr;
+  // Causes whose roots stand on one line need the same change: it is the loop, the index or the call behind them.
+  std::optional<std::uint32_t> root;
+  bool has_other_callers = false;  // of the routine that it lies in
 
   [[nodiscard]] bool is(const CauseKind& other) const { return kind == &other; }
+  [[nodiscard]] bool is_by_design() const { return form != nullptr && form->remedy.empty(); }
+  [[nodiscard]] std::optional<std::string_view> form_name() const {
+    return form != nullptr ? std::optional(form->name) : std::nullopt;
+  }
+  [[nodiscard]] std::string_view title() const { return form != nullptr ? form->title : kind->title; }
+  [[nodiscard]] std::string happens() const {
+    return std::string(form != nullptr ? form->happens : kind->happens) +
+           (has_other_callers ? " The loss includes other lines, which call the same routine less often." : "");
+  }
+  [[nodiscard]] std::string_view remedy() const {
+    return form == nullptr ? kind->remedy : is_by_design() ? "This is by design, and needs no change." : form->remedy;
+  }
   // A part of others that would not change its percentage does not make it one.
   [[nodiscard]] bool is_estimate() const {
     return !exact && !kind->is_always_counted && contested >= 0.005 * static_cast<double>(lost);

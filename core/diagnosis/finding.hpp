@@ -25,8 +25,10 @@ struct Finding {
   double share_of_all = 0;
   Importance importance = Importance::negligible;
   std::optional<double> kernel_seconds;  // with hardware counters
-  // More than one if they are too small one by one, and summed for their function. The cause stands on the largest.
-  std::size_t places = 1;
+  // The causes that `cause` is the sum of, the largest first, on which it stands. Either one change mends them all, or
+  // they are too small one by one, and summed for their function.
+  std::vector<Cause> places;
+  bool is_of_small_causes = false;
   // If several kernels have it on this line, the finding of each, the largest first. This one is then that one, but for
   // its shares of all kernels and its importance.
   std::vector<Finding> in_each_kernel;

@@ -26,12 +26,14 @@ Diagnosis MemoryTopic::diagnose(const KernelCounts& counts, const Device& /*devi
   for (std::uint32_t i = 0; i < code.size(); ++i)
     std::ranges::copy(causes_in(counts.of(i), i), std::back_inserter(each));
   std::ranges::stable_sort(each, std::greater(), &Cause::lost);
-  // Accesses without a line are summed too, as an unrolled loop has hundreds of one kind.
-  return {summed_by(each, [&](const Cause& cause) { return code.location[cause.instruction]; })};
+  find_forms(each, counts);
+  // A line takes the form that loses most. Accesses without a line are summed too, as an unrolled loop has hundreds.
+  const auto line_of = [&](const Cause& cause) { return code.location[cause.instruction]; };
+  return {summed_by(summed_by(each, [&](const Cause& cause) { return std::pair(line_of(cause), cause.form); }), line_of)};
 }
 
 std::string MemoryTopic::what_happens(const Cause& cause, const DiagnosedKernel& /*subject*/) const {
-  return std::format("{}: {}. {}", capitalised(verdict_on(cause)), amounts_of(cause), cause.kind->happens);
+  return std::format("{}: {}. {}", capitalised(verdict_on(cause)), amounts_of(cause), cause.happens());
 }
 
 // "4,224 wavefronts, 3,968 of them avoidable"
@@ -55,9 +57,13 @@ Explanation MemoryTopic::explain(const DiagnosedKernel& subject, std::span<const
   if (whole(own) == 0) return {headlines_.no_access};
   const std::string accesses = describe_accesses(subject.counts, instructions);
   if (lost(own) == 0) return {headlines_.no_loss, accesses};
-  const Cause worst = std::ranges::max(causes_in(own), {}, &Cause::lost);
+  Cause worst = std::ranges::max(causes_in(own), {}, &Cause::lost);
+  const auto known = std::ranges::find_if(subject.diagnosis.causes, [&](const Cause& cause) {
+    return cause.kind == worst.kind && std::ranges::binary_search(instructions, cause.instruction);
+  });
+  if (known != subject.diagnosis.causes.end()) worst.form = known->form;
   return {capitalised(verdict_on(worst)),
-          std::format("{} {} A fix saves at most {} of the kernel's {}s.\n{}", worst.kind->happens, accesses,
+          std::format("{} {} A fix saves at most {} of the kernel's {}s.\n{}", worst.happens(), accesses,
                       percent(share(lost(own), subject.total())), unit, remedy_for(worst))};
 }
 

@@ -29,6 +29,8 @@ class MemoryTopic : public Topic {
  protected:
   // What these accesses lose to one of the topic's kinds of cause.
   [[nodiscard]] virtual Excess excess_in(const Counts& counts, const CauseKind& kind) const = 0;
+  // Each cause is that of one access.
+  virtual void find_forms(std::span<Cause> /*causes*/, const KernelCounts& /*counts*/) const {}
   // "2-way bank conflict"
   [[nodiscard]] virtual std::string verdict_on(const Cause& cause) const = 0;
 

@@ -100,10 +100,10 @@ class Topic : public TopicDescription {
   [[nodiscard]] virtual Diagnosis diagnose(const KernelCounts& counts, const Device& device) const = 0;
 
   // The words of a finding.
-  [[nodiscard]] virtual std::string title_of(const Cause& cause) const { return std::string(cause.kind->title); }
+  [[nodiscard]] virtual std::string title_of(const Cause& cause) const { return std::string(cause.title()); }
   [[nodiscard]] virtual std::string what_happens(const Cause& cause, const DiagnosedKernel& subject) const = 0;
   [[nodiscard]] virtual std::string cost_of(const Finding& finding) const = 0;
-  [[nodiscard]] virtual std::string_view remedy_for(const Cause& cause) const { return cause.kind->remedy; }
+  [[nodiscard]] virtual std::string_view remedy_for(const Cause& cause) const { return cause.remedy(); }
 
   // The words of the window, for a topic that has rows. `instructions` are in rising order, and `hints` are those that
   // the other topics have for them.

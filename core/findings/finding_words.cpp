@@ -16,9 +16,9 @@ FindingWords words_for(const Finding& finding, const Survey& survey) {
   std::string how_much =
       std::format("It is {} {}: {}.", describe(finding.importance),
                   finding.is_among_some ? "among the measured kernels" : "in this run", topic.cost_of(finding));
-  if (finding.places > 1)
-    how_much += std::format(" That is the sum of {} such places in the function, of which this is the largest.",
-                            grouped(finding.places));
+  if (finding.places.size() > 1)
+    how_much += std::format(" That is the sum of {} {}, of which this is the largest.", grouped(finding.places.size()),
+                            finding.is_of_small_causes ? "such places in the function" : "places with the same cause");
   if (finding.parts().size() > 1)
     how_much += std::format(" The share of all includes the same line in {}.",
                             counted(finding.parts().size() - 1, "more kernel"));
@@ -33,12 +33,15 @@ FindingWords words_for(const Finding& finding, const Survey& survey) {
 std::string describe_no_findings(const Survey& survey) {
   std::uint64_t lost = 0;
   std::uint64_t slots = 0;
+  double by_design = 0;
   bool can_judge_predication = true;
   for (const std::size_t index : survey.kernels()) {
     const Kernel& kernel = survey.profile().kernels[index];
     const Counts& total = survey.total_of(index);
     lost += total.weighted_lost();
     slots += total.weighted_slots();
+    for (const Cause& cause : survey.of(index).in(main_topic()).diagnosis.causes)
+      by_design += cause.is_by_design() ? cause.weighted_lost : 0;
     if (total.ran() && (!total[Metric::predicated_on] || !kernel.code.has_sass())) can_judge_predication = false;
   }
   if (slots == 0) return "No launch was measured.";
@@ -50,7 +53,11 @@ std::string describe_no_findings(const Survey& survey) {
         percent(share, 1));
   }
   std::string amount = lost == 0 ? "no thread slot is lost" : percent(share, 1) + " of the thread slots are lost";
-  if (share > 0.05) amount += ", in many small parts";
+  if (2 * by_design > static_cast<double>(lost)) {
+    amount += ", mostly by design";
+  } else if (share > 0.05) {
+    amount += ", in many small parts";
+  }
   return std::format("Nothing worth fixing{}{}: {}.", survey.findings().empty() ? "" : " among idle threads",
                      survey.lacks_a_kernel() ? " in the measured kernels" : "", amount);
 }

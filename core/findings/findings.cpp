@@ -20,37 +20,74 @@ Importance importance_of(double share) {
   return share >= least_share_of_all ? Importance::minor : Importance::negligible;
 }
 
+struct Group {
+  Cause sum;
+  std::vector<Cause> causes;
+};
+
+// Joins those whose sums have the same key. The largest comes first, before and after.
+template <typename KeyOf>
+std::vector<Group> joined_by(std::vector<Group> groups, KeyOf key_of) {
+  std::vector<Group> joined;
+  std::map<std::invoke_result_t<KeyOf, Cause>, std::size_t> positions;
+  for (Group& group : groups) {
+    const auto [position, is_new] = positions.try_emplace(key_of(group.sum), joined.size());
+    if (is_new) {
+      joined.push_back(std::move(group));
+    } else {
+      joined[position->second].sum += group.sum;
+      std::ranges::copy(group.causes, std::back_inserter(joined[position->second].causes));
+    }
+  }
+  std::ranges::stable_sort(joined, std::greater(), [](const Group& group) { return group.sum.lost; });
+  return joined;
+}
+
+// One change mends a line at all its call sites, and all causes that have the same root.
+std::vector<Group> groups_of(std::vector<Cause> causes, const Code& code, const Profile& profile) {
+  const auto line_of = [&](std::uint32_t instruction) {
+    const std::optional<Place> place = own_place_of(code, instruction, profile);
+    return std::pair(place, place ? 0 : instruction);
+  };
+  const auto call_site = [&](const Cause& cause) {
+    return std::tuple(own_location_of(code, cause.instruction, profile), line_of(cause.instruction), cause.form);
+  };
+  std::erase_if(causes, std::mem_fn(&Cause::is_by_design));
+  std::vector<Group> groups;
+  for (const Cause& cause : summed_by(causes, call_site)) groups.push_back({cause, {cause}});
+  groups = joined_by(std::move(groups),
+                     [&](const Cause& cause) { return std::tuple(cause.kind, cause.form, line_of(cause.instruction)); });
+  return joined_by(std::move(groups), [&](const Cause& cause) {
+    return std::tuple(cause.form == nullptr ? cause.kind : nullptr, cause.form,
+                      line_of(cause.root.value_or(cause.instruction)));
+  });
+}
+
 std::vector<Finding> findings_in_kernel(const Survey& survey, std::size_t index, const Topic& topic) {
   const Kernel& kernel = survey.profile().kernels[index];
-  const auto own_place = [&](const Cause& cause) {
-    const std::int32_t location = own_location_of(kernel.code, cause.instruction, survey.profile());
-    return std::pair(location, location == no_location ? cause.instruction : 0);
-  };
-  const auto share_of = [&](const Cause& cause) { return topic.share(cause.lost, survey.total_of(index)); };
+  const auto share_of = [&](const Group& group) { return topic.share(group.sum.lost, survey.total_of(index)); };
   std::vector<Finding> findings;
-  const auto add = [&](const Cause& cause, std::size_t places) {
-    if (share_of(cause) < least_share_of_kernel) return;
+  const auto add = [&](Group group, bool is_of_small_causes) {
+    std::ranges::stable_sort(group.causes, std::greater(), &Cause::lost);
     findings.push_back({.topic = &topic,
                         .kernel = index,
-                        .cause = cause,
+                        .cause = group.sum,
                         .is_sampled = kernel.is_sampled(),
                         .is_among_some = survey.lacks_a_kernel(),
-                        .share_of_kernel = share_of(cause),
+                        .share_of_kernel = share_of(group),
                         .kernel_seconds = seconds_in(kernel),
-                        .places = places});
+                        .places = std::move(group.causes),
+                        .is_of_small_causes = is_of_small_causes});
   };
-  std::vector<Cause> small;
-  for (const Cause& cause : summed_by(survey.of(index).in(topic).diagnosis.causes, own_place))
-    share_of(cause) >= least_share_of_kernel ? add(cause, 1) : small.push_back(cause);
+  std::vector<Group> small;
+  for (Group& group : groups_of(survey.of(index).in(topic).diagnosis.causes, kernel.code, survey.profile()))
+    share_of(group) >= least_share_of_kernel ? add(std::move(group), false) : small.push_back(std::move(group));
 
-  const auto function_of = [&](const Cause& cause) {
-    return std::ranges::upper_bound(kernel.code.functions, cause.instruction, {}, &Function::first_instruction);
+  const auto in_function = [&](const Cause& cause) {
+    return std::pair(cause.kind, function_at(kernel.code, cause.instruction));
   };
-  for (const Cause& sum : summed_by(small, function_of)) {
-    if (share_of(sum) < least_share_of_kernel_in_parts) break;
-    add(sum, std::ranges::count_if(small, [&](const Cause& part) {
-          return part.kind == sum.kind && function_of(part) == function_of(sum);
-        }));
+  for (Group& group : joined_by(std::move(small), in_function)) {
+    if (share_of(group) >= least_share_of_kernel_in_parts) add(std::move(group), true);
   }
   return findings;
 }
@@ -63,7 +100,7 @@ std::vector<Finding> summed_over_kernels(const std::vector<Finding>& findings, c
     const std::optional<Place> place =
         own_place_of(profile.kernels[finding.kernel].code, finding.cause.instruction, profile);
     const bool is_of_a_line = place && finding.cause.kind->is_in_the_code && finding.topic->bar &&
-                              finding.places == 1 && !is_library_header(profile.sources[place->file].path);
+                              !finding.is_of_small_causes && !is_library_header(profile.sources[place->file].path);
     const std::size_t position =
         is_of_a_line ? positions.try_emplace({finding.cause.kind, *place}, sums.size()).first->second : sums.size();
     if (position == sums.size() || sums[position].kernel == finding.kernel) {

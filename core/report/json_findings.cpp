@@ -19,7 +19,13 @@ Json finding_json(const Finding& finding, const Survey& survey) {
               {"kernel_seconds", Json(finding.kernel_seconds)},
               {"what", words.what},
               {"remedy", words.remedy}});
-  out["places"] = finding.places;
+  out["form"] = Json(cause.form_name());
+  out["places"] = finding.places.size();
+  Json& parts = out["parts"] = Json::array();
+  for (const Cause& part : finding.places) {
+    parts.emplace_back(chain_json(kernel.code, part.instruction, survey.profile()))["lost"] =
+        finding.topic->bar ? Json(part.lost) : Json();
+  }
   Json& others = out["other_kernels"] = Json::array();
   for (const Finding& part : finding.parts().subspan(1)) others.push_back(survey.profile().kernels[part.kernel].symbol);
   finding.topic->add_to_finding(out, finding);

@@ -1,6 +1,7 @@
 #include "core/report/text_findings.hpp"
 
 #include <format>
+#include <ranges>
 #include <set>
 
 #include "core/analysis/notices.hpp"
@@ -28,7 +29,16 @@ std::string lines_on(const Finding& finding, const Survey& survey, const std::ve
   const std::string_view code = place ? code_on(place, texts) : kernel.code.sass[i];
   if (is_on_a_line && !code.empty()) text += std::format("\n         {}", printable(code));
   const FindingWords words = words_for(finding, survey);
-  return std::format("{}\n       {}\n       {}\n       {}\n", text, words.what, words.how_much, words.remedy);
+  text += std::format("\n       {}\n       {}\n", words.what, words.how_much);
+  if (finding.places.size() > 1 && !finding.is_of_small_causes) {
+    std::vector<std::string> parts;
+    for (const Cause& part : finding.places | std::views::take(Topic::rows_in_short_list)) {
+      parts.push_back(std::format("{} ({})", describe_chain(profile, kernel, part.instruction),
+                                  percent(Counts::ratio(part.lost, finding.cause.lost))));
+    }
+    text += printable(std::format("       Its largest parts: {}.", join(parts, "; "))) + '\n';
+  }
+  return std::format("{}       {}\n", text, words.remedy);
 }
 
 }  // namespace

@@ -39,16 +39,27 @@ std::optional<int> predicate_number(std::string_view word) {
 Instruction::Instruction(std::string_view sass) : operands_(sass) {
   if (sass.starts_with('@')) guard_ = next_word(operands_, ' ').substr(1);
   opcode_ = next_word(operands_, ' ');
-  asks_the_warp_ = opcode_.starts_with("BRA.DIV") || opcode_.starts_with("BRA.CONV");
-  opcode_ = opcode_.substr(0, opcode_.find('.'));
+  modifiers_ = opcode_.substr(std::min(opcode_.find('.'), opcode_.size()));
+  opcode_.remove_suffix(modifiers_.size());
   for (const auto& [name, flow] : transfers) {
     if (name == opcode_) flow_ = flow;
   }
 }
 
+bool Instruction::is_one_of(std::initializer_list<std::string_view> opcodes) const {
+  return std::ranges::contains(opcodes, opcode_);
+}
+
+bool Instruction::has(std::string_view modifier) const {
+  for (std::string_view rest = modifiers_; !rest.empty();) {
+    if (next_word(rest, '.') == modifier) return true;
+  }
+  return false;
+}
+
 bool Instruction::is_conditional() const {
-  // A branch can have a second condition before its target.
-  return !guard_.empty() || asks_the_warp_ || (flow_ == branch && !operands_.starts_with("0x")) ||
+  // A branch can have a second condition before its target. Before sm_80, no operand shows that of BRA.DIV.
+  return !guard_.empty() || (flow_ == branch && (!operands_.starts_with("0x") || has("DIV") || has("CONV"))) ||
          (flow_ == Flow::exit && !operands_.empty());
 }
 
@@ -74,15 +85,6 @@ std::string_view Instruction::callee() const {
 
 std::optional<int> Instruction::guard() const {
   return predicate_number(guard_.substr(guard_.starts_with('!') ? 1 : 0));
-}
-
-bool Instruction::writes_predicate(int predicate) const {
-  if (flow_ != onward || opcode_ == "BAR") return false;
-  std::string_view rest = operands_;
-  const std::string_view first = next_word(rest, ',');
-  // In "VOTE.ANY P0, P1", the second is what is voted on.
-  if (opcode_.starts_with("VOTE") && !rest.contains(',')) return predicate_number(first) == predicate;
-  return first == "PR" || predicate_number(first) == predicate || predicate_number(next_word(rest, ',')) == predicate;
 }
 
 bool Instruction::is_harmless_to_skip() const {

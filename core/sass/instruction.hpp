@@ -16,6 +16,11 @@ class Instruction {
 
   [[nodiscard]] Flow flow() const { return flow_; }
   [[nodiscard]] std::string_view opcode() const { return opcode_; }  // without its modifiers
+  [[nodiscard]] std::string_view modifiers() const { return modifiers_; }  // ".E.64"
+  [[nodiscard]] std::string_view operands() const { return operands_; }
+  [[nodiscard]] std::string_view guard_text() const { return guard_; }  // "!P0"
+  [[nodiscard]] bool is_one_of(std::initializer_list<std::string_view> opcodes) const;
+  [[nodiscard]] bool has(std::string_view modifier) const;  // "64"
   // Whether a thread may go on to the next instruction without branching.
   [[nodiscard]] bool is_conditional() const;
   // Where it may branch to, as offsets in its section. A listing from Nsight Compute has none for an indirect branch.
@@ -23,10 +28,11 @@ class Instruction {
   // The name that a call ends with, unless it goes through a register.
   [[nodiscard]] std::string_view callee() const;
 
+  [[nodiscard]] bool calls_through_register() const { return flow_ == Flow::call && callee().empty(); }
+
   // 0 to 6 for P0 to P6.
   static constexpr int predicates = 7;
   [[nodiscard]] std::optional<int> guard() const;
-  [[nodiscard]] bool writes_predicate(int predicate) const;
   // Whether a thread for which its guard is false loses no work: it is a branch or padding, or the guard is
   // one for the whole warp.
   [[nodiscard]] bool is_harmless_to_skip() const;
@@ -34,9 +40,9 @@ class Instruction {
  private:
   std::string_view guard_;
   std::string_view opcode_;
+  std::string_view modifiers_;
   std::string_view operands_;
   Flow flow_ = Flow::onward;
-  bool asks_the_warp_ = false;  // whether it has diverged; before sm_80, no operand shows that condition
 };
 
 }  // namespace lanescope

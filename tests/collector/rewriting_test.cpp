@@ -7,6 +7,7 @@
 #include "core/sass/instruction.hpp"
 #include "core/sass/listing.hpp"
 #include "core/sass/opcodes.hpp"
+#include "core/sass/operands.hpp"
 #include "core/support/cuda_tools.hpp"
 #include "core/support/files.hpp"
 #include "core/support/text.hpp"
@@ -89,7 +90,7 @@ void expect_read_rightly(const Sass& listing, std::span<const Word> code, unsign
       EXPECT_EQ(has_uniform_guard(code[i], number), sass.substr(0, 4).contains("UP")) << sass;
     }
     for (int predicate = 0; predicate < Instruction::predicates; ++predicate) {
-      const bool is_written = instruction.writes_predicate(predicate);
+      const bool is_written = Operands(sass).writes({Register::File::predicate, static_cast<std::uint8_t>(predicate)});
       EXPECT_TRUE(!is_written || (predicates_written_by(code[i]) >> predicate & 1) != 0) << sass;
     }
     if (const auto target = collector::target_of(code, i, architecture); target && instruction.opcode() != "CALL") {

@@ -7,6 +7,7 @@
 #include "core/record/recorded_profile.hpp"
 #include "core/sass/instruction.hpp"
 #include "core/sass/listing.hpp"
+#include "core/sass/operands.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
 #include "tests/support/workspace.hpp"
@@ -107,10 +108,9 @@ TEST(Sass, JumpTargetsBecomeOffsets) {
 TEST(Sass, ConditionsAndResultsNeedNotLookLikeOthers) {
   EXPECT_TRUE(Instruction("BRA.DIV 0x150").is_conditional() && Instruction("BRA.CONV 0x150").is_conditional());
   EXPECT_FALSE(Instruction("BRA 0x150").is_conditional());
-  EXPECT_TRUE(Instruction("VOTE.ANY P0, P1").writes_predicate(0) &&
-              Instruction("VOTE.ANY R2, P1, P0").writes_predicate(1));
-  EXPECT_FALSE(Instruction("VOTE.ANY P0, P1").writes_predicate(1) ||
-               Instruction("BAR.RED.POPC 0x0, P1").writes_predicate(1));
+  const auto writes = [](const char* sass, const char* name) { return Operands(sass).writes(*register_named(name)); };
+  EXPECT_TRUE(writes("VOTE.ANY P0, P1", "P0") && writes("VOTE.ANY R2, P1, P0", "P1"));
+  EXPECT_FALSE(writes("VOTE.ANY P0, P1", "P1") || writes("BAR.RED.POPC 0x0, P1", "P1"));
 }
 
 TEST(Sass, OnlyControlFlowCountsAsAJump) {

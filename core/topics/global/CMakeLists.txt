@@ -1,1 +1,1 @@
-add_folder(core/topics/global USES core/diagnosis core/support)
+add_folder(core/topics/global USES core/diagnosis core/sass core/support)

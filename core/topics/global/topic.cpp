@@ -4,6 +4,7 @@
 
 #include "core/diagnosis/memory_topic.hpp"
 #include "core/support/text.hpp"
+#include "core/topics/global/forms.hpp"
 
 namespace lanescope::global {
 namespace {
@@ -80,6 +81,16 @@ class GlobalMemory final : public MemoryTopic {
   }
   [[nodiscard]] Excess excess_in(const Counts& counts, const CauseKind& kind) const override {
     return &kind == &kind::local_memory ? Excess{0, local_sectors(counts)} : scattering_in(counts);
+  }
+  // The largest come first.
+  void find_forms(std::span<Cause> causes, const KernelCounts& counts) const override {
+    constexpr std::size_t max_accesses = 256;
+    const Code& code = counts.kernel().code;
+    if (!code.has_sass() || !is_notable(lost(counts.total()), counts.total())) return;
+    const FlowGraph graph(code, {});
+    DataFlow flow(code, graph);
+    for (Cause& cause : causes.first(std::min(causes.size(), max_accesses)))
+      (cause.is(kind::local_memory) ? find_form_of_local_memory : find_form_of_scattering)(cause, flow, counts);
   }
   [[nodiscard]] std::string verdict_on(const Cause& cause) const override {
     if (cause.is(kind::local_memory)) return "goes through local memory";

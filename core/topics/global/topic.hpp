@@ -15,8 +15,7 @@ inline constexpr CauseKind scattered_access{
     .title = "scattered access",
     .happens = "A warp's addresses lie apart, and memory moves whole sectors of 32 bytes.",
     .remedy =
-        "Give neighbouring threads neighbouring, aligned addresses: keep an array for each field, or go through a tile "
-        "in shared memory.",
+        "Give neighbouring threads neighbouring, aligned addresses, or go through a tile in shared memory.",
     .tint = Tint::excess};
 inline constexpr CauseKind local_memory{.name = "local_memory",
                                         .title = "local memory",

@@ -38,6 +38,7 @@ class Explainer {
     if (!own_[Metric::predicated_on])
       sentences_.emplace_back("Predicated-off threads were not measured, and count as working.");
     out_.details = sentences_.empty() ? "Nothing is lost here." : join(sentences_, " ");
+    if (remedied_ != nullptr && remedied_->form != nullptr) out_.details += ' ' + remedied_->happens();
     if (remedied_ != nullptr) out_.details += std::format("\n{}", topic().remedy_for(*remedied_));
     return out_;
   }
@@ -88,7 +89,7 @@ class Explainer {
       const bool is_estimate = is_shared && cause.is_estimate();
       if (!is_here(cause)) {
         out_.causes.push_back(
-            {std::format("{}, {} ({})", cause.kind->title, place, qualified(is_estimate ? "≈" : "", share)),
+            {std::format("{}, {} ({})", cause.title(), place, qualified(is_estimate ? "≈" : "", share)),
              cause.instruction});
       }
       if (!is_first && (sentences_.size() >= max_sentences + (out_.charts ? 1 : 0) || charge.lost < own_.lost() / 10))
@@ -121,10 +122,10 @@ class Explainer {
     }
     if (remedied_ == nullptr) return;
     sentences_.push_back(std::format(
-        "The {} here cost{} {}{} of the kernel's thread slots{}.", remedied_->kind->title,
-        remedied_->is(kind::partial_warp) ? "" : "s", exact ? "" : "about ",
+        "The {} here cost{} {}{} of the kernel's thread slots{}.", remedied_->title(),
+        remedied_->title().ends_with("warps") ? "" : "s", exact ? "" : "about ",
         percent(counts_.total().share_of_slots(slots)),
-        slots < warp_size ? "" : "; a fix saves at most " + counted(slots / warp_size, "warp instruction")));
+        slots < warp_size || remedied_->is_by_design() ? "" : "; a fix saves at most " + counted(slots / warp_size, "warp instruction")));
     link_idled_lines();
   }
 

@@ -88,11 +88,11 @@ std::string cause_lines(const DiagnosedKernel& subject) {
   std::string text = "  Causes, by their share of its thread slots:\n";
   for (const Cause& cause : causes | std::views::take(Topic::rows_in_short_list)) {
     if (!topic().is_notable(cause.lost, total) && &cause != causes.data()) break;
-    text += printable(std::format("  {:>5}  {}: {}{}", percent(total.share_of_slots(cause.lost)), cause.kind->title,
+    text += printable(std::format("  {:>5}  {}: {}{}", percent(total.share_of_slots(cause.lost)), cause.title(),
                                   cause.is(kind::partial_warp)
                                       ? describe_blocks(counts.kernel())
                                       : describe_chain(subject.profile, counts.kernel(), cause.instruction),
-                                  cause.is_estimate() ? " (estimate)" : "")) +
+                                  cause.is_by_design() ? " (by design)" : cause.is_estimate() ? " (estimate)" : "")) +
             '\n';
   }
   return text;
@@ -110,6 +110,8 @@ void add_causes(Json& out, const DiagnosedKernel& subject) {
       entry["pattern"] = Json(name_of(cause.pattern));
       entry["lanes"] = Json(where_it_idles_most(cause, counts.kernel()).and_then(&Distribution::lanes));
     }
+    entry["form"] = Json(cause.form_name());
+    entry["by_design"] = cause.is_by_design();
     entry.update(chain_json(counts.kernel().code, cause.instruction, subject.profile));
     (is_predication ? predicated : inactive).push_back(std::move(entry));
   }

@@ -56,6 +56,7 @@ std::vector<NumberColumn> number_columns() {
 std::uint64_t most_warp_instructions_saved(const Finding& finding) { return finding.cause.lost / warp_size; }
 
 std::string_view remedy_by_pattern(const Cause& cause) {
+  if (cause.form != nullptr) return cause.remedy();
   if (cause.is(kind::loop)) {
     switch (cause.pattern) {
       case Pattern::fixed_lanes:
@@ -101,6 +102,7 @@ class IdleThreadsTopic final : public Topic {
   }
 
   [[nodiscard]] std::string what_happens(const Cause& cause, const DiagnosedKernel& subject) const override {
+    if (cause.form != nullptr) return cause.happens();
     if (cause.is(kind::partial_warp) && !subject.kernel().shapes.front().shape.grids.empty())
       return std::format("{} It runs in {}.", cause.kind->happens, describe_blocks(subject.kernel()));
     if (cause.is(kind::predication) && !cause.exact)
@@ -116,7 +118,7 @@ class IdleThreadsTopic final : public Topic {
                        finding.is_sampled ? " in the measured launches" : "");
   }
   [[nodiscard]] std::string_view remedy_for(const Cause& cause) const override {
-    if (!cause.is_never_true) return remedy_by_pattern(cause);
+    if (!cause.is_never_true || cause.form != nullptr) return remedy_by_pattern(cause);
     return "No thread needed these instructions in this run. If that always holds, decide it at compile time, as with "
            "a "
            "template parameter.";

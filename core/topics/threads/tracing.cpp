@@ -3,7 +3,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/sass/operands.hpp"
 #include "core/topics/threads/branch_kinds.hpp"
+#include "core/topics/threads/forms.hpp"
 #include "core/topics/threads/origins.hpp"
 
 namespace lanescope::threads {
@@ -47,6 +49,7 @@ class Ledger {
       cause(id).worst_place = place.instruction;
       cause(id).pattern = distribution ? distribution->pattern() : Pattern::none;
     }
+    find_forms(out_, counts_, counted_.graph);
   }
 
  private:
@@ -105,8 +108,9 @@ class Ledger {
       charge({id, predicated_off});
     }
     if (!code_.sass[i].contains('P')) return;
-    for (int predicate = 0; predicate < Instruction::predicates; ++predicate) {
-      if (instruction.writes_predicate(predicate)) last_writers_[predicate] = i;
+    const Operands operands(code_.sass[i]);
+    for (std::uint8_t predicate = 0; predicate < Instruction::predicates; ++predicate) {
+      if (operands.writes({Register::File::predicate, predicate})) last_writers_[predicate] = i;
     }
   }
 

@@ -3,6 +3,7 @@ find_package(simdjson REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(xxhash REQUIRED libxxhash>=0.8)  # only its header is used
+find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)  # it has only headers
 find_library(EDLIB_LIBRARY NAMES libedlib.a edlib REQUIRED)
 find_library(IBERTY_LIBRARY iberty REQUIRED)
 
@@ -21,6 +22,7 @@ add_folder(core/profile USES core/json core/model core/support LIBRARIES PkgConf
 add_folder(core/record USES core/json core/machine_code core/model core/profile core/sass core/sources core/spool core/support
            LIBRARIES ${CMAKE_DL_LIBS})
 add_folder(core/import USES core/machine_code core/model core/profile core/sass core/sources core/support)
+target_include_directories(lanescope-core-import SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 add_folder(core/merge USES core/model core/profile core/support)
 add_folder(core/remote USES core/json core/profile core/record core/support)
 

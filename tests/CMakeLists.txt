@@ -46,11 +46,13 @@ set(test_files
   core/compare_test.cpp
   core/cubin_scan_test.cpp
   core/distribution_test.cpp
+  core/forms_test.cpp
   core/launch_test.cpp
   core/memory_test.cpp
   core/profile_test.cpp
   core/record_test.cpp
   core/report_test.cpp
+  core/sass_flow_test.cpp
   core/support_test.cpp
   gpu/cases_test.cpp
   gpu/counters_test.cpp

@@ -65,6 +65,16 @@ std::optional<Place> own_place_of(const Code& code, std::uint32_t instruction, c
   return place_at(code, own_location_of(code, instruction, profile));
 }
 
+std::optional<Place> own_place_near(const Code& code, std::uint32_t instruction, const Profile& profile) {
+  constexpr std::uint32_t max_distance = 256;
+  for (std::uint32_t distance = 0; distance <= std::min(instruction, max_distance); ++distance) {
+    const std::optional<Place> place = own_place_of(code, instruction - distance, profile);
+    if (!place || function_at(code, instruction - distance) != function_at(code, instruction)) break;
+    if (!is_library_header(profile.sources[place->file].path)) return distance > 0 ? place : std::nullopt;
+  }
+  return std::nullopt;
+}
+
 std::vector<Line> lines_of(const KernelCounts& counts, const Profile& profile, Inlining inlining) {
   const auto is_library = [&](Place place) { return is_library_header(profile.sources[place.file].path); };
   return group_into_lines(counts, [&](Place own, const std::optional<Place>& caller) -> std::optional<Place> {

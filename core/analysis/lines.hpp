@@ -29,6 +29,9 @@ std::optional<Place> place_of(const Code& code, std::uint32_t instruction);
 std::int32_t own_location_of(const Code& code, std::uint32_t instruction, const Profile& profile);
 std::optional<Place> own_place_of(const Code& code, std::uint32_t instruction, const Profile& profile);
 
+// For library code whose call site the compiler has not recorded, as with Julia: the user's last line before it.
+std::optional<Place> own_place_near(const Code& code, std::uint32_t instruction, const Profile& profile);
+
 // Where the cost of inlined code is shown.
 enum class Inlining : std::uint8_t {
   written,  // on the line on which it is written

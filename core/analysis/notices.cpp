@@ -95,7 +95,7 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
   }
   if (!without_lines.empty() && profile.run.date.empty()) {
     notices.push_back(
-        std::format("No line information for {}. If it was built with -lineinfo, import again with --cubin.",
+        std::format("No line information for {}. Build it with -lineinfo, and import the .ncu-rep, or the CSV with --cubin.",
                     name_some(without_lines)));
   } else if (!without_lines.empty()) {
     notices.push_back(std::format("No line information for {}. {}", name_some(without_lines), line_info_remedy));

@@ -3,6 +3,7 @@
 #include <format>
 
 #include "core/analysis/descriptions.hpp"
+#include "core/analysis/lines.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope {
@@ -26,8 +27,11 @@ FindingWords words_for(const Finding& finding, const Survey& survey) {
     how_much += std::format(" The kernel takes {}, {} of the measured time.", describe_time(*finding.kernel_seconds),
                             percent(*finding.kernel_seconds / survey.seconds()));
   }
-  return {topic.what_happens(finding.cause, survey.of(finding.kernel).in(topic)), how_much,
-          std::string(topic.remedy_for(finding.cause))};
+  const DiagnosedKernel subject = survey.of(finding.kernel).in(topic);
+  std::string what = topic.what_happens(finding.cause, subject);
+  if (const auto near = topic.bar ? own_place_near(subject.kernel().code, finding.cause.instruction, subject.profile) : std::nullopt)
+    what += std::format(" This is a library's code; the last line of yours before it is {}.", describe(near, subject.profile));
+  return {what, how_much, std::string(topic.remedy_for(finding.cause))};
 }
 
 std::string describe_no_findings(const Survey& survey) {

@@ -15,11 +15,10 @@ namespace lanescope {
 namespace {
 
 constexpr std::uintmax_t max_csv_bytes = std::uintmax_t{4} << 30;
-constexpr std::string_view report_signature{"NVR\0", 4};
 
 Profile import_report(const ImportRequest& request) {
   const NcuReport report(request.file);
-  PageTranslator translator(request, report.source_lines());
+  PageTranslator translator(request, {.files = report.sources()});
   for (const auto& [launch, details] : report.launches()) translator.add(launch, details);
   return translator.finish(report.without_counts());
 }
@@ -33,7 +32,7 @@ Profile import_csv(const ImportRequest& request) {
   join_callees(page.launches, looks_like_a_kernel);
   const std::vector<std::string_view> doubtful =
       page.has_lines ? std::vector<std::string_view>() : drop_echoes(page.launches);
-  PageTranslator translator(request, page.source_lines);
+  PageTranslator translator(request, {.lines = std::move(page.source_lines)});
   for (const NcuLaunch& launch : page.launches) translator.add(launch, {});
   Profile profile = translator.finish(page.without_counts);
   if (!doubtful.empty() && profile.sources.empty()) {

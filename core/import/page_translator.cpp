@@ -67,11 +67,11 @@ Columns columns_of(NcuFunction function, const PerMetric<bool>& measured) {
 
 }  // namespace
 
-PageTranslator::PageTranslator(const ImportRequest& request, const std::map<NcuLine, std::string_view>& source_lines)
-    : request_(request), source_lines_(source_lines), search_(request.source_folder) {
+PageTranslator::PageTranslator(const ImportRequest& request, Texts texts)
+    : request_(request), texts_(std::move(texts)), search_(request.source_folder) {
   if (request.cubin.empty()) return;
   try {
-    cubin_lines_ = read_line_table(cubin_.emplace(cubin_file_.emplace(request.cubin).bytes()));
+    given_.emplace(cubin_file_.emplace(request.cubin).bytes());
   } catch (const std::exception& error) {
     throw Error("{} is not a cubin that can be read ({}). Make one with nvcc -cubin, or cuobjdump -xelf all PROGRAM.",
                 request.cubin.string(), error.what());
@@ -80,13 +80,15 @@ PageTranslator::PageTranslator(const ImportRequest& request, const std::map<NcuL
 
 void PageTranslator::add(const NcuLaunch& launch, const LaunchDetails& details) {
   const std::vector<NcuFunction> functions = functions_of(launch);
-  const std::vector<std::string> symbols = symbols_of(launch, functions);
+  const Binary* binary = binary_of(details);
+  const std::vector<std::string> symbols = symbols_of(launch, functions, binary);
   std::map<std::uint64_t, std::string> names;
   for (const auto& [function, symbol] : std::views::zip(functions, symbols)) names[function.front().address] = symbol;
 
+  const std::optional<CubinId> cubin = binary != nullptr ? std::optional(binary->id) : std::nullopt;
   const auto [position, is_new] =
-      positions_.try_emplace({details.device.name, symbols[0], functions[0].size()}, kernels_.size());
-  if (is_new) kernels_.push_back({{.symbol = symbols[0], .resources = details.resources}, details.device});
+      positions_.try_emplace({details.device.name, cubin, symbols[0], functions[0].size()}, kernels_.size());
+  if (is_new) kernels_.push_back({{.symbol = symbols[0], .resources = details.resources}, details.device, binary});
   ListedKernel& kernel = kernels_[position->second];
 
   ShapeSums sums{details.shape};
@@ -101,8 +103,19 @@ void PageTranslator::add(const NcuLaunch& launch, const LaunchDetails& details) 
   kernel.sums.add(sums);
 }
 
-std::vector<std::string> PageTranslator::symbols_of(const NcuLaunch& launch,
-                                                    const std::vector<NcuFunction>& functions) const {
+const PageTranslator::Binary* PageTranslator::binary_of(const LaunchDetails& details) {
+  if (given_) return &*given_;
+  const auto [known, is_new] = embedded_.try_emplace(details.cubin.data());
+  try {
+    if (is_new && !details.cubin.empty()) known->second.emplace(details.cubin);
+  } catch (const std::exception&) {
+    return nullptr;  // its kernels still have their counts
+  }
+  return known->second ? &*known->second : nullptr;
+}
+
+std::vector<std::string> PageTranslator::symbols_of(const NcuLaunch& launch, const std::vector<NcuFunction>& functions,
+                                                    const Binary* binary) const {
   std::vector<std::string> symbols;
   for (const NcuFunction function : functions) {
     const std::string name(symbols.empty() ? launch.kernel : "");
@@ -111,8 +124,9 @@ std::vector<std::string> PageTranslator::symbols_of(const NcuLaunch& launch,
       symbols.emplace_back(callee->second);
       continue;
     }
-    const std::optional<std::string> symbol = cubin_ ? matching_symbol(*cubin_, name, function.size()) : std::nullopt;
-    if (cubin_ && !symbol && !name.empty()) {
+    const std::optional<std::string> symbol =
+        binary != nullptr ? matching_symbol(binary->cubin, name, function.size()) : std::nullopt;
+    if (given_ && !symbol && !name.empty()) {
       throw Error(
           "{} has no kernel {} of {} instructions, so it is not the code that was profiled. Name the cubin of that "
           "build and GPU. For a program with several, export one's kernels with ncu's --kernel-name, or leave --cubin "
@@ -127,19 +141,20 @@ std::vector<std::string> PageTranslator::symbols_of(const NcuLaunch& launch,
   return symbols;
 }
 
-CodeBuilder::Section PageTranslator::describe(const std::string& symbol, const ListedFunction& function,
-                                              CodeBuilder& code) {
+CodeBuilder::Section PageTranslator::describe(const std::string& symbol, const ListedKernel& kernel, CodeBuilder& code) {
+  const ListedFunction& function = kernel.functions.at(symbol);
+  const Cubin::Section* compiled = kernel.binary != nullptr ? kernel.binary->cubin.find(symbol) : nullptr;
   CodeBuilder::Section section;
-  if (!cubin_) {
+  if (compiled == nullptr || compiled->instructions() != function.sass.size()) {
     for (const std::vector<NcuLine>& chain : inline_chains(function.instructions)) {
       std::int32_t& location = section.location.emplace_back(no_location);
       for (const NcuLine& line : chain) {
         if (line.line != 0) location = code.add_location({source_of({std::string(line.file)}), line.line, location});
       }
     }
-  } else if (const Cubin::Section* compiled = cubin_->find(symbol)) {
-    const auto source_in_cubin = [&](std::size_t file) { return source_of(cubin_lines_.files[file]); };
-    section = describe_section(*compiled, cubin_lines_, source_in_cubin, code);
+  } else {
+    const LineTable& lines = kernel.binary->lines;
+    section = describe_section(*compiled, lines, [&](std::size_t file) { return source_of(lines.files[file]); }, code);
   }
   section.sass = function.sass;
   return section;
@@ -149,6 +164,8 @@ std::uint32_t PageTranslator::source_of(const CompiledFile& file) {
   const auto [index, is_new] = source_indices_.try_emplace(file.path);
   if (!is_new) return index->second;
   SourceFile source = snapshot_of(file, search_.find(file.path));
+  if (const auto embedded = texts_.files.find(file.path); embedded != texts_.files.end())
+    source = {source.path, std::string(embedded->second)};
   add_listed_text(source);
   return index->second = builder_.add_source(std::move(source));
 }
@@ -157,10 +174,10 @@ Profile PageTranslator::finish(const std::set<std::string_view>& without_counts)
   Run run{.command = {request_.file.filename()}, .recorded_by = "Nsight Compute"};
   for (const ListedKernel& listed : kernels_) {
     Kernel kernel = kernel_with_code(listed.sums, {}, [&](const std::string& symbol, CodeBuilder& code) {
-      return describe(symbol, listed.functions.at(symbol), code);
+      return describe(symbol, listed, code);
     });
     kernel.device = builder_.add_device(listed.device);
-    kernel.debug_build = cubin_ ? cubin_->is_debug_build() : looks_like_a_debug_build(kernel.code);
+    kernel.debug_build = listed.binary != nullptr ? listed.binary->cubin.is_debug_build() : looks_like_a_debug_build(kernel.code);
     if (!kernel.code.has_sass())
       note_once(run,
                 "This Nsight Compute cannot disassemble the report's GPU code, so there is no SASS text. Import it "
@@ -194,7 +211,7 @@ void PageTranslator::add_listed_text(SourceFile& source) const {
   const SourceText found(source);
   std::string listed;
   std::uint32_t lines = 1;
-  for (const auto& [line, text] : source_lines_) {
+  for (const auto& [line, text] : texts_.lines) {
     if (line.line < lines || line.line > max_line || text.empty() ||
         fs::path(line.file).lexically_normal() != source.path)
       continue;

@@ -23,7 +23,7 @@ install_dependencies() {
     return
   fi
   local codename packages=(libc6-dev ninja-build pkgconf qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev
-    nlohmann-json3-dev libcli11-dev libedlib-dev libiberty-dev libsimdjson-dev libzip-dev libxxhash-dev fonts-dejavu-core "$@")
+    nlohmann-json3-dev libcli11-dev libedlib-dev libiberty-dev libprotozero-dev libsimdjson-dev libzip-dev libxxhash-dev fonts-dejavu-core "$@")
   codename=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
   case $codename in
     bookworm | noble)

@@ -1,6 +1,7 @@
 // `lanescope import`, on pages that Nsight Compute printed for the program of zoo.lanescope.
 
 #include <format>
+#include <protozero/pbf_writer.hpp>
 
 #include "core/analysis/lines.hpp"
 #include "core/profile/profile_file.hpp"
@@ -60,7 +61,7 @@ TEST_F(Import, TheSassFormNeedsNoToolAndSaysWhatItLacks) {
   EXPECT_EQ(KernelCounts(kernel_named(profile, "uniform")).total()[Metric::shared_wavefronts], std::nullopt);
   EXPECT_THAT(
       shell("lanescope report p.lanescope").out,
-      AllOf(HasSubstr("block shape not recorded, device not recorded"), HasSubstr("import again with --cubin")));
+      AllOf(HasSubstr("block shape not recorded, device not recorded"), HasSubstr("the CSV with --cubin")));
 }
 
 TEST_F(Import, TakesAPipe) {
@@ -146,17 +147,53 @@ TEST_F(Import, AMissingColumnIsNotMeasured) {
               AllOf(HasSubstr("non-predicated not measured"), HasSubstr("could not be judged")));
 }
 
-TEST_F(Import, AReportIsReadThroughNcu) {
-  write_script("ncu", "case $* in *raw*) cat " + shell_words({recorded("zoo.ncu-raw.csv")}) +
-                          ";; *cuda,sass*) cat both.csv;; *) cat sass.csv;; esac");
-  replace_file("zoo.ncu-rep", "");
+// A container as Nsight Compute writes it, made here around the zoo's real cubin and source.
+std::string report_of_the_zoo() {
+  const auto field = [](std::uint32_t tag, const auto& value) {
+    std::string bytes;
+    if constexpr (std::is_integral_v<std::remove_cvref_t<decltype(value)>>) {
+      protozero::pbf_writer(bytes).add_uint64(tag, value);
+    } else {
+      protozero::pbf_writer(bytes).add_string(tag, std::string(value));
+    }
+    return bytes;
+  };
+  const auto sized = [](const std::string& message) {
+    const auto size = std::bit_cast<std::array<char, 4>>(static_cast<std::uint32_t>(message.size()));
+    return std::string(size.begin(), size.end()) + message;
+  };
+  const SourceFile& source = zoo().sources.at(0);
+  std::string payload = sized(field(1, 7) + field(4, read_file(recorded_cubin())) +
+                              field(8, field(1, field(1, source.path) + field(2, *source.bytes))));
+  for (const Kernel& kernel : zoo().kernels) {
+    const auto size = [&](const Dim3& each) { return field(1, each[0]) + field(2, each[1]) + field(3, each[2]); };
+    const Shape& shape = kernel.shapes.at(0).shape;
+    payload += sized(field(5, kernel.symbol) + field(10, size(shape.grids.at(0).size)) + field(11, size(*shape.block)) +
+                     field(13, field(1, 0) + field(2, field(1, "NVIDIA H200"))) +
+                     field(13, field(1, 1) + field(2, field(5, 2500))) + field(15, field(1, 7)));
+  }
+  const std::string names = field(1, "device__attribute_display_name") + field(1, "gpu__time_duration.sum");
+  return std::string("NVR\0", 4) + sized(field(1, 7)) +
+         sized(field(1, 1) + field(2, zoo().kernels.size()) + field(4, names) + field(5, payload.size())) + payload;
+}
+
+TEST_F(Import, AReportGivesItsCubinAndSourcesWithOneRunOfNcu) {
+  write_script("ncu", "echo >>runs; cat sass.csv");
+  replace_file("zoo.ncu-rep", report_of_the_zoo());
   expect_refusal("lanescope import zoo.ncu-rep", "LANESCOPE_NCU");
   set_variable("LANESCOPE_NCU", "ncu");
   const Profile profile = import("zoo.ncu-rep");
   expect_same_counts(zoo(), profile);
   EXPECT_EQ(causes_in(profile, true), causes_in(zoo(), true));
-  EXPECT_THAT(profile.devices.at(0).name, testing::MatchesRegex("NVIDIA H[12]00.*"));
-  EXPECT_EQ(kernel_named(profile, "mandelbrot").shapes.at(0).shape.block, (Dim3{16, 16, 1}));
+  EXPECT_EQ(read_file("runs"), "\n");
+  EXPECT_EQ(profile.devices.at(0).name, "NVIDIA H200");
+  EXPECT_EQ(profile.sources.at(0).bytes, zoo().sources.at(0).bytes);
+  const Shape& shape = kernel_named(profile, "mandelbrot").shapes.at(0).shape;
+  EXPECT_EQ(shape.block, (Dim3{16, 16, 1}));
+  EXPECT_EQ(shape.counters.at(counter::nanoseconds), 2500U);
+
+  fs::resize_file("zoo.ncu-rep", 1000);
+  expect_refusal("lanescope import zoo.ncu-rep", "cut short or damaged");
 }
 
 // These small pages are synthetic, and have the faults of real ones.

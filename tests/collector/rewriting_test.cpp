@@ -5,16 +5,14 @@
 
 #include "core/machine_code/opcodes.hpp"
 #include "core/sass/instruction.hpp"
-#include "core/sass/listing.hpp"
 #include "core/sass/opcodes.hpp"
 #include "core/sass/operands.hpp"
-#include "core/support/cuda_tools.hpp"
 #include "core/support/files.hpp"
 #include "core/support/text.hpp"
 #include "cupti_collector/rewriting/kernel_copy.hpp"
 #include "cupti_collector/rewriting/refusal.hpp"
+#include "tests/support/compiled_code.hpp"
 #include "tests/support/random_kernels.hpp"
-#include "tests/support/workspace.hpp"
 
 namespace lanescope::test {
 namespace {
@@ -145,30 +143,9 @@ void expect_same_program(const Sass& original, const Sass& copy, unsigned first_
   }
 }
 
-class Rewriting : public Workspace, public testing::WithParamInterface<unsigned> {
- protected:
-  void SetUp() override {
-    const std::optional<fs::path> found = find_tool("nvdisasm", "LANESCOPE_NVDISASM");
-    if (!has_nvcc() || !found) GTEST_SKIP() << "This test needs nvcc and nvdisasm.";
-    nvdisasm_ = *found;
-  }
-
-  std::string compiled(const std::string& source, const std::string& options = "") {
-    replace_file("source.cu", source);
-    const Outcome built =
-        shell(std::format("{} -w -O3 -cubin -arch=sm_{} {} source.cu -o original.cubin", nvcc(), GetParam(), options));
-    EXPECT_EQ(built.status, 0) << built.err;
-    return read_file("original.cubin");
-  }
-
-  Listing disassembled(const fs::path& cubin) { return parse_listing(output_of({nvdisasm_, "-c", "-ndf", cubin})); }
-
-  fs::path nvdisasm_;
-};
+class Rewriting : public CompiledCode {};
 
 TEST_P(Rewriting, KeepsEachInstructionAndAddsOnlyProbes) {
-  if (!shell("nvcc --list-gpu-code").out.contains(std::format("sm_{}", GetParam())))
-    GTEST_SKIP() << "This nvcc does not know that architecture.";
   const std::string bytes =
       compiled(read_file(in_project("tests/data/instructions.cu")) + random_program(GetParam(), 4));
   const Cubin cubin(bytes);

@@ -211,7 +211,7 @@ TEST(Findings, ThatAreSmallAreSummedByFunction) {
   const Profile profile{.devices = {{}}, .kernels = {kernel}};
   const std::vector<Finding> findings = Survey(profile).findings(main_topic());
   ASSERT_EQ(findings.size(), 1U);
-  EXPECT_EQ(findings[0].places, 500U);
+  EXPECT_EQ(findings[0].places.size(), 500U);
   EXPECT_NEAR(findings[0].share_of_kernel, 0.92, 0.01);
 }
 

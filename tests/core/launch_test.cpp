@@ -11,10 +11,6 @@
 namespace lanescope::test {
 namespace {
 
-Profile example(const std::string& name) {
-  return load_profile(in_project("resources/examples") / (name + ".lanescope"));
-}
-
 TEST(Budgets, AddUpForEveryRecordedKernel) {
   for (const Profile& profile :
        {example("spmv"), example("reduction"), example("polynomial"), load_profile(recorded("memory.lanescope"))}) {

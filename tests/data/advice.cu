@@ -34,10 +34,11 @@ KERNEL own_run(float* x, const int* index, int n) {
 KERNEL hashed(float* x, const int* /*index*/, int /*n*/) { x[(I * 0x9e3779b9 >> 20) ^ I] = 1; }
 
 KERNEL local_array(float* x, const int* index, int /*n*/) {
-  float values[32];
-  for (int i = 0; i < 32; ++i) values[i] = x[I + 1024 * i];
-  values[index[I] % 32] = 0;
-  x[I] = values[index[I] / 32 % 32];
+  float values[64];
+#pragma unroll 2
+  for (int i = 0; i < 64; ++i) values[i] = x[I + 1024 * i];
+  values[index[I] % 64] = 0;
+  x[I] = values[index[I] / 64 % 64];
 }
 extern "C" __global__ void __maxnreg__(24) spill(float* x, const int* /*index*/, int n) {
   float values[40];

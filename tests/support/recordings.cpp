@@ -10,6 +10,10 @@ fs::path in_project(const fs::path& path) { return LANESCOPE_SOURCE_DIR / path; 
 fs::path recorded(const fs::path& name) { return in_project("tests/data/recorded") / name; }
 fs::path recorded_cubin() { return read_spool(recorded("spool")).cubins.begin()->second; }
 
+Profile example(const std::string& name) {
+  return load_profile(in_project("resources/examples") / (name + ".lanescope"));
+}
+
 const Profile& zoo() {
   static const Profile profile = load_profile(recorded("zoo.lanescope"));
   return profile;

@@ -11,6 +11,7 @@ fs::path recorded(const fs::path& name);
 fs::path recorded_cubin();
 
 const Profile& zoo();
+Profile example(const std::string& name);
 // By symbol. Throws if there is none.
 std::size_t index_of_kernel(const Profile& profile, std::string_view symbol);
 const Kernel& kernel_named(const Profile& profile, std::string_view symbol);

@@ -45,10 +45,12 @@ bool has_other_fields(DataFlow& flow, std::uint32_t access, std::int64_t step) {
 }
 
 // The start was loaded before the loop, which only moves on from there.
-bool walks_on_from_a_loaded_start(const FlowGraph& graph, std::uint32_t access, const Slice& address) {
+bool walks_on_from_a_loaded_start(const DataFlow& flow, std::uint32_t access, const Slice& address) {
+  const FlowGraph& graph = flow.graph();
   const BlockId loop = graph[graph.block_of(access)].loop;
   const auto is_in_loop = [&](std::uint32_t i) { return graph.is_in_loop(graph.block_of(i), loop); };
-  return loop != no_block && !is_in_loop(address.variation().load) && address.has(is_in_loop);
+  const auto scrambles = [&](std::uint32_t i) { return is_in_loop(i) && flow.code().sass[i].contains("LOP3"); };
+  return loop != no_block && !is_in_loop(address.variation().load) && address.has(is_in_loop) && !address.has(scrambles);
 }
 
 // Else a warp may hold several rows, or have gaps.
@@ -77,7 +79,7 @@ void find_form_of_scattering(Cause& cause, DataFlow& flow, const KernelCounts& c
   const Slice address = Slice::of_address(flow, access);
   const auto& [kind, step, load] = address.variation();
   if (kind == Variation::Kind::loaded) {
-    cause.form = walks_on_from_a_loaded_start(flow.graph(), access, address) ? &form::own_run : &form::gather;
+    cause.form = walks_on_from_a_loaded_start(flow, access, address) ? &form::own_run : &form::gather;
     cause.root = load;
   } else if (kind != Variation::Kind::in_steps) {
     return;

@@ -7,6 +7,7 @@
 #include "core/machine_code/call_graph.hpp"
 #include "core/machine_code/cubin.hpp"
 #include "core/machine_code/line_programs.hpp"
+#include "core/machine_code/opcodes.hpp"
 
 namespace lanescope {
 namespace {
@@ -58,6 +59,14 @@ bool launches_from_device(const Cubin& cubin) {
                              [](const ElfFile::Symbol& symbol) { return symbol.name.contains("LaunchDevice"); });
 }
 
+// The compiler leaves out the WARPSYNC before these instructions if it expects the warp to have reconverged.
+bool is_fragile(const Cubin::Section& kernel) {
+  if (kernel.functions.size() < 2) return false;
+  const std::vector<Word> code = words_in(kernel.code);
+  const auto needs_the_warp = [](Word word) { return is_one_of(word, {Op::bar, Op::shfl, Op::vote, Op::match}); };
+  return shares_barriers(code) && std::ranges::any_of(code, needs_the_warp);
+}
+
 void scan_kernels(const Cubin& cubin, CubinScan& found) {
   CallGraph functions;
   for (const auto& [symbol, section] : cubin.sections()) {
@@ -70,6 +79,7 @@ void scan_kernels(const Cubin& cubin, CubinScan& found) {
   for (const auto& [symbol, section] : cubin.sections()) {
     if (!section.is_kernel) continue;
     found.kernels.push_back({symbol, waiting_of_kernel(symbol, functions[section.index].polling)});
+    found.kernels.back().is_fragile = is_fragile(section);
     if (has_children) found.kernels.back().children = children_of(cubin, section.index);
   }
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <initializer_list>
+#include <span>
 
 #include "core/machine_code/word.hpp"
 
@@ -12,6 +13,7 @@ namespace lanescope {
 // By NVIDIA's names, as far as they are needed one by one.
 enum class Op : std::uint16_t {
   r2p = 0x004,
+  vote = 0x006,
   isetp = 0x00c,
   iadd3 = 0x010,
   lea = 0x011,
@@ -35,6 +37,7 @@ enum class Op : std::uint16_t {
   exit = 0x14d,
   lepc = 0x14e,
   ret = 0x150,
+  restore_barrier = 0x156,  // BMOV from a register
   brxu = 0x158,
   bpt = 0x15c,
   nanosleep = 0x15d,
@@ -47,12 +50,14 @@ enum class Op : std::uint16_t {
   stg = 0x186,
   stl = 0x187,
   sts = 0x188,
+  shfl = 0x189,
   atom = 0x18a,
   atom_cas = 0x18b,
   atoms = 0x18c,
   atoms_cas = 0x18d,
   red = 0x18e,
   membar = 0x192,
+  match = 0x1a1,
   atom_float = 0x1a2,
   atomg_float = 0x1a3,
   red_float = 0x1a6,
@@ -66,6 +71,12 @@ enum class Op : std::uint16_t {
 
 inline Op op_of(Word word) { return static_cast<Op>(word[field::opcode]); }
 inline bool is_one_of(Word word, std::initializer_list<Op> ops) { return std::ranges::contains(ops, op_of(word)); }
+
+// A function that recurses, or is called through a pointer, may use a convergence barrier of its caller, and restores
+// it afterwards. Whether its warp then reconverges depends on the order in which the threads reach each BSYNC.
+inline bool shares_barriers(std::span<const Word> code) {
+  return std::ranges::contains(code, Op::restore_barrier, op_of);
+}
 
 // Whether all is known that it takes to move the instruction and to put others next to it.
 bool is_understood(Word word, unsigned architecture);

@@ -32,6 +32,9 @@ inline constexpr Reason sampled{"not in the sample that keeps the run short; --a
 inline constexpr Reason timed{"the program times them, as an autotuner does; --all-launches measures them"};
 inline constexpr Reason may_wait{
     "it may wait for other kernels, and measuring could hang it; --all-launches takes the risk"};
+inline constexpr Reason fragile{
+    "CUPTI could change its result, as it has both a recursive or indirect call and a barrier, shuffle or vote; "
+    "--all-launches takes the risk"};
 inline constexpr Reason gpu_busy{"launched during a stream capture, or while another kernel kept running"};
 inline constexpr Reason other_source{"measured in another way"};
 inline constexpr Reason not_rewritten{"--engine blocks cannot count it, as "};  // the kernel says why

@@ -45,9 +45,7 @@ SystemCheck measure_trial_kernel(const fs::path& spool_folder) {
   }
   const spool::Checkpoint trial = read_spool(spool_folder).sum;
   if (!trial.problems.empty()) {
-    spool::Selection usual;
-    if (usual.engine == spool::engines::automatic)
-      usual.tried_gpus = gpus_that_have_passed([](const std::string& /*gpu*/) {});
+    const spool::Selection usual{.tried_gpus = gpus_that_have_passed([](const std::string& /*gpu*/) {})};
     if (!usual.counts_by_blocks_on(kinds_of_gpus().at(0)))
       return {"Permission", blocks_recording, trial.problems.front()};
     return {"Permission", warning,

@@ -19,9 +19,8 @@ constexpr const char* blocks = "blocks";
 
 inline std::string kind_of_gpu(int major, int minor) { return "sm_" + std::to_string(major * 10 + minor); }
 
-// The kinds of GPU, such as "sm_90", on which the whole test suite has passed, and which need no trial. As long as
-// there is none, CUPTI is the default.
-constexpr std::string_view tested_gpus;
+// The kinds of GPU, such as "sm_90", on which the whole test suite has passed, and which need no trial.
+constexpr std::string_view tested_gpus = "sm_90";
 
 struct Selection {
   std::string kernel;       // a KernelPattern; empty for all
@@ -33,7 +32,7 @@ struct Selection {
   std::optional<std::uint64_t> launch_count;
   bool all_launches = false;  // however long that takes
   bool counters = false;      // hardware counters, in place of the counts of each instruction
-  std::string engine = tested_gpus.empty() ? engines::cupti : engines::automatic;
+  std::string engine = engines::automatic;
   // Kinds of GPU, such as "sm_86 sm_89", on which our own counting has passed its trial.
   std::string tried_gpus;
 

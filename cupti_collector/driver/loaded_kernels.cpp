@@ -59,6 +59,7 @@ LoadedKernels::Known LoadedKernels::describe(CUfunction function, const char* sy
   const auto kernel = std::make_shared<LoadedKernel>(device_, symbol, resources_of(function), module, traits.waiting,
                                                      chooser_.chooses(symbol), traits.children.contains(symbol));
   kernel->function = function;
+  kernel->is_fragile = traits.is_fragile;
   for (const std::string& name : traits.children) {
     CUfunction child = nullptr;
     if (name == symbol || api.cuModuleGetFunction(&child, module, name.c_str()) != CUDA_SUCCESS) continue;

@@ -21,6 +21,7 @@ class Modules {
   // Of all modules that have had a kernel of one name: the driver does not say which of them a launch is from.
   struct KernelTraits {
     bool may_share_functions = false;
+    bool is_fragile = false;
     Waiting waiting;
     std::uint64_t unloads = 0;
     std::set<std::string> children;

@@ -24,6 +24,7 @@ struct LoadedKernel {
   bool launches_itself = false;
   std::vector<LoadedKernel> children;
   void* function = nullptr;  // the driver's handle
+  bool is_fragile = false;   // CUPTI's patch could change its result
 
   std::optional<CubinId> cubin;   // CUPTI shows it only to a launch that is patched
   std::string why_not_rewritten;  // for the latest launch that was not

@@ -22,10 +22,9 @@ bool jumps_from_the_start(Word word) {
 
 // The result has three parts:
 // 1. A jump in the place of each original instruction, to where it is now. So return addresses, jump tables and
-// function
-//    pointers stay right, however they were made.
+//    function pointers stay right, however they were made.
 // 2. The kernel, with its counters.
-// 3. A second version of each stretch, which logs its addresses.
+// 3. What has no room in line: a second version of each stretch, which logs its addresses, and some counters.
 class Layout {
  public:
   Layout(const OriginalCode& original, const CountingPlan& plan, const Scratch& scratch, unsigned first_register,
@@ -47,6 +46,11 @@ class Layout {
     out_.place(entry);
     probes_.set_up(plan_);
     for (const CountingPlan::Block& block : plan_.blocks) write_block(block);
+    for (const CountingPlan::Block* block : counted_aside_) {
+      out_.place(starts_ + block->first);
+      probes_.count_block(*block);
+      probes_.jump(after_draws_ + block->first);
+    }
     for (std::uint32_t i = 0; i < plan_.stretches.size(); ++i) write_sample(i);
     for (std::size_t i = 0; i < padding || out_.position() % padding != 0; ++i) probes_.wait_until_done();
     return {out_.finish(), std::move(places_)};
@@ -54,6 +58,12 @@ class Layout {
 
  private:
   void write_block(const CountingPlan::Block& block) {
+    if (block.is_bare && block.first > 0 && splits(block.first - 1)) {
+      counted_aside_.push_back(&block);
+      out_.place(after_draws_ + block.first);
+      return places_.push_back(write_instruction(block.first));
+    }
+    const bool leads_to_bare_block = splits(block.last) && plan_.bare_block_at(block.last + 1) != nullptr;
     for (std::uint32_t i = block.first; i <= block.last; ++i) {
       out_.place(starts_ + i);
       if (i > 0 && op_of(code_[i - 1]) == Op::call_absolute) probes_.set_up(plan_);
@@ -65,9 +75,26 @@ class Layout {
       out_.place(after_draws_ + i);
       if (i == block.last && block.may_split) probes_.count_splitting_block(block, code_[i]);
       if (i == block.last && block.targets) probes_.count_targets(*block.targets, code_[i]);
+      if (i == block.last && splits(i)) count_ways_to_bare_blocks(block);
       places_.push_back(write_instruction(i));
     }
-    if (block.passing) probes_.count_active(*block.passing);
+    if (block.passing && !leads_to_bare_block) probes_.count_active(*block.passing);
+  }
+
+  // Whether it is a plain branch whose threads may disagree.
+  [[nodiscard]] bool splits(std::uint32_t index) const {
+    return op_of(code_[index]) == Op::bra &&
+           std::ranges::lower_bound(plan_.blocks, index, {}, &CountingPlan::Block::last)->may_split;
+  }
+
+  void count_ways_to_bare_blocks(const CountingPlan::Block& block) {
+    const Word branch = code_[block.last];
+    if (const auto* target = plan_.bare_block_at(target_of(code_, block.last, architecture_).value()))
+      probes_.count_way(target->active, branch, true);
+    if (const auto* next = plan_.bare_block_at(block.last + 1)) {
+      probes_.count_way(next->active, branch, false);
+      if (block.passing) probes_.count_way(*block.passing, branch, false);
+    }
   }
 
   // It ends before the stretch's last instruction, of which one is enough.
@@ -94,7 +121,7 @@ class Layout {
     const auto moved = static_cast<std::int32_t>((place - index) * sizeof(Word));
     if (const std::optional<std::int64_t> target = target_of(code_, index, architecture_)) {
       out_.keep(word);
-      out_.aim_at(starts_ + *target);
+      out_.aim_at((splits(index) && plan_.bare_block_at(*target) != nullptr ? after_draws_ : starts_) + *target);
     } else {
       out_.keep(jumps_from_the_start(word) ? architecture_.with_distance(word, architecture_.distance_of(word) - moved)
                                            : word);
@@ -115,6 +142,7 @@ class Layout {
   Assembler::Label samples_;
   Assembler::Label not_sampled_;
   std::vector<std::uint32_t> places_;
+  std::vector<const CountingPlan::Block*> counted_aside_;  // for the threads that come by other jumps
   std::uint32_t stretch_ = 0;  // the next
 };
 

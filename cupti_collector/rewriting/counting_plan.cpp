@@ -69,6 +69,7 @@ class Planner {
   void add_blocks() {
     // Threads from two calls reach a return together only if something in the function has joined them.
     const bool returns_may_split = std::ranges::any_of(code_, may_join_threads);
+    const bool order_matters = shares_barriers(code_);
     bool in_collective = false;
     for (std::uint32_t i = 0, first = 0; i < code_.size(); ++i) {
       const Word word = code_[i];
@@ -80,6 +81,7 @@ class Planner {
       block.may_split = is_jump(word) && !branches_as_a_warp(word) && (is_guarded(word) || has_second_condition(word));
       if (block.may_split) ++plan_.counters;
       if (target_register_of(word) && (returns_may_split || op_of(word) != Op::ret)) block.targets = plan_.counters++;
+      block.is_bare = order_matters && op_of(code_[block.first]) == Op::bsync;
       plan_.blocks.push_back(block);
     }
   }

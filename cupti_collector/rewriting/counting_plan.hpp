@@ -1,6 +1,7 @@
 // What a kernel's copy counts, and where. docs/rewriting.md has the reasons.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <set>
@@ -47,6 +48,8 @@ struct CountingPlan {
     bool may_split = false;  // by its last instruction's condition; such executions go to the counter after `active`
     std::optional<CounterIndex> targets;  // of a last instruction that jumps through a register
     std::optional<CounterIndex> passing;  // the threads that go on past it, if no other counter tells
+    // It is a BSYNC that a branch which splits the warp has to reach with no probe between, so that branch counts.
+    bool is_bare = false;
   };
 
   struct Guard {
@@ -73,6 +76,11 @@ struct CountingPlan {
   std::vector<Stretch> stretches;
   CounterIndex counters = 0;
 
+  // The one that starts at this instruction, if it is bare. Else null.
+  [[nodiscard]] const Block* bare_block_at(std::int64_t instruction) const {
+    const auto block = std::ranges::lower_bound(blocks, instruction, {}, &Block::first);
+    return block != blocks.end() && block->first == instruction && block->is_bare ? &*block : nullptr;
+  }
   [[nodiscard]] std::uint32_t bytes_of_counters() const { return counters * counter_bytes; }
 };
 

@@ -95,12 +95,8 @@ void Probes::count_active(CounterIndex counter) {
 
 void Probes::count_splitting_block(const CountingPlan::Block& block, Word next) {
   const Predicate agree = scratch_.predicate;
-  Predicate condition = next[field::guard];
   begin(next[field::waits_for]);
-  if (next[field::predicate_operand] != true_predicate) {
-    emit(both(agree, condition, next[field::predicate_operand]), predicate_delay);
-    condition = agree;
-  }
+  const Predicate condition = condition_of(next);
   emit(vote(agree, Vote::alike, condition), predicate_delay - register_delay - 2);
   tally(true_predicate);
   wait();
@@ -120,6 +116,14 @@ void Probes::count_guard(CounterIndex counter, Word next, bool is_uniform) {
   }
   tally(guard);
   add_to_bucket(counter, guard);
+  end();
+}
+
+void Probes::count_way(CounterIndex counter, Word next, bool is_taken) {
+  begin(next[field::waits_for]);
+  const Predicate goes = is_taken ? condition_of(next) : opposite(condition_of(next));
+  tally(goes);
+  add_to_bucket(counter, goes);
   end();
 }
 
@@ -236,6 +240,13 @@ void Probes::jump_if_any(Assembler::Label to) {
   emit(vote(scratch_.predicate, Vote::any, scratch_.predicate), predicate_delay);
   emit(when(scratch_.predicate, branch()), 5);
   out_.aim_at(to);
+}
+
+// It may be the scratch predicate.
+unsigned Probes::condition_of(Word branch) {
+  if (branch[field::predicate_operand] == true_predicate) return branch[field::guard];
+  emit(both(scratch_.predicate, branch[field::guard], branch[field::predicate_operand]), predicate_delay);
+  return scratch_.predicate;
 }
 
 void Probes::count_lanes(CounterIndex counter) {

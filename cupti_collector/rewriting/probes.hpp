@@ -30,6 +30,8 @@ class Probes {
   // Each of these comes just before `next`, and reads its operands.
   void count_splitting_block(const CountingPlan::Block& block, Word next);
   void count_guard(CounterIndex counter, Word next, bool is_uniform);
+  // The threads that take the branch `next`, or those that do not.
+  void count_way(CounterIndex counter, Word next, bool is_taken);
   void count_targets(CounterIndex counter, Word next);
 
   // Jumps to `sample` if this execution may be one of the sample. It places `back`.
@@ -57,6 +59,7 @@ class Probes {
   void restore_one();
   void jump_if_any(Assembler::Label to);
 
+  unsigned condition_of(Word branch);
   void count_lanes(CounterIndex counter);
   void tally(unsigned guard);
   void add_to_bucket(CounterIndex counter, unsigned guard);

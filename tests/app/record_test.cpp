@@ -181,14 +181,13 @@ TEST_F(Record, TheDoctorMeasuresATrialKernelAndNamesAGpuThatIsTooOld) {
 
 TEST_F(Record, AnUntestedGpuGetsOneTrialAndStaysWithCuptiIfThatFails) {
   write_script("program", "./replay; echo $LANESCOPE_SELECT_tried_gpus");
-  EXPECT_THAT(shell("lanescope record --engine cupti -- ./program").err, Not(HasSubstr("trying")));
+  EXPECT_THAT(shell("XDG_CACHE_HOME=$PWD/other lanescope record -- ./program").err, Not(HasSubstr("trying")));
   set_variable("FAKE_GPU_IS_NEW", "1");
-  const Outcome first = shell("lanescope record --engine auto -- ./program");
+  const Outcome first = shell("lanescope record -- ./program");
   EXPECT_THAT(first.err, HasSubstr("on this sm_120 GPU, once"));
   EXPECT_EQ(first.out, "\n");
-  EXPECT_THAT(shell("lanescope record --engine auto -- ./program").err, Not(HasSubstr("trying")));
-  EXPECT_EQ(shell("echo sm_120 >$(ls $XDG_CACHE_HOME/*/*); lanescope record --engine auto -- ./program").out,
-            "sm_120\n");
+  EXPECT_THAT(shell("lanescope record -- ./program").err, Not(HasSubstr("trying")));
+  EXPECT_EQ(shell("echo sm_120 >$(ls $XDG_CACHE_HOME/*/*); lanescope record -- ./program").out, "sm_120\n");
 
   const Outcome again = shell("lanescope trial");
   EXPECT_EQ(again.status, 1);

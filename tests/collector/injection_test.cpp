@@ -28,13 +28,6 @@ class Injection : public Workspace {
     return load_profile("p.lanescope");
   }
 
-  // As on a GPU that has passed the trial.
-  void count_with_copies() {
-    fake_the_gpu();
-    set_variable("STAND_IN_IS_HOPPER", "1");
-    ASSERT_EQ(shell("lanescope trial; echo sm_90 >$(ls $XDG_CACHE_HOME/*/*)").status, 0);
-  }
-
   // The threads that were counted, by the size of their block.
   static std::map<std::uint32_t, std::uint64_t> threads_of(const Profile& profile, std::string_view symbol) {
     std::map<std::uint32_t, std::uint64_t> threads;
@@ -114,20 +107,20 @@ TEST_F(Injection, LaunchesAreListedInAProfileEvenIfNoneWasMeasured) {
 }
 
 TEST_F(Injection, CopiesCountForThreadsAndContextsThatComeAndGo) {
-  count_with_copies();
-  const Profile profile = record("threads", "--engine auto");
+  set_variable("STAND_IN_IS_HOPPER", "1");
+  const Profile profile = record("threads");
   EXPECT_THAT(threads_of(profile, "uniform"),
               ElementsAre(Pair(32, 3200), Pair(64, 6400), Pair(96, 9600), Pair(128, 12800)));
   EXPECT_EQ(kernel_named(profile, "uniform").engines, Engines{200});
-  EXPECT_EQ(kernel_named(record("contexts", "--engine auto"), "uniform").engines, Engines{40});
-  EXPECT_EQ(kernel_named(record("late", "--engine auto"), "if_else").engines, Engines{1});
-  EXPECT_THAT(kernel_named(record("stopped", "--engine auto", 130), "mandelbrot").unmeasured,
+  EXPECT_EQ(kernel_named(record("contexts"), "uniform").engines, Engines{40});
+  EXPECT_EQ(kernel_named(record("late"), "if_else").engines, Engines{1});
+  EXPECT_THAT(kernel_named(record("stopped", "", 130), "mandelbrot").unmeasured,
               ElementsAre(Pair(HasSubstr("still running"), 1)));
 }
 
 TEST_F(Injection, WhatNoCopyCanCountGoesToCuptiWithTheReason) {
-  count_with_copies();
-  const Profile both = record("large_blocks", "--engine auto");
+  set_variable("STAND_IN_IS_HOPPER", "1");
+  const Profile both = record("large_blocks");
   EXPECT_THAT(threads_of(both, "uniform"), ElementsAre(Pair(512, 2048), Pair(1024, 2048)));
   EXPECT_THAT(kernel_named(both, "uniform").engines.left_to_cupti,
               ElementsAre(Pair(HasSubstr("no room for more registers"), 1)));

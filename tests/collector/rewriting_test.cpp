@@ -121,22 +121,42 @@ bool is_probe(const std::string& sass, unsigned first_register) {
 
 std::uint32_t target_in(const std::string& branch) { return Instruction(branch).targets().at(0) / instruction_bytes; }
 
+// Where the jump in an instruction's old place leads. The probes of a BSYNC may stand aside, and jump back.
+std::uint32_t start_of(std::uint32_t instruction, const Sass& original, const Sass& copy) {
+  std::uint32_t at = target_in(copy[instruction]);
+  if (!original[instruction].starts_with("BSYNC")) return at;
+  while (!copy[at].starts_with("BSYNC") && !copy[at].starts_with("BRA")) ++at;
+  return copy[at].starts_with("BRA") ? target_in(copy[at]) : target_in(copy[instruction]);
+}
+
+// On a GPU, the results of recursive kernels change if a branch that splits the warp leads to a probe instead.
+void expect_no_probe_before_bsync(const Sass& original, std::uint32_t i, const Sass& copy, std::uint32_t place) {
+  if (!original[i].starts_with("@") || original[i].contains("BRA.")) return;
+  EXPECT_EQ(copy[target_in(copy[place])].starts_with("BSYNC"), original[target_in(original[i])].starts_with("BSYNC"));
+  EXPECT_EQ(copy[place + 1].starts_with("BSYNC"), original[i + 1].starts_with("BSYNC"));
+}
+
 // The jump in each instruction's old place leads through probes to that instruction, and its branches lead to where the
 // jumps in their old targets do.
-void expect_same_program(const Sass& original, const Sass& copy, unsigned first_register) {
+void expect_same_program(const Sass& original, const Sass& copy, unsigned first_register, bool keeps_order) {
   for (std::uint32_t i = 0; original.at(i) != std::format("BRA {:#x}", i * instruction_bytes); ++i) {
     if (original[i] == "NOP") continue;
     const Instruction instruction(original[i]);
-    const std::uint32_t end = target_in(copy[i + 1]);
+    const std::uint32_t end = start_of(i + 1, original, copy);
     std::vector<std::string> kept;
-    for (std::uint32_t at = target_in(copy[i]); at < end; ++at) {
+    for (std::uint32_t at = start_of(i, original, copy); at < end; ++at) {
       const bool is_own_branch = instruction.opcode() == "BRA" && Instruction(copy[at]).opcode() == "BRA";
+      if (is_own_branch && keeps_order) expect_no_probe_before_bsync(original, i, copy, at);
       if (is_own_branch || !is_probe(copy[at], first_register) || without_place(copy[at]) == without_place(original[i]))
         kept.push_back(copy[at]);
     }
     ASSERT_THAT(kept, ElementsAre(testing::ResultOf(without_place, without_place(original[i])))) << original[i];
     if (instruction.opcode() == "BRA" && target_in(original[i]) > 0) {
-      EXPECT_EQ(target_in(kept[0]), target_in(copy[target_in(original[i])])) << original[i];
+      const std::uint32_t target = target_in(original[i]);
+      const bool goes_straight_there = keeps_order && copy[target_in(kept[0])] == original[target] &&
+                                       target_in(kept[0]) >= start_of(target, original, copy) &&
+                                       target_in(kept[0]) < start_of(target + 1, original, copy);
+      EXPECT_TRUE(goes_straight_there || target_in(kept[0]) == target_in(copy[target])) << original[i];
     } else if (instruction.opcode() == "RET") {
       EXPECT_EQ(kept[0], original[i]);  // it names the kernel's start
     }
@@ -161,7 +181,7 @@ TEST_P(Rewriting, KeepsEachInstructionAndAddsOnlyProbes) {
     const Sass rewritten = disassembled("copy.cubin").at(std::string(symbol));
     const std::vector<collector::Attribute> attributes = collector::attributes_in(cubin.elf().section(".nv.info"));
     const unsigned first_register = collector::KernelAttributes({}, attributes, section.symbol_index).registers() - 2;
-    expect_same_program(original, rewritten, first_register);
+    expect_same_program(original, rewritten, first_register, shares_barriers(words_in(section.code)));
     for (const std::string& sass : rewritten) ASSERT_THAT(sass, Not(testing::ContainsRegex(R"(INVALID|\?\?\?)")));
   }
 }

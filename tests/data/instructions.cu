@@ -45,6 +45,13 @@ extern "C" __global__ void tiles(const __half* in, float* out, cudaTextureObject
   store_matrix_sync(out, c, 16, mem_row_major);
 }
 
+__device__ __noinline__ int leaves(int n) { return n < 2 ? n : leaves(n - 1) + leaves(n - 2); }
+extern "C" __global__ void fragile(int* out) {
+  int sum = 0;
+  for (int n = out[threadIdx.x]; n > 0; --n) sum += leaves(n);
+  out[threadIdx.x] = __shfl_xor_sync(~0U, sum, 1);
+}
+
 struct Large {
   int values[1200];
 };

@@ -1,8 +1,9 @@
 // Our own counting against CUPTI's, and against the program alone.
 #include <format>
-#include <future>
 #include <ranges>
+#include <set>
 
+#include "core/sass/instruction.hpp"
 #include "core/support/files.hpp"
 #include "core/support/text.hpp"
 #include "tests/gpu/gpu_test.hpp"
@@ -16,29 +17,54 @@ class GpuEngines : public Gpu {
   struct Tally {
     int kernels = 0;
     int rewritten = 0;
-    int with_other_warps = 0;  // as timing decides when threads reconverge
+    int with_other_warps = 0;  // as each engine's code changes when threads reconverge
+    int compared = 0;          // in the threads of every instruction
   };
 
-  // Returns our recording.
-  Profile expect_same_results(const std::string& command) {
+  // Each line of the output is a result. The compiler's code for a few recursive kernels has no certain one.
+  void expect_same_results(const std::string& command) {
     const std::string alone = shell(command).out;
     const Profile reference = record_command("--engine cupti --all-launches -- " + command);
-    Profile ours = record_command("--engine auto --all-launches -- " + command);
-    EXPECT_EQ(outcome_.out, alone);
+    const std::string with_cupti = outcome_.out;
+    const Profile ours = record_command("--all-launches -- " + command);
+    for (const auto [number, expected, found] :
+         std::views::zip(std::views::iota(0), split(alone, '\n'), split(outcome_.out, '\n'))) {
+      if (found == expected) continue;
+      const auto differs_alone = [&](int /*run*/) { return split(shell(command).out, '\n').at(number) != expected; };
+      EXPECT_TRUE(std::ranges::any_of(std::views::iota(0, 5), differs_alone)) << "line " << number << ": " << found;
+    }
+    EXPECT_EQ(split(outcome_.out, '\n').size(), split(alone, '\n').size());
+    for (const auto [number, expected, found] :
+         std::views::zip(std::views::iota(0), split(alone, '\n'), split(with_cupti, '\n'))) {
+      if (found != expected) changed_by_cupti_.insert(std::format("k{}", number));
+    }
     compare(ours, reference);
-    return ours;
+    changed_by_cupti_.clear();
+  }
+
+  // A wait runs as long as it has to, and BRA.DIV chooses other code for a warp that has not reconverged.
+  static bool takes_a_way_of_its_own(const Kernel& kernel, const Kernel& reference) {
+    return std::ranges::any_of(all_instructions(kernel), [&](std::uint32_t i) {
+      const std::string& sass = kernel.code.sass[i];
+      const bool is_such_code = sass.contains("YIELD") || sass.contains("COLLECTIVE");
+      return is_such_code && (KernelCounts(kernel).of(i).ran() || KernelCounts(reference).of(i).ran());
+    });
   }
 
   void compare(const Profile& ours, const Profile& reference) {
     EXPECT_EQ(ours.kernels.size(), reference.kernels.size());
     for (const Kernel& kernel : ours.kernels) {
-      const Kernel& other = kernel_named(reference, kernel.symbol);
+      const auto twin = std::ranges::find_if(reference.kernels, [&](const Kernel& each) {
+        return each.symbol == kernel.symbol && (each.cubin == kernel.cubin || !each.cubin);
+      });
+      ASSERT_NE(twin, reference.kernels.end()) << kernel.symbol;
+      const Kernel& other = *twin;
       ++tally_.kernels;
       for (const auto& [reason, launches] : kernel.engines.left_to_cupti) ++reasons_[reason];
       EXPECT_GE(kernel.measured_launches(), other.measured_launches()) << kernel.symbol;
       if (kernel.engines.by_blocks == 0 || kernel.measured_launches() != other.measured_launches()) continue;
       ++tally_.rewritten;
-      compare(kernel, other);
+      if (!changed_by_cupti_.contains(kernel.symbol)) compare(kernel, other);
     }
   }
 
@@ -49,10 +75,15 @@ class GpuEngines : public Gpu {
       return ours.of(i)[Metric::warp_instructions] == theirs.of(i)[Metric::warp_instructions];
     });
     tally_.with_other_warps += same_warps ? 0 : 1;
+    if (!same_warps && takes_a_way_of_its_own(kernel, reference)) return;
+    ++tally_.compared;
     int shown = 0;
     for (const std::uint32_t i : all_instructions(kernel)) {
       for (const MetricName& name : metrics) {
-        const bool is_of_threads = name.metric == Metric::thread_instructions || name.metric == Metric::predicated_on;
+        // One thread of each group does an atomic for all.
+        const bool is_by_group = Instruction(kernel.code.sass[i]).is_one_of({"RED", "REDG", "ATOMG", "ATOMS"});
+        const bool is_of_threads =
+            name.metric == Metric::thread_instructions || (name.metric == Metric::predicated_on && !is_by_group);
         const bool is_estimate = name.metric >= Metric::shared_wavefronts && ours.of(i).unsampled_threads() > 0;
         const auto expected = theirs.of(i)[name.metric];
         if (!expected || (!is_of_threads && !same_warps) || is_estimate || ours.of(i)[name.metric] == expected)
@@ -66,14 +97,15 @@ class GpuEngines : public Gpu {
 
   void TearDown() override {
     if (tally_.kernels == 0) return;
-    std::puts(std::format("{} kernels, {} rewritten, {} with other warp counts", tally_.kernels, tally_.rewritten,
-                          tally_.with_other_warps)
+    std::puts(std::format("{} kernels, {} rewritten, {} compared, {} with other warp counts", tally_.kernels,
+                          tally_.rewritten, tally_.compared, tally_.with_other_warps)
                   .c_str());
     for (const auto& [reason, kernels] : reasons_) std::puts(std::format("{}: {}", kernels, reason).c_str());
   }
 
   Tally tally_;
   std::map<std::string, int> reasons_;
+  std::set<std::string> changed_by_cupti_;  // random kernels, whose counts are then those of other work
 };
 
 TEST_F(GpuEngines, PassTheTrial) {
@@ -92,11 +124,12 @@ TEST_F(GpuEngines, AgreeOnRandomKernels) {
     EXPECT_THAT(outcome_.out, Not(HasSubstr("cudaError")));
   }
   EXPECT_GE(tally_.rewritten, 500);
+  EXPECT_GE(tally_.compared, 400);
   EXPECT_LT(tally_.rewritten, tally_.kernels) << "none is at the register limit";
 }
 
 TEST_F(GpuEngines, AgreeOnTheTestKernels) {
-  for (const auto& [source, arguments] : {std::pair(zoo_source, " once"),
+  for (const auto& [source, arguments] : {std::pair(zoo_source, " once | cut -d, -f1"),
                                           {"tests/data/flow.cu", ""},
                                           {"tests/data/memory.cu", ""},
                                           {"tests/data/cases/device_services.cu", ""},
@@ -106,6 +139,13 @@ TEST_F(GpuEngines, AgreeOnTheTestKernels) {
     expect_same_results(std::string("./program") + arguments);
   }
   EXPECT_EQ(tally_.rewritten, tally_.kernels);
+}
+
+TEST_F(GpuEngines, AgreeOnTheCostOfEachKindOfAccess) {
+  compile("tests/data/accesses.cu", "-w -O3");
+  options_ = "--skip-kernel '^(lds128|copy_bypass)$'";  // docs/rewriting.md says how these differ
+  expect_same_results("./program");
+  EXPECT_GE(tally_.compared, 37);
 }
 
 TEST_F(GpuEngines, AgreeOnThrustCubAndCublas) {

@@ -7,7 +7,7 @@
 namespace lanescope::collector {
 namespace {
 
-constexpr std::uint64_t max_sets = 128;
+constexpr std::uint64_t max_sets = 1024;
 constexpr std::uint64_t least_sets = 8;
 constexpr std::uint64_t max_bytes_of_sets = 4 << 20;
 constexpr std::uint64_t warps_for_each_set = 8;

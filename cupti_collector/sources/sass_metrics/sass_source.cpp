@@ -5,6 +5,8 @@ namespace lanescope::collector {
 Verdict SassSource::obstacle_to(const Batch& batch, StreamId /*stream*/) {
   if (batch.has_unknown_launches) return &reasons::conditional_graph;
   if (patcher_.was_refused()) return &reasons::refused;
+  if (!takes_risks_ && batch.any([](const Launch& launch) { return launch.kernel->is_fragile; }))
+    return &reasons::fragile;
   return batch.countable ? nullptr : &reasons::lost_graph;
 }
 

@@ -10,7 +10,7 @@ namespace lanescope::collector {
 // Counts each instruction with CUPTI's SASS metrics, and decides when to patch and when to flush.
 class SassSource final : public Source {
  public:
-  // With `takes_risks` it also measures kernels that patching might hang.
+  // With `takes_risks` it also measures kernels that patching might hang or change.
   SassSource(SassMetricsApi& cupti, Gpu& gpu, Waiter& waiter, Tally& tally, bool takes_risks)
       : api_(cupti), gpu_(gpu), waiter_(waiter), tally_(tally), patcher_(cupti), takes_risks_(takes_risks) {}
 

@@ -60,9 +60,8 @@ void add_selection_options(CLI::App& parser, spool::Selection& selection) {
       ->type_name("N")
       ->transform(whole_number_from(1));
   parser
-      .add_option(
-          "--engine", selection.engine,
-          "Count with CUPTI, with a rewritten copy of each kernel (blocks), or with whichever can (auto)")
+      .add_option("--engine", selection.engine,
+                  "Count with CUPTI, with a rewritten copy of each kernel (blocks), or with whichever can (auto)")
       ->check(CLI::IsMember({spool::engines::automatic, spool::engines::cupti, spool::engines::blocks}));
   parser.add_flag("--all-launches", selection.all_launches,
                   "Measure every selected launch instead of a sample, however long that takes");

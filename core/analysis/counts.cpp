@@ -38,7 +38,8 @@ std::vector<std::uint32_t> all_instructions(const Kernel& kernel) {
   return all;
 }
 
-KernelCounts::KernelCounts(const Kernel& kernel) : kernel_(&kernel), total_(of(all_instructions(kernel))), routines_(kernel) {}
+KernelCounts::KernelCounts(const Kernel& kernel)
+    : kernel_(&kernel), total_(of(all_instructions(kernel))), routines_(kernel) {}
 
 Counts KernelCounts::of(std::span<const std::uint32_t> instructions) const {
   Counts counts;

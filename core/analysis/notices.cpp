@@ -94,9 +94,9 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
                     name_some(parents)));
   }
   if (!without_lines.empty() && profile.run.date.empty()) {
-    notices.push_back(
-        std::format("No line information for {}. Build it with -lineinfo, and import the .ncu-rep, or the CSV with --cubin.",
-                    name_some(without_lines)));
+    notices.push_back(std::format(
+        "No line information for {}. Build it with -lineinfo, and import the .ncu-rep, or the CSV with --cubin.",
+        name_some(without_lines)));
   } else if (!without_lines.empty()) {
     notices.push_back(std::format("No line information for {}. {}", name_some(without_lines), line_info_remedy));
   }

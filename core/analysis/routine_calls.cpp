@@ -60,7 +60,8 @@ std::optional<RoutineCalls::Call> RoutineCalls::call_behind(std::uint32_t instru
 }
 
 std::int32_t RoutineCalls::location_of(std::uint32_t instruction) const {
-  const std::optional<Call> call = code_->location[instruction] == no_location ? call_behind(instruction) : std::nullopt;
+  const std::optional<Call> call =
+      code_->location[instruction] == no_location ? call_behind(instruction) : std::nullopt;
   return code_->location[call && call->is_on_the_only_line ? call->instruction : instruction];
 }
 

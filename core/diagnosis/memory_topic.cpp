@@ -29,7 +29,8 @@ Diagnosis MemoryTopic::diagnose(const KernelCounts& counts, const Device& /*devi
   find_forms(each, counts);
   // A line takes the form that loses most. Accesses without a line are summed too, as an unrolled loop has hundreds.
   const auto line_of = [&](const Cause& cause) { return code.location[cause.instruction]; };
-  return {summed_by(summed_by(each, [&](const Cause& cause) { return std::pair(line_of(cause), cause.form); }), line_of)};
+  return {
+      summed_by(summed_by(each, [&](const Cause& cause) { return std::pair(line_of(cause), cause.form); }), line_of)};
 }
 
 std::string MemoryTopic::what_happens(const Cause& cause, const DiagnosedKernel& /*subject*/) const {

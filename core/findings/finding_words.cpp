@@ -29,8 +29,10 @@ FindingWords words_for(const Finding& finding, const Survey& survey) {
   }
   const DiagnosedKernel subject = survey.of(finding.kernel).in(topic);
   std::string what = topic.what_happens(finding.cause, subject);
-  if (const auto near = topic.bar ? own_place_near(subject.kernel().code, finding.cause.instruction, subject.profile) : std::nullopt)
-    what += std::format(" This is a library's code; the last line of yours before it is {}.", describe(near, subject.profile));
+  if (const auto near =
+          topic.bar ? own_place_near(subject.kernel().code, finding.cause.instruction, subject.profile) : std::nullopt)
+    what += std::format(" This is a library's code; the last line of yours before it is {}.",
+                        describe(near, subject.profile));
   return {what, how_much, std::string(topic.remedy_for(finding.cause))};
 }
 

@@ -55,8 +55,9 @@ std::vector<Group> groups_of(std::vector<Cause> causes, const Code& code, const 
   std::erase_if(causes, std::mem_fn(&Cause::is_by_design));
   std::vector<Group> groups;
   for (const Cause& cause : summed_by(causes, call_site)) groups.push_back({cause, {cause}});
-  groups = joined_by(std::move(groups),
-                     [&](const Cause& cause) { return std::tuple(cause.kind, cause.form, line_of(cause.instruction)); });
+  groups = joined_by(std::move(groups), [&](const Cause& cause) {
+    return std::tuple(cause.kind, cause.form, line_of(cause.instruction));
+  });
   return joined_by(std::move(groups), [&](const Cause& cause) {
     return std::tuple(cause.form == nullptr ? cause.kind : nullptr, cause.form,
                       line_of(cause.root.value_or(cause.instruction)));

@@ -58,7 +58,8 @@ NcuReport::NcuReport(const fs::path& file)
     // See drop_echoes; here the file says how many launches there were.
     const std::size_t step = own.size() == 2 * details[kernel].size() ? 2 : 1;
     if (own.size() != step * details[kernel].size()) details[kernel].assign(own.size(), {});
-    for (std::size_t i = 0; i < own.size(); i += step) launches_.emplace_back(std::move(*own[i]), details[kernel][i / step]);
+    for (std::size_t i = 0; i < own.size(); i += step)
+      launches_.emplace_back(std::move(*own[i]), details[kernel][i / step]);
   }
 }
 

@@ -141,7 +141,8 @@ std::vector<std::string> PageTranslator::symbols_of(const NcuLaunch& launch, con
   return symbols;
 }
 
-CodeBuilder::Section PageTranslator::describe(const std::string& symbol, const ListedKernel& kernel, CodeBuilder& code) {
+CodeBuilder::Section PageTranslator::describe(const std::string& symbol, const ListedKernel& kernel,
+                                              CodeBuilder& code) {
   const ListedFunction& function = kernel.functions.at(symbol);
   const Cubin::Section* compiled = kernel.binary != nullptr ? kernel.binary->cubin.find(symbol) : nullptr;
   CodeBuilder::Section section;
@@ -173,11 +174,11 @@ std::uint32_t PageTranslator::source_of(const CompiledFile& file) {
 Profile PageTranslator::finish(const std::set<std::string_view>& without_counts) {
   Run run{.command = {request_.file.filename()}, .recorded_by = "Nsight Compute"};
   for (const ListedKernel& listed : kernels_) {
-    Kernel kernel = kernel_with_code(listed.sums, {}, [&](const std::string& symbol, CodeBuilder& code) {
-      return describe(symbol, listed, code);
-    });
+    Kernel kernel = kernel_with_code(
+        listed.sums, {}, [&](const std::string& symbol, CodeBuilder& code) { return describe(symbol, listed, code); });
     kernel.device = builder_.add_device(listed.device);
-    kernel.debug_build = listed.binary != nullptr ? listed.binary->cubin.is_debug_build() : looks_like_a_debug_build(kernel.code);
+    kernel.debug_build =
+        listed.binary != nullptr ? listed.binary->cubin.is_debug_build() : looks_like_a_debug_build(kernel.code);
     if (!kernel.code.has_sass())
       note_once(run,
                 "This Nsight Compute cannot disassemble the report's GPU code, so there is no SASS text. Import it "

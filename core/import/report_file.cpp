@@ -1,7 +1,8 @@
 #include "core/import/report_file.hpp"
 
-#include <algorithm>
 #include <protozero/pbf_reader.hpp>
+
+#include <algorithm>
 
 #include "core/machine_code/cursor.hpp"
 

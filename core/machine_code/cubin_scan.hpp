@@ -14,7 +14,7 @@ struct CubinScan {
     std::string_view symbol;
     Waiting waiting;
     std::vector<std::string_view> children;  // the kernels that it may launch from the device, and that those may
-    bool is_fragile = false;  // its result depends on a reconvergence that CUPTI's patch can prevent
+    bool is_fragile = false;                 // its result depends on a reconvergence that CUPTI's patch can prevent
   };
 
   std::vector<Kernel> kernels;

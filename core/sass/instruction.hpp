@@ -15,7 +15,7 @@ class Instruction {
   explicit Instruction(std::string_view sass);
 
   [[nodiscard]] Flow flow() const { return flow_; }
-  [[nodiscard]] std::string_view opcode() const { return opcode_; }  // without its modifiers
+  [[nodiscard]] std::string_view opcode() const { return opcode_; }        // without its modifiers
   [[nodiscard]] std::string_view modifiers() const { return modifiers_; }  // ".E.64"
   [[nodiscard]] std::string_view operands() const { return operands_; }
   [[nodiscard]] std::string_view guard_text() const { return guard_; }  // "!P0"

@@ -15,7 +15,9 @@ struct Effect {
   Registers written;
   bool is_guarded = false;
 
-  [[nodiscard]] Registers before(const Registers& after) const { return read | (is_guarded ? after : after & ~written); }
+  [[nodiscard]] Registers before(const Registers& after) const {
+    return read | (is_guarded ? after : after & ~written);
+  }
 };
 
 Effect effect_of(const std::string& sass) {
@@ -34,7 +36,8 @@ std::vector<Registers> written_before_each(const FlowGraph& graph, const std::ve
   for (bool has_changed = true; std::exchange(has_changed, false);) {
     for (const BlockId id : graph.order()) {
       Registers written = graph[id].function == id && id != 0 ? Registers().set() : at_start[id];
-      for (std::uint32_t i = graph[id].first; i <= graph[id].last; ++i) written = (before[i] = written) | effects[i].written;
+      for (std::uint32_t i = graph[id].first; i <= graph[id].last; ++i)
+        written = (before[i] = written) | effects[i].written;
       if (graph[id].ending == Instruction::Flow::call) written.set();
       for (const BlockId next : graph[id].successors)
         has_changed |= std::exchange(at_start[next], at_start[next] | written) != at_start[next];

@@ -151,7 +151,10 @@ Variation Slice::result_of(std::uint32_t instruction, const Step& step) const {
 std::optional<Variation> Slice::arithmetic_of(std::uint32_t instruction, const Step& step) const {
   const Instruction read(flow_.code().sass[instruction]);
   const Operands& operands = flow_.operands_of(instruction);
-  if (read.has("HI") || read.has("X")) return std::nullopt;
+  const auto is_a_carry = [](const RegisterUse& use) {
+    return use.first.file == Register::File::predicate && !use.is_written && use.operand != RegisterUse::in_guard;
+  };
+  if (read.has("HI") || std::ranges::any_of(operands.uses, is_a_carry)) return std::nullopt;
   const auto source = [&](std::size_t index) {
     index += operands.results;
     return index < operands.texts.size() ? operand_value(step, index, operands.texts[index]) : constant(0);

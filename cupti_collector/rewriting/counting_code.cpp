@@ -143,7 +143,7 @@ class Layout {
   Assembler::Label not_sampled_;
   std::vector<std::uint32_t> places_;
   std::vector<const CountingPlan::Block*> counted_aside_;  // for the threads that come by other jumps
-  std::uint32_t stretch_ = 0;  // the next
+  std::uint32_t stretch_ = 0;                              // the next
 };
 
 }  // namespace

@@ -1,7 +1,8 @@
 // `lanescope import`, on pages that Nsight Compute printed for the program of zoo.lanescope.
 
-#include <format>
 #include <protozero/pbf_writer.hpp>
+
+#include <format>
 
 #include "core/analysis/lines.hpp"
 #include "core/profile/profile_file.hpp"
@@ -59,9 +60,8 @@ TEST_F(Import, TheSassFormNeedsNoToolAndSaysWhatItLacks) {
   EXPECT_GT(expect_same_counts(zoo(), profile), 3000U);
   EXPECT_EQ(causes_in(profile, false), causes_in(zoo(), false));
   EXPECT_EQ(KernelCounts(kernel_named(profile, "uniform")).total()[Metric::shared_wavefronts], std::nullopt);
-  EXPECT_THAT(
-      shell("lanescope report p.lanescope").out,
-      AllOf(HasSubstr("block shape not recorded, device not recorded"), HasSubstr("the CSV with --cubin")));
+  EXPECT_THAT(shell("lanescope report p.lanescope").out,
+              AllOf(HasSubstr("block shape not recorded, device not recorded"), HasSubstr("the CSV with --cubin")));
 }
 
 TEST_F(Import, TakesAPipe) {

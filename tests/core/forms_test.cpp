@@ -1,12 +1,11 @@
 // The advice has to fit the code: docs/causes.md and docs/memory.md list the forms that a cause can take.
-#include "core/topics/global/forms.hpp"
-
 #include "core/analysis/lines.hpp"
 #include "core/diagnosis/routine_forms.hpp"
+#include "core/profile/profile_file.hpp"
 #include "core/report/report.hpp"
+#include "core/topics/global/forms.hpp"
 #include "core/topics/global/topic.hpp"
 #include "core/topics/threads/forms.hpp"
-#include "tests/gpu/gpu_test.hpp"
 #include "tests/support/compiled_code.hpp"
 
 namespace lanescope::test {
@@ -16,8 +15,9 @@ namespace {
 std::vector<std::string> forms_in(const Profile& profile, const std::string& pattern, const Topic& topic) {
   std::vector<std::string> forms;
   for (const Finding& finding : Survey(profile, pattern).findings(topic)) {
-    forms.push_back(std::format("{} {}", finding.cause.form_name().value_or("none"),
-                                own_place_of(profile.kernels[finding.kernel].code, finding.cause.instruction, profile)->line));
+    forms.push_back(
+        std::format("{} {}", finding.cause.form_name().value_or("none"),
+                    own_place_of(profile.kernels[finding.kernel].code, finding.cause.instruction, profile)->line));
   }
   return forms;
 }
@@ -65,22 +65,33 @@ TEST(Forms, WhatIsByDesignIsNamedAndIsNoFinding) {
   EXPECT_THAT(forms_in(flow, "blocks_of_one", main_topic()), IsEmpty());
 }
 
-TEST_F(Gpu, AdviceFitsTheCode) {
-  compile("tests/data/advice.cu");
-  const Profile profile = record("");
+TEST(Forms, AreThoseThatTheirKernelsAreNamedFor) {
+  const Profile profile = load_profile(recorded("advice.lanescope"));
   for (const char* name : {"stride", "misaligned", "array_of_structs", "gather", "own_run", "local_array", "spill"})
-    EXPECT_THAT(forms_in(profile, std::format("^{}$", name), global::topic()), testing::Contains(testing::StartsWith(name)));
+    EXPECT_THAT(forms_in(profile, std::format("^{}$", name), global::topic()), ElementsAre(testing::StartsWith(name)));
   EXPECT_THAT(forms_in(profile, "^(print|one_thread_stores|counter|reduction)$", main_topic()), IsEmpty());
   EXPECT_THAT(forms_in(profile, "one_thread_works", main_topic()), ElementsAre(testing::StartsWith("none")));
+  for (const char* name : {"elected.lanescope", "dependent_launch.lanescope"})
+    EXPECT_THAT(forms_in(load_profile(recorded(name)), "", main_topic()), IsEmpty()) << name;
+}
 
-  compile("tests/data/cases/library_routines.cu");
-  EXPECT_THAT(forms_in(record(""), "", main_topic()),
+TEST(Forms, ARoutinesCostLandsOnTheLineThatCallsIt) {
+  const Profile profile = load_profile(recorded("library_routines.lanescope"));
+  EXPECT_THAT(forms_in(profile, "", main_topic()),
               testing::UnorderedElementsAre("library_routine 5", "library_routine 8", "library_routine 11",
                                             "library_routine 14"));
-  for (const char* name : {"elected", "dependent_launch"}) {
-    compile(std::format("tests/data/cases/{}.cu", name));
-    EXPECT_THAT(forms_in(record(""), "specialised|together|second", main_topic()), IsEmpty()) << name;
-  }
+  EXPECT_THAT(forms_in(profile, "sine_double", global::topic()), ElementsAre("library_routine 11"));
+  EXPECT_THAT(text_report({Survey(profile)}),
+              AllOf(HasSubstr("slow path of sin, cos or tan: library_routines.cu:8"), HasSubstr("sinpi"),
+                    Not(HasSubstr("trip counts")), Not(HasSubstr("without a line"))));
+}
+
+TEST(Forms, ALibraryLineWithoutItsCallSiteNamesTheUsersLastLine) {
+  Profile profile = zoo();
+  profile.sources[1].path = "/home/user/.julia/packages/LLVM/base.jl";
+  for (Location& location : profile.kernels[index_of_kernel(profile, "inlined")].code.locations)
+    location.inlined_at = no_location;
+  EXPECT_THAT(text_report({Survey(profile, "inlined")}), HasSubstr("the last line of yours before it is zoo.cu:"));
 }
 
 // These go by the code alone, so they cover the architectures that there is no recording for.
@@ -109,11 +120,13 @@ class FormsInCode : public CompiledCode {
       std::uint32_t guarded = all(opcodes).back();
       const auto is_a_condition = [&](std::uint32_t i) {
         const Block& block = graph[graph.block_of(i)];
-        return code.sass[i].starts_with('@') && graph.dominates(graph.block_of(i), graph.block_of(all(opcodes).back())) &&
+        return code.sass[i].starts_with('@') &&
+               graph.dominates(graph.block_of(i), graph.block_of(all(opcodes).back())) &&
                (block.loop == no_block || !has_one_thread);
       };
       while (!is_a_condition(guarded)) --guarded;
-      const Register guard{Register::File::predicate, static_cast<std::uint8_t>(*Instruction(code.sass[guarded]).guard())};
+      const Register guard{Register::File::predicate,
+                           static_cast<std::uint8_t>(*Instruction(code.sass[guarded]).guard())};
       const std::uint32_t condition = flow.writers_of(guarded, guard).instructions.at(0);
       threads::IdledCode idled{{}, has_one_thread};
       for (std::uint32_t i = condition + 1; i <= all(opcodes).back(); ++i) idled.instructions.push_back(i);
@@ -153,7 +166,8 @@ TEST_P(FormsInCode, AreThoseOfTheirKernelsNames) {
   const std::vector<std::uint32_t> branches = sine.all({"BRA"});
   const auto loops = [&](std::uint32_t i) { return sine.graph.leaves_loop(sine.graph.block_of(i)); };
   for (const std::uint32_t branch : {branches.front(), *std::ranges::find_if(branches, loops)})
-    EXPECT_THAT(routine_form_at(sine.flow, branch), testing::Pointee(testing::Field(&CauseForm::title, HasSubstr("sin"))));
+    EXPECT_THAT(routine_form_at(sine.flow, branch),
+                testing::Pointee(testing::Field(&CauseForm::title, HasSubstr("sin"))));
   EXPECT_EQ(routine_form_at(sine.flow, sine.all({"STG"}).back()), nullptr);
   Subject power = of("power");
   EXPECT_EQ(routine_form_at(power.flow, power.all({"BRA"}).front()), nullptr) << "that is the user's own branch";
@@ -161,7 +175,8 @@ TEST_P(FormsInCode, AreThoseOfTheirKernelsNames) {
               testing::Pointee(testing::Field(&CauseForm::title, HasSubstr("pow"))));
 }
 
-INSTANTIATE_TEST_SUITE_P(OnEachArchitecture, FormsInCode, testing::Values(70, 75, 80, 90, 100, 120), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(OnEachArchitecture, FormsInCode, testing::Values(70, 75, 80, 90, 100, 120),
+                         testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace lanescope::test

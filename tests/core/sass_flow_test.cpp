@@ -25,7 +25,8 @@ class SassFlow : public CompiledCode {
     std::string_view name;
     for (const std::string_view line : split(graph, '\n')) {
       const std::vector<std::string_view> quoted = split(line, '"');
-      if (line.starts_with("subgraph") && !line.contains('$')) kernel = quoted[1].substr(std::string_view("cluster_").size());
+      if (line.starts_with("subgraph") && !line.contains('$'))
+        kernel = quoted[1].substr(std::string_view("cluster_").size());
       if (line.starts_with('"')) name = quoted[1];
       if (line.starts_with('"') && line.contains("->")) edges.emplace_back(name, quoted[3]);
       if (!line.starts_with("[label")) continue;
@@ -61,7 +62,9 @@ void expect_successors(const Code& code, const Successors& theirs) {
     std::set<std::uint32_t> ours;
     for (const BlockId next : block.successors) ours.insert(graph[next].first);
     if (block.last != last) ours = {last + 1};
-    if (!code.sass[last].contains("CALL") && !code.sass[last].contains("BPT")) { EXPECT_EQ(ours, expected) << code.sass[last]; }
+    if (!code.sass[last].contains("CALL") && !code.sass[last].contains("BPT")) {
+      EXPECT_EQ(ours, expected) << code.sass[last];
+    }
   }
 }
 
@@ -79,10 +82,14 @@ void expect_life_ranges(const Code& code, const std::vector<std::string>& theirs
       const char mark = theirs[i][column];
       EXPECT_EQ(operands.writes(each), mark == '^' || mark == 'x') << code.sass[i];
       // What a guard may keep counts as read.
-      if (mark != 'x' || !code.sass[i].starts_with('@')) { EXPECT_EQ(operands.reads(each), mark == 'v' || mark == 'x') << code.sass[i]; }
+      if (mark != 'x' || !code.sass[i].starts_with('@')) {
+        EXPECT_EQ(operands.reads(each), mark == 'v' || mark == 'x') << code.sass[i];
+      }
     }
   }
-  if (!has_calls) { EXPECT_EQ(std::ranges::max(live), most); }
+  if (!has_calls) {
+    EXPECT_EQ(std::ranges::max(live), most);
+  }
 }
 
 TEST_P(SassFlow, AgreesWithNvdisasm) {
@@ -98,7 +105,8 @@ TEST_P(SassFlow, AgreesWithNvdisasm) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(OnEachArchitecture, SassFlow, testing::Values(70, 75, 80, 90, 100, 120), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(OnEachArchitecture, SassFlow, testing::Values(70, 75, 80, 90, 100, 120),
+                         testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace lanescope::test

@@ -50,7 +50,8 @@ bool walks_on_from_a_loaded_start(const DataFlow& flow, std::uint32_t access, co
   const BlockId loop = graph[graph.block_of(access)].loop;
   const auto is_in_loop = [&](std::uint32_t i) { return graph.is_in_loop(graph.block_of(i), loop); };
   const auto scrambles = [&](std::uint32_t i) { return is_in_loop(i) && flow.code().sass[i].contains("LOP3"); };
-  return loop != no_block && !is_in_loop(address.variation().load) && address.has(is_in_loop) && !address.has(scrambles);
+  return loop != no_block && !is_in_loop(address.variation().load) && address.has(is_in_loop) &&
+         !address.has(scrambles);
 }
 
 // Else a warp may hold several rows, or have gaps.
@@ -104,7 +105,8 @@ void find_form_of_local_memory(Cause& cause, DataFlow& flow, const KernelCounts&
     return is_local_access(code, i) && !is_at_a_fixed_place_on_the_stack(flow, i) &&
            flow.graph()[flow.graph().block_of(i)].function == block.function;
   };
-  const bool leaves_the_code = code.sass[block.last].contains("CALL.ABS") && function_called_by(code, block.last) == nullptr;
+  const bool leaves_the_code =
+      code.sass[block.last].contains("CALL.ABS") && function_called_by(code, block.last) == nullptr;
   if (is_fixed && leaves_the_code && code.sass[access].contains("STL")) {
     cause.form = &form::printf_arguments;
   } else if (!is_local_access(code, access) || std::ranges::any_of(std::views::iota(0UZ, code.size()), is_indexed)) {

@@ -89,8 +89,17 @@ class GlobalMemory final : public MemoryTopic {
     if (!code.has_sass() || !is_notable(lost(counts.total()), counts.total())) return;
     const FlowGraph graph(code, {});
     DataFlow flow(code, graph);
-    for (Cause& cause : causes.first(std::min(causes.size(), max_accesses)))
+    const std::span<Cause> largest = causes.first(std::min(causes.size(), max_accesses));
+    for (Cause& cause : largest)
       (cause.is(kind::local_memory) ? find_form_of_local_memory : find_form_of_scattering)(cause, flow, counts);
+    // The accesses to local memory in one function have a common reason.
+    for (Cause& cause : causes.subspan(largest.size())) {
+      const auto known = std::ranges::find_if(largest, [&](const Cause& other) {
+        return cause.is(kind::local_memory) && other.is(kind::local_memory) && !other.is_by_design() &&
+               function_at(code, other.instruction) == function_at(code, cause.instruction);
+      });
+      if (known != largest.end()) std::tie(cause.form, cause.root) = std::tie(known->form, known->root);
+    }
   }
   [[nodiscard]] std::string verdict_on(const Cause& cause) const override {
     if (cause.is(kind::local_memory)) return "goes through local memory";

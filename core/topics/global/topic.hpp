@@ -14,8 +14,7 @@ inline constexpr CauseKind scattered_access{
     .name = "scattered_access",
     .title = "scattered access",
     .happens = "A warp's addresses lie apart, and memory moves whole sectors of 32 bytes.",
-    .remedy =
-        "Give neighbouring threads neighbouring, aligned addresses, or go through a tile in shared memory.",
+    .remedy = "Give neighbouring threads neighbouring, aligned addresses, or go through a tile in shared memory.",
     .tint = Tint::excess};
 inline constexpr CauseKind local_memory{.name = "local_memory",
                                         .title = "local memory",

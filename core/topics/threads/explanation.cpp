@@ -121,11 +121,12 @@ class Explainer {
       exact = exact && !cause.is_estimate();
     }
     if (remedied_ == nullptr) return;
-    sentences_.push_back(std::format(
-        "The {} here cost{} {}{} of the kernel's thread slots{}.", remedied_->title(),
-        remedied_->title().ends_with("warps") ? "" : "s", exact ? "" : "about ",
-        percent(counts_.total().share_of_slots(slots)),
-        slots < warp_size || remedied_->is_by_design() ? "" : "; a fix saves at most " + counted(slots / warp_size, "warp instruction")));
+    sentences_.push_back(std::format("The {} here cost{} {}{} of the kernel's thread slots{}.", remedied_->title(),
+                                     remedied_->title().ends_with("warps") ? "" : "s", exact ? "" : "about ",
+                                     percent(counts_.total().share_of_slots(slots)),
+                                     slots < warp_size || remedied_->is_by_design()
+                                         ? ""
+                                         : "; a fix saves at most " + counted(slots / warp_size, "warp instruction")));
     link_idled_lines();
   }
 

@@ -34,8 +34,9 @@ bool keeps_the_first_threads(DataFlow& flow, std::uint32_t condition, const Slic
     const Instruction test(flow.code().sass[i]);
     return test.opcode() == "ISETP" && !test.has("EQ") && !test.has("NE");
   };
-  const auto scrambles = [&](std::uint32_t i) { return Instruction(flow.code().sass[i]).is_one_of({"LOP3", "IMAD"}) &&
-                                                       !flow.code().sass[i].contains("RZ, RZ"); };
+  const auto scrambles = [&](std::uint32_t i) {
+    return Instruction(flow.code().sass[i]).is_one_of({"LOP3", "IMAD"}) && !flow.code().sass[i].contains("RZ, RZ");
+  };
   return (is_such_a_test(condition) || inputs.has(is_such_a_test)) && !inputs.has(scrambles);
 }
 

@@ -92,7 +92,9 @@ std::string cause_lines(const DiagnosedKernel& subject) {
                                   cause.is(kind::partial_warp)
                                       ? describe_blocks(counts.kernel())
                                       : describe_chain(subject.profile, counts.kernel(), cause.instruction),
-                                  cause.is_by_design() ? " (by design)" : cause.is_estimate() ? " (estimate)" : "")) +
+                                  cause.is_by_design()  ? " (by design)"
+                                  : cause.is_estimate() ? " (estimate)"
+                                                        : "")) +
             '\n';
   }
   return text;

@@ -67,6 +67,8 @@ enum class Op : std::uint16_t {
   ldgsts = 0x1ae,
   cluster_barrier = 0x1c7,
   usetmaxreg = 0x1c8,
+  first_wgmma = 0x1f0,
+  last_wgmma = 0x1f3,
 };
 
 inline Op op_of(Word word) { return static_cast<Op>(word[field::opcode]); }

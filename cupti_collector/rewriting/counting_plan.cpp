@@ -56,6 +56,8 @@ class Planner {
     for (std::uint32_t i = 0; i < code_.size(); ++i) {
       const Word word = code_[i];
       if (op_of(word) == Op::usetmaxreg) throw Refusal("it changes its number of registers while it runs");
+      if (op_of(word) >= Op::first_wgmma && op_of(word) <= Op::last_wgmma)
+        throw Refusal("it uses wgmma, whose accesses to shared memory have no addresses to sample");
       if (!is_understood(word, number_))
         throw Refusal(std::format("it has an instruction that is not known ({:#x})", word[field::opcode]));
       plan_.jumps.push_back(is_jump(word));

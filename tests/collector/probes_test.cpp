@@ -67,6 +67,23 @@ std::vector<Word> synthetic_kernel(bool uses_all_predicates) {
   return code;
 }
 
+TEST(Arena, SoonHoldsAllTheKernelsOfALoop) {
+  const collector::CountingPlan plan{.stretches = {{}}, .counters = 200};
+  HostMemory memory;
+  collector::Arena arena(memory);
+  arena.open();
+  const auto holds = [&](int kernels) {
+    const auto has_room = [&](int /*kernel*/) {
+      return arena.take(plan, {.grid = {1000, 1, 1}, .block = {256, 1, 1}}, true).has_value();
+    };
+    const bool all = std::ranges::all_of(std::views::iota(0, kernels), has_room);
+    arena.take_all_back();
+    return all;
+  };
+  EXPECT_TRUE(std::ranges::any_of(std::array{80, 80, 80}, holds));
+  EXPECT_TRUE(holds(80));
+}
+
 class Probing : public testing::TestWithParam<bool> {
  protected:
   // `stride_of` takes the warp's number.

@@ -215,6 +215,8 @@ TEST_P(Copying, SharesVariablesAndRefusesWhatItDoesNotKnow) {
   const std::size_t code = Cubin(bytes).find("plain")->code.data() - bytes.data();
   bytes.replace(code, 2, "\xff\x7f");
   EXPECT_THAT([&] { copy_of(Cubin(bytes), "plain"); }, is_refused_as("instruction that is not known (0x1ff)"));
+  bytes.replace(code, 2, "\xf0\x79");  // HGMMA
+  EXPECT_THAT([&] { copy_of(Cubin(bytes), "plain"); }, is_refused_as("wgmma"));
   bytes = compiled(source, "-G");
   EXPECT_THAT([&] { copy_of(Cubin(bytes), "caller"); }, is_refused_as("separately compiled"));
 }

@@ -86,11 +86,17 @@ TEST_F(GpuCases, ProgramsThatCuptiMeasuresOnlyInPartGiveTheirRightAnswers) {
 
 TEST_F(GpuCases, TritonsAutotunerSeesTheTimesThatItSeesAlone) {
   SKIP_WITHOUT_MODULE("triton");
-  const auto time_of_best = [](const std::string& out) { return std::stod(out.substr(out.rfind("1024: ") + 6)); };
-  const double alone = time_of_best(shell(python("triton_autotune")).out);
+  const auto time_of = [](int block, const std::string& out) {
+    const std::string key = std::format("{}: ", block);
+    return std::stod(out.substr(out.rfind(key) + key.size()));
+  };
+  const auto choice_in = [](const std::string& out) { return std::stoi(out.substr(std::strlen("True B: "))); };
+  const std::string alone = shell(python("triton_autotune")).out;
+  const double best = time_of(choice_in(alone), alone);
   record_command("-- " + python("triton_autotune"));
-  EXPECT_THAT(outcome_.out, testing::StartsWith("True B: 1024"));
-  EXPECT_LT(time_of_best(outcome_.out), 2 * alone) << "a patched launch takes 50 times as long";
+  ASSERT_THAT(outcome_.out, testing::StartsWith("True B: "));
+  EXPECT_LT(time_of(choice_in(outcome_.out), alone), 1.1 * best) << "two block sizes are nearly equal in speed";
+  EXPECT_LT(time_of(choice_in(alone), outcome_.out), 1.2 * best);
 }
 
 TEST_F(GpuCases, XlasAutotunerIsNotDisturbed) {

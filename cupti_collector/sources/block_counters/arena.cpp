@@ -55,10 +55,10 @@ bool Arena::open() {
 }
 
 std::optional<ProbeArguments> Arena::take(const CountingPlan& plan, const Launch& launch, bool is_new) {
-  const std::uint64_t room = (end_ - next_) / 8;  // so that the first kernels leave some for the others
+  const std::uint64_t room = (end_ - next_) / shares_;
   const std::uint64_t warps = volume(launch.grid) * ((volume(launch.block) + warp_size - 1) / warp_size);
   const std::uint64_t affordable = std::bit_floor(std::min(room, max_bytes_of_sets) / plan.bytes_of_counters());
-  const std::uint64_t least = plan.bytes_of_counters() * least_sets <= bytes / 4 ? least_sets : 1;
+  const std::uint64_t least = plan.bytes_of_counters() * least_sets <= 2 * bytes / shares_ ? least_sets : 1;
   const std::uint64_t sets =
       std::min({std::bit_ceil(warps / warps_for_each_set), std::max(affordable, least), max_sets});
 
@@ -72,6 +72,7 @@ std::optional<ProbeArguments> Arena::take(const CountingPlan& plan, const Launch
   const std::uint64_t end = next_ + sets * plan.bytes_of_counters() + counter_bytes + piece.log_bytes;
   if (end > end_) return std::nullopt;
   next_ = end;
+  ++pieces_;
   return piece;
 }
 
@@ -91,6 +92,10 @@ std::optional<Arena::Contents> Arena::read(const CountingPlan& plan, const Probe
   return contents;
 }
 
-bool Arena::take_all_back() { return api_.clear(start_, std::exchange(next_, start_) - start_); }
+bool Arena::take_all_back() {
+  // A piece can take two shares, so as many pieces as last time leave half of the arena.
+  shares_ = std::max(least_shares, 4 * std::exchange(pieces_, 0));
+  return api_.clear(start_, std::exchange(next_, start_) - start_);
+}
 
 }  // namespace lanescope::collector

@@ -32,7 +32,13 @@ class Arena {
   bool take_all_back();
 
  private:
+  static constexpr std::uint64_t least_shares = 8;
+
   CopiesApi& api_;
+  // A piece gets a share of what is left. If the kernels of a program's loop did not all fit, the GPU would have to be
+  // drained in every round.
+  std::uint64_t shares_ = least_shares;
+  std::uint64_t pieces_ = 0;
   std::uint64_t start_ = 0;
   std::uint64_t next_ = 0;
   std::uint64_t end_ = 0;

@@ -40,6 +40,7 @@ struct ExportCommand {
   fs::path output;
   fs::path baseline;
   std::string kernel;
+  std::string old_kernel;  // in the baseline
   std::string block;
   std::string lines;
   std::vector<std::string> notes;
@@ -47,6 +48,7 @@ struct ExportCommand {
   std::string panes = "both";
   std::vector<std::string> columns;
   bool fold = false;
+  bool live_registers = false;
   bool whole_kernel = false;
   bool dark = false;
   int scale = 2;
@@ -61,6 +63,7 @@ struct ImportCommand {
 struct DiffCommand {
   std::array<fs::path, 2> profiles;
   std::string kernel;
+  std::array<std::string, 2> own_kernels;  // in place of `kernel`, one of each profile
   std::string format = "text";
 };
 

@@ -51,25 +51,28 @@ int run(const ExportCommand& command, char** argv) {
   qunsetenv("QT_QPA_PLATFORMTHEME");                          // a desktop's theme would look for the display
   QLoggingCategory::setFilterRules("default.warning=false");  // Qt would complain that there is no desktop session
   const QGuiApplication application(only_the_name, argv);
-  const auto open = [&](const fs::path& path) {
+  const auto open = [&](const fs::path& path, const std::string& kernel) {
     return std::make_shared<const ui::OpenProfile>(with_only_block(load_or_import(path), command.block), PathMappings(),
-                                                   command.kernel);
+                                                   kernel);
   };
-  const auto opened = open(command.profile);
+  const auto opened = open(command.profile, command.kernel);
   const Topic* topic = command.topic.empty() ? nullptr : &topic_named(command.topic);
   const ui::Theme theme = command.dark ? ui::Theme::night() : ui::Theme::light();
   if (!command.baseline.empty()) {
-    const ui::ComparisonScene scene(std::make_shared<const ui::OpenComparison>(open(command.baseline), opened), 0,
-                                    topic);
+    const auto old = open(command.baseline, command.old_kernel.empty() ? command.kernel : command.old_kernel);
+    std::optional<Both<std::size_t>> two;
+    if (!command.old_kernel.empty()) two = {only_kernel_of(old->survey), only_kernel_of(opened->survey)};
+    const ui::ComparisonScene scene(std::make_shared<const ui::OpenComparison>(old, opened, two), 0, topic);
     ui::save_drawings({ui::before_and_after(scene, theme)}, command.scale, command.output);
     return 0;
   }
-  const auto [scene, frame] = ui::frame_scene(opened, {command.lines,
-                                                       command.notes,
-                                                       command.inlining.value_or(Inlining::own),
-                                                       topic,
-                                                       {columns_named(command.columns), command.fold},
-                                                       command.whole_kernel});
+  const auto [scene, frame] =
+      ui::frame_scene(opened, {command.lines,
+                               command.notes,
+                               command.inlining.value_or(Inlining::own),
+                               topic,
+                               {columns_named(command.columns), command.fold, command.live_registers},
+                               command.whole_kernel});
   std::optional<ui::Pane> only;
   for (const ui::PaneKind& kind : ui::all_panes) {
     if (command.panes == kind.name) only = kind.pane;

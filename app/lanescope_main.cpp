@@ -17,7 +17,7 @@
 #include "core/record/trial.hpp"
 #include "core/remote/server.hpp"
 #include "core/report/diff_report.hpp"
-#include "core/report/report.hpp"
+#include "core/report/markdown_report.hpp"
 #include "core/report/sources_report.hpp"
 #include "core/sources/source_text.hpp"
 #include "core/support/text.hpp"
@@ -94,7 +94,7 @@ int run(const ServeCommand& /*command*/) { return remote::serve(); }
 int run(const ReportCommand& command) {
   const Profile profile = with_only_block(load_or_import(command.profile), command.block);
   const std::map<std::string, std::string (*)(const ReportRequest&)> formats{
-      {"text", text_report}, {"json", json_report}, {"csv", csv_report}};
+      {"text", text_report}, {"json", json_report}, {"csv", csv_report}, {"markdown", markdown_report}};
   const Survey survey(profile, command.kernel);
   if (command.rank == "time" && survey.seconds() == 0)
     throw Error("These kernels have no times to rank by. Record with --counters.");
@@ -135,8 +135,14 @@ int run(const MergeCommand& command) {
 int run(const DiffCommand& command) {
   const Profile old = load_or_import(command.profiles[before]);
   const Profile recent = load_or_import(command.profiles[after]);
-  print_result((command.format == "json" ? json_diff
-                                         : text_diff)({Survey(old, command.kernel), Survey(recent, command.kernel)}));
+  const std::map<std::string, std::string (*)(const Comparison&)> formats{
+      {"text", text_diff}, {"json", json_diff}, {"markdown", markdown_diff}};
+  const bool is_of_two = !command.own_kernels[before].empty();
+  const Survey earlier(old, is_of_two ? command.own_kernels[before] : command.kernel);
+  const Survey later(recent, is_of_two ? command.own_kernels[after] : command.kernel);
+  const auto only =
+      is_of_two ? std::optional(Both<std::size_t>{only_kernel_of(earlier), only_kernel_of(later)}) : std::nullopt;
+  print_result(formats.at(command.format)({earlier, later, only}));
   return 0;
 }
 

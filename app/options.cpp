@@ -118,7 +118,7 @@ void add_options(CLI::App& parser, ReportCommand& command) {
   parser.add_option("FILE", command.profile, "The profile")->required();
   parser.add_option("--kernel", command.kernel, kernel_help)->type_name("REGEX");
   parser.add_option("--block", command.block, block_help)->type_name("SHAPE");
-  parser.add_option("--format", command.format)->check(CLI::IsMember({"text", "json", "csv"}));
+  parser.add_option("--format", command.format)->check(CLI::IsMember({"text", "json", "csv", "markdown"}));
   parser.add_option("--rank", command.rank, "The order of the findings; time needs record --counters")
       ->check(CLI::IsMember({"loss", "time"}));
   add_inlining_option(parser, command.inlining);
@@ -147,6 +147,7 @@ void add_options(CLI::App& parser, ExportCommand& command) {
       ->allow_extra_args(false)
       ->check(CLI::IsMember(columns));
   parser.add_flag("--fold", command.fold, "Fold long stretches of cold code away");
+  parser.add_flag("--live-registers", command.live_registers, "Add a column with the number of live registers");
   // Not a list option, which would take [a,b] apart.
   parser
       .add_option_function<std::string>(
@@ -159,8 +160,13 @@ void add_options(CLI::App& parser, ExportCommand& command) {
   add_inlining_option(parser, command.inlining);
   CLI::Option* baseline =
       parser.add_option("--baseline", command.baseline, "Show it beside this earlier profile")->type_name("FILE");
-  for (const char* other : {"--lines", "--note", "--panes", "--whole-kernel", "--inlined", "--columns", "--fold"})
+  for (const char* other :
+       {"--lines", "--note", "--panes", "--whole-kernel", "--inlined", "--columns", "--fold", "--live-registers"})
     baseline->excludes(other);
+  parser.add_option("--old-kernel", command.old_kernel, "Compare the kernel with this one of the baseline")
+      ->type_name("REGEX")
+      ->needs(baseline)
+      ->needs("--kernel");
 }
 
 void add_options(CLI::App& parser, ImportCommand& command) {
@@ -180,8 +186,12 @@ void add_options(CLI::App& parser, ImportCommand& command) {
 void add_options(CLI::App& parser, DiffCommand& command) {
   parser.add_option("OLD", command.profiles[0], "The earlier profile")->required();
   parser.add_option("NEW", command.profiles[1], "The later profile")->required();
-  parser.add_option("--kernel", command.kernel, kernel_help)->type_name("REGEX");
-  parser.add_option("--format", command.format)->check(CLI::IsMember({"text", "json"}));
+  CLI::Option* both = parser.add_option("--kernel", command.kernel, kernel_help)->type_name("REGEX");
+  CLI::Option* old = parser.add_option("--old-kernel", command.own_kernels[0], "Compare only this kernel of OLD");
+  CLI::Option* recent = parser.add_option("--new-kernel", command.own_kernels[1], "Compare it with this kernel of NEW");
+  old->type_name("REGEX")->needs(recent)->excludes(both);
+  recent->type_name("REGEX")->needs(old);
+  parser.add_option("--format", command.format)->check(CLI::IsMember({"text", "json", "markdown"}));
 }
 
 void add_options(CLI::App& parser, MergeCommand& command) {

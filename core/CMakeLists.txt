@@ -38,7 +38,8 @@ add_folder(core/topics USES core/diagnosis ${topics})
 add_folder(core/findings USES core/analysis core/diagnosis core/support core/topics)
 add_folder(core/compare USES core/analysis core/diagnosis core/findings core/model core/sources core/support core/topics
            LIBRARIES ${EDLIB_LIBRARY})
-add_folder(core/report USES core/analysis core/compare core/diagnosis core/findings core/model core/sources core/support)
+add_folder(core/report USES core/analysis core/compare core/diagnosis core/findings core/model core/sass core/sources
+           core/support)
 
 add_library(lanescope-core INTERFACE)
 folder_targets(outermost core/import core/merge core/remote core/report)

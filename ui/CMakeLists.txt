@@ -26,8 +26,8 @@ add_folder(ui/notes USES core/profile ui/basics ui/scene ui/widgets)
 add_folder(ui/comparing USES core/analysis core/compare core/sources core/support ui/basics ui/export ui/painting ui/scene
                              ui/widgets)
 add_folder(ui/recording USES core/model core/record core/support ui/basics)
-add_folder(ui/window USES core/model core/profile core/record core/report core/sources core/support ui/basics
-                          ui/comparing ui/export ui/notes ui/recording ui/scene ui/widgets)
+add_folder(ui/window USES core/model core/profile core/record core/report core/sources core/support core/topics
+                          ui/basics ui/comparing ui/export ui/notes ui/recording ui/scene ui/widgets)
 add_library(lanescope-ui ALIAS lanescope-ui-window)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)

@@ -11,7 +11,7 @@ namespace {
 
 // `choose` gets a location's own place and what was chosen for its call site.
 template <typename Choose>
-std::vector<Line> group_into_lines(const KernelCounts& counts, Choose choose) {
+std::vector<Line> group_into_lines(const KernelCounts& counts, Inlining inlining, Choose choose) {
   const Code& code = counts.kernel().code;
   std::map<std::optional<Place>, std::vector<std::uint32_t>> groups;
   std::vector<std::optional<Place>> chosen;
@@ -23,7 +23,7 @@ std::vector<Line> group_into_lines(const KernelCounts& counts, Choose choose) {
   }
   std::vector<std::uint32_t>& without_line = groups[std::nullopt];
   for (std::uint32_t i = 0; i < code.size(); ++i) {
-    const std::int32_t location = counts.routines().location_of(i);
+    const std::int32_t location = inlining == Inlining::written ? code.location[i] : counts.routines().location_of(i);
     (location == no_location ? without_line : *group_of[location]).push_back(i);
   }
 
@@ -77,14 +77,14 @@ std::optional<Place> own_place_near(const Code& code, std::uint32_t instruction,
 
 std::vector<Line> lines_of(const KernelCounts& counts, const Profile& profile, Inlining inlining) {
   const auto is_library = [&](Place place) { return is_library_header(profile.sources[place.file].path); };
-  return group_into_lines(counts, [&](Place own, const std::optional<Place>& caller) -> std::optional<Place> {
+  return group_into_lines(counts, inlining, [&](Place own, const std::optional<Place>& caller) -> std::optional<Place> {
     if (inlining == Inlining::written || !caller || is_library(*caller)) return own;
     return inlining == Inlining::callers || is_library(own) ? caller : own;
   });
 }
 
 std::vector<Line> lines_in_file(const KernelCounts& counts, std::uint32_t file, Inlining inlining) {
-  return group_into_lines(counts, [&](Place own, const std::optional<Place>& caller) {
+  return group_into_lines(counts, inlining, [&](Place own, const std::optional<Place>& caller) {
     return own.file == file && !(inlining == Inlining::callers && caller) ? own : caller;
   });
 }

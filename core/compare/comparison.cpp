@@ -1,9 +1,11 @@
 #include "core/compare/comparison.hpp"
 
 #include <cmath>
+#include <format>
 #include <set>
 
 #include "core/model/symbol_names.hpp"
+#include "core/support/error.hpp"
 #include "core/support/parallel.hpp"
 
 namespace lanescope {
@@ -115,6 +117,11 @@ std::vector<Change> ComparedKernel::changes() const {
   return all;
 }
 
+std::optional<double> ComparedKernel::speed_up() const {
+  const auto [old, recent] = change(measures::time).values;
+  return old && recent > 0 ? std::optional(*old / *recent) : std::nullopt;
+}
+
 std::string_view ComparedKernel::verdict() const {
   if (!is_in_both()) return counts[after] != nullptr ? "added" : "removed";
   std::set<Change::Verdict> verdicts;
@@ -127,7 +134,14 @@ std::string_view ComparedKernel::verdict() const {
   return verdicts.contains(Change::Verdict::same) ? "same" : "not measured";
 }
 
-Comparison::Comparison(const Survey& old, const Survey& recent)
+std::size_t only_kernel_of(const Survey& survey) {
+  if (survey.kernels().size() == 1) return survey.kernels().front();
+  std::vector<std::string> symbols;
+  for (const std::size_t kernel : survey.kernels()) symbols.push_back(survey.profile().kernels[kernel].symbol);
+  throw Error("Several kernels match: {}. Name just one, between ^ and $ if need be.", list_kernel_names(symbols));
+}
+
+Comparison::Comparison(const Survey& old, const Survey& recent, const std::optional<Both<std::size_t>>& only)
     : surveys{&old, &recent}, texts{texts_of(old.profile()), texts_of(recent.profile())} {
   const Both<const Profile*> profiles{&old.profile(), &recent.profile()};
   Both<std::vector<std::vector<const Finding*>>> findings;  // by kernel
@@ -137,7 +151,8 @@ Comparison::Comparison(const Survey& old, const Survey& recent)
       for (const Finding& part : finding.parts()) findings[side][part.kernel].push_back(&part);
     }
   }
-  const std::vector<KernelPair> pairs = pair_kernels(surveys);
+  const std::vector<KernelPair> pairs =
+      only ? std::vector{KernelPair{(*only)[before], (*only)[after]}} : pair_kernels(surveys);
   std::vector<ComparedKernel> unsorted(pairs.size());
   std::vector<std::pair<std::pair<bool, double>, std::size_t>> order(pairs.size());
   for_each_index(pairs.size(), [&](std::size_t i) {
@@ -146,7 +161,8 @@ Comparison::Comparison(const Survey& old, const Survey& recent)
     for (const Side side : {before, after}) {
       if (!pairs[i][side]) continue;
       kernel.counts[side] = &surveys[side]->of(*pairs[i][side]).counts;
-      kernel.name = short_name(kernel.counts[side]->kernel().symbol);
+      const std::string name = short_name(kernel.counts[side]->kernel().symbol);
+      kernel.name = only && side == after && kernel.name != name ? std::format("{} → {}", kernel.name, name) : name;
       own[side] = findings[side][*pairs[i][side]];
     }
     compare_lines(kernel, profiles, texts);

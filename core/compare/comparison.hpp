@@ -25,13 +25,19 @@ struct ComparedKernel {
   [[nodiscard]] Change change(const Measure& measure, const ComparedLine& line) const;
   // Those that there is something to say about.
   [[nodiscard]] std::vector<Change> changes() const;
+  // The earlier time over the later one. None unless both were measured.
+  [[nodiscard]] std::optional<double> speed_up() const;
   // "better", "worse", "mixed", "same", "added", "removed" or "not measured"
   [[nodiscard]] std::string_view verdict() const;
 };
 
+// The survey's kernel. Throws if it has several.
+std::size_t only_kernel_of(const Survey& survey);
+
 // Kernels match by symbol, or else by name. It points into the surveys.
 struct Comparison {
-  Comparison(const Survey& old, const Survey& recent);
+  // With `only`, it is of just these two kernels, whatever their names.
+  Comparison(const Survey& old, const Survey& recent, const std::optional<Both<std::size_t>>& only = {});
 
   Both<const Survey*> surveys;
   Both<std::vector<SourceText>> texts;

@@ -8,20 +8,38 @@
 
 namespace lanescope {
 
+std::string headline_of(const ComparedKernel& kernel) {
+  const std::optional<double> speed_up = kernel.speed_up();
+  if (!speed_up || kernel.change(measures::time).verdict() == Change::Verdict::same)
+    return std::format("{}: {}", printable(kernel.name), kernel.verdict());
+  return std::format("{}: {}, {:.1f} times as {}", printable(kernel.name), kernel.verdict(),
+                     std::max(*speed_up, 1 / *speed_up), *speed_up > 1 ? "fast" : "slow");
+}
+
+std::string describe_side(const ComparedKernel& kernel, const Change& change, Side side) {
+  return kernel.counts[side] == nullptr ? "–" : describe_value(*change.measure, change.values[side]);
+}
+
 std::vector<std::string> finding_changes(const Comparison& comparison, const ComparedKernel& kernel) {
   std::vector<std::string> lines;
-  const auto tell = [&](const char* what, Side side, const Finding& finding, const std::string& earlier = {}) {
+  const auto tell = [&](const char* what, Side side, const Finding& finding, const std::string& change = {}) {
     const Profile& profile = comparison.surveys[side]->profile();
     const std::string place = !finding.topic->bar ? ""
                                                   : ", " + describe_place(profile, profile.kernels[finding.kernel],
                                                                           finding.cause.instruction);
-    lines.push_back(printable(std::format("{}: {}{} ({}{} of the kernel)", what, describe_title(finding), place,
-                                          earlier, percent(finding.share_of_kernel))));
+    lines.push_back(printable(std::format("{}: {}{} ({}{} of the kernel)", what, describe_title(finding), place, change,
+                                          percent(finding.share_of_kernel))));
   };
   for (const Finding* finding : kernel.gone) tell("Gone", before, *finding);
   for (const Finding* finding : kernel.come) tell("New", after, *finding);
-  for (const auto& [old, recent] : kernel.stayed)
-    tell("Still there", after, *recent, percent(old->share_of_kernel) + " → ");
+  // Its share alone could grow although it loses less, if the rest of the kernel has shrunk more.
+  for (const Both<const Finding*>& both : kernel.stayed) {
+    Change loss{&measures::warp_instructions};
+    for (const Side side : {before, after})
+      loss.values[side] = Counts::ratio(both[side]->cause.lost, kernel.counts[side]->kernel().measured_launches());
+    const std::string how = loss.describe().empty() ? "the same loss" : "its loss " + loss.describe();
+    tell("Still there", after, *both[after], both[after]->topic->bar ? how + ", now " : "now ");
+  }
   return lines;
 }
 

@@ -76,6 +76,11 @@ std::string_view Change::verdict_name() const {
   return std::array{"same", "better", "worse", "unknown"}.at(std::to_underlying(verdict()));
 }
 
+std::string Change::describe_with_verdict() const {
+  const std::string how = describe();
+  return how.empty() ? how : std::format("{}, {}", how, verdict_name());
+}
+
 std::string Change::describe() const {
   if (verdict() == Verdict::same || verdict() == Verdict::unknown) return {};
   const char* sign = growth() > 0 ? "+" : "−";

@@ -41,6 +41,7 @@ struct Change {
   [[nodiscard]] double growth() const { return values[after].value_or(0) - values[before].value_or(0); }
   // "−84%", "×3.2", "+12.5 points"; empty if it is the same or unknown.
   [[nodiscard]] std::string describe() const;
+  [[nodiscard]] std::string describe_with_verdict() const;  // "−84%, better"
 };
 
 }  // namespace lanescope

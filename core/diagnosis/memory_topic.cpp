@@ -63,9 +63,10 @@ Explanation MemoryTopic::explain(const DiagnosedKernel& subject, std::span<const
     return cause.kind == worst.kind && std::ranges::binary_search(instructions, cause.instruction);
   });
   if (known != subject.diagnosis.causes.end()) worst.form = known->form;
-  return {capitalised(verdict_on(worst)),
-          std::format("{} {} A fix saves at most {} of the kernel's {}s.\n{}", worst.happens(), accesses,
-                      percent(share(lost(own), subject.total())), unit, remedy_for(worst))};
+  return {capitalised(verdict_on(worst)), worst.happens(),
+          std::format("{} A fix saves at most {} of the kernel's {}s.", accesses,
+                      percent(share(lost(own), subject.total())), unit),
+          std::string(remedy_for(worst))};
 }
 
 std::string MemoryTopic::report_text(const DiagnosedKernel& subject, const TextOptions& /*options*/) const {

@@ -1,10 +1,19 @@
 #include "core/diagnosis/topic.hpp"
 
 #include <format>
+#include <ranges>
 
 #include "core/support/text.hpp"
 
 namespace lanescope {
+
+std::vector<std::pair<std::string_view, std::string_view>> Explanation::rows() const {
+  std::vector<std::pair<std::string_view, std::string_view>> all{{"Cost", cost}, {"Why", why}, {"Try", remedy}};
+  std::erase_if(all, [](const auto& row) { return row.second.empty(); });
+  return all;
+}
+
+std::string Explanation::details() const { return join(rows() | std::views::values, "\n"); }
 
 bool Topic::was_measured(const Counts& counts) const {
   return std::ranges::all_of(needs, [&](Metric metric) { return counts[metric].has_value(); });

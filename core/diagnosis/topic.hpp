@@ -43,10 +43,17 @@ struct ThreadCharts {
 // What some instructions do, and why.
 struct Explanation {
   std::string headline;  // "1.3 of 32 threads work, on average"
-  std::string details;
+  // Any of these three may be empty.
+  std::string why;
+  std::string cost;
+  std::string remedy;
   std::vector<Link> causes;    // of what is lost here
   std::vector<Link> affected;  // the lines that lose something because of these instructions
   std::optional<ThreadCharts> charts;
+
+  // In the order in which they are read, each with its label.
+  [[nodiscard]] std::vector<std::pair<std::string_view, std::string_view>> rows() const;
+  [[nodiscard]] std::string details() const;
 };
 
 struct TextOptions {

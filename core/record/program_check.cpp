@@ -61,11 +61,14 @@ bool shows_no_cuda(const Command& command) {
   }
 }
 
+bool is_python_script(const fs::path& path) { return path.extension() == ".py"; }
+
 bool looks_like_program(const fs::path& path) {
   std::error_code ignored;
   if (!fs::is_regular_file(path, ignored)) return false;
   const std::string start = read_start_of(path, 8);
-  return start.starts_with(elf_signature) || start.starts_with(archive_signature) || start.starts_with("#!");
+  return start.starts_with(elf_signature) || start.starts_with(archive_signature) || start.starts_with("#!") ||
+         is_python_script(path);
 }
 
 }  // namespace lanescope

@@ -13,4 +13,6 @@ bool shows_no_cuda(const Command& command);
 // Whether the window should offer to record this file rather than open it.
 bool looks_like_program(const fs::path& path);
 
+bool is_python_script(const fs::path& path);
+
 }  // namespace lanescope

@@ -57,17 +57,14 @@ std::string line_rows(const Comparison& comparison, const ComparedKernel& kernel
 }
 
 std::string kernel_text(const Comparison& comparison, const ComparedKernel& kernel) {
-  std::string text = std::format("\n{}: {}\n", printable(kernel.name), kernel.verdict());
+  std::string text = std::format("\n{}\n", headline_of(kernel));
   for (const std::string& caveat : caveats_on(comparison, kernel)) text += std::format("  {}\n", caveat);
   if (kernel.verdict() == "same" && kernel.gone.empty() && kernel.come.empty()) return text;
   text += std::format("  {:<26} {:>15} {:>15}\n", "In an average launch", "before", "after");
   for (const Change& change : kernel.changes()) {
-    const auto cell = [&](Side side) {
-      return kernel.counts[side] == nullptr ? "–" : describe_value(*change.measure, change.values[side]);
-    };
-    const std::string how = change.describe();
-    text += std::format("  {:<26} {:>15} {:>15}{}\n", change.measure->title, cell(before), cell(after),
-                        how.empty() ? "" : std::format("  {}, {}", how, change.verdict_name()));
+    const std::string how = change.describe_with_verdict();
+    text += std::format("  {:<26} {:>15} {:>15}{}\n", change.measure->title, describe_side(kernel, change, before),
+                        describe_side(kernel, change, after), how.empty() ? "" : "  " + how);
   }
   for (const std::string& line : finding_changes(comparison, kernel)) text += std::format("  {}\n", line);
   return text + line_rows(comparison, kernel);
@@ -91,6 +88,7 @@ Json line_json(const Comparison& comparison, const ComparedKernel& kernel, const
 
 Json compared_json(const Comparison& comparison, const ComparedKernel& kernel) {
   Json out{{"name", kernel.name}, {"verdict", kernel.verdict()}, {"notices", caveats_on(comparison, kernel)}};
+  out["speed_up"] = Json(kernel.speed_up());
   for (const Side side : {before, after}) {
     Json& own = out[side == before ? "old" : "new"];
     if (kernel.counts[side] == nullptr) continue;

@@ -5,6 +5,7 @@
 #include "core/model/symbol_names.hpp"
 #include "core/report/json_findings.hpp"
 #include "core/report/report.hpp"
+#include "core/sass/live_registers.hpp"
 #include "core/sources/source_text.hpp"
 #include "core/support/parallel.hpp"
 
@@ -44,10 +45,12 @@ Json lines_json(const ReportRequest& request, const KernelCounts& counts, const 
 
 Json instructions_json(const KernelCounts& counts, const Profile& profile) {
   const Code& code = counts.kernel().code;
+  const std::vector<std::uint8_t> live = live_registers(code, FlowGraph(code, {}));
   Json instructions = Json::array();
   for (std::uint32_t i = 0; i < code.size(); ++i) {
     Json& out = instructions.emplace_back(chain_json(code, i, profile));
     out["sass"] = code.sass[i].empty() ? Json() : Json(code.sass[i]);
+    out["live_registers"] = code.sass[i].empty() ? Json() : Json(live[i]);
     add_counts(out, counts.of(i));
     out["active_histogram"] = histogram_json(counts.kernel(), std::span(&i, 1));
   }

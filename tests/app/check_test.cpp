@@ -1,6 +1,7 @@
 // `lanescope check` and `lanescope diff` as whole commands.
 
 #include "core/json/writer.hpp"
+#include "core/support/text.hpp"
 #include "tests/support/workspace.hpp"
 
 namespace lanescope::test {
@@ -51,6 +52,24 @@ TEST_F(Check, DiffGivesJson) {
   EXPECT_EQ(kernel.at("verdicts").at("warp_execution_efficiency"), "better");
   EXPECT_TRUE(kernel.at("new").at("seconds").is_null());
   EXPECT_EQ(kernel.at("lines").at(0).at("old").at("text"), kernel.at("lines").at(0).at("new").at("text"));
+}
+
+TEST_F(Check, DiffComparesAnyTwoKernels) {
+  EXPECT_THAT(shell("lanescope diff zoo zoo --old-kernel if_else --new-kernel uniform").out,
+              testing::ContainsRegex("if_else → uniform: better.*Warp instructions +1,008 +104 "));
+  const Outcome ambiguous = shell("lanescope diff zoo zoo --old-kernel calls --new-kernel uniform");
+  EXPECT_EQ(ambiguous.status, 2);
+  EXPECT_THAT(ambiguous.err, AllOf(HasSubstr("calls_a"), HasSubstr("calls_b")));
+}
+
+TEST_F(Check, MarkdownKeepsNamesAsTextAndLeadsWithTheSpeedUp) {
+  EXPECT_THAT(shell("lanescope report zoo --format markdown --kernel uneven").out,
+              AllOf(HasSubstr("### Uneven loop: zoo.cu:48 in uneven\\_loop"), HasSubstr("- **Try:** "),
+                    HasSubstr("| 1,400 | 46.9% |")));
+  const std::string diff = shell_words({"lanescope", "diff", in_project("resources/examples/spmv.lanescope"),
+                                        in_project("resources/examples/fixed/spmv.lanescope"), "--format"});
+  EXPECT_THAT(shell(diff + " markdown").out, HasSubstr("### multiply: better, 8.8 times as fast"));
+  EXPECT_NEAR(nlohmann::json::parse(shell(diff + " json").out)["kernels"][0]["speed_up"].get<double>(), 8.8, 0.05);
 }
 
 }  // namespace

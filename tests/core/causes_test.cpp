@@ -239,24 +239,25 @@ TEST(Findings, ShrinkOnceTheirAdviceIsTaken) {
 TEST(Explanations, GiveTheReasonInOneSentenceAndLinkToTheCause) {
   const Profile flow = load_profile(recorded("flow.lanescope"));
   const Explanation body = explain_line(flow, "one_long_thread", 22);
-  EXPECT_THAT(body.details, testing::ContainsRegex("^9[4-7]% are inactive: they have left the loop on flow.cu:21 and"));
+  EXPECT_THAT(body.details(),
+              testing::ContainsRegex("^9[4-7]% are inactive: they have left the loop on flow.cu:21 and"));
   ASSERT_EQ(body.causes.size(), 1U);
   EXPECT_EQ(place_of(kernel_named(flow, "one_long_thread").code, std::get<std::uint32_t>(body.causes[0].target))->line,
             21U);
   EXPECT_THAT(explain_line(flow, "one_long_thread", 21).affected.at(0).text, testing::StartsWith("flow.cu:22"));
-  EXPECT_THAT(explain_line(flow, "nested_branches", 9).details, testing::StartsWith("About "));
-  EXPECT_THAT(explain_line(flow, "blocks_of_one", 9).details, HasSubstr("97% are inactive: the block size"));
+  EXPECT_THAT(explain_line(flow, "nested_branches", 9).details(), testing::StartsWith("About "));
+  EXPECT_THAT(explain_line(flow, "blocks_of_one", 9).details(), HasSubstr("97% are inactive: the block size"));
 }
 
 TEST(Explanations, FitTheLine) {
   EXPECT_EQ(explain_line(zoo(), "uniform", 13).headline, "All 32 threads work");
   EXPECT_EQ(explain_line(zoo(), "uneven_loop", 49).headline, "17.0 of 32 threads work, on average");
-  EXPECT_THAT(explain_line(zoo(), "uneven_loop", 48).details, HasSubstr("diverged 248 times, which is 97%"));
-  EXPECT_THAT(explain_line(zoo(), "partial_warp", 17).details,
+  EXPECT_THAT(explain_line(zoo(), "uneven_loop", 48).details(), HasSubstr("diverged 248 times, which is 97%"));
+  EXPECT_THAT(explain_line(zoo(), "partial_warp", 17).details(),
               AllOf(HasSubstr("blocks of 48"), Not(HasSubstr("branch"))));
-  EXPECT_THAT(explain_line(zoo(), "predicated", 41).details,
+  EXPECT_THAT(explain_line(zoo(), "predicated", 41).details(),
               AllOf(HasSubstr("the condition on zoo.cu:41 is false"), Not(HasSubstr("inactive"))));
-  EXPECT_THAT(explain_line(zoo(), "calls_b", 54).details, HasSubstr("wastes nothing"));
+  EXPECT_THAT(explain_line(zoo(), "calls_b", 54).details(), HasSubstr("wastes nothing"));
 }
 
 }  // namespace

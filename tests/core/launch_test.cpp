@@ -60,7 +60,9 @@ TEST(Launches, OccupancyNamesItsLimitItsWavesAndWhatWouldHelp) {
 }
 
 TEST(Launches, FindingsCanBeRankedByTime) {
-  Profile profile = example("reduction");
+  Profile profile = zoo();
+  for (Kernel& kernel : profile.kernels)
+    kernel.shapes[0].shape.counters = {{counter::launches, 1}, {counter::nanoseconds, 1000}};
   const std::vector<Finding> by_loss = Survey(profile).findings(threads::topic());
   ASSERT_NE(by_loss.front().kernel, by_loss.back().kernel);
   profile.kernels[by_loss.back().kernel].shapes[0].shape.counters[counter::nanoseconds] *= 1000;

@@ -51,9 +51,9 @@ void expect_strides_as_arithmetic_gives(const Profile& profile) {
 void expect_accesses_to_be_judged_against_their_ideal(const Profile& profile) {
   const LineOf update(profile, "cache_update", 10);
   EXPECT_EQ(update.explained(shared::topic()).headline, "2-way bank conflict");
-  EXPECT_THAT(update.explained(shared::topic()).details,
+  EXPECT_THAT(update.explained(shared::topic()).details(),
               HasSubstr("Loads take 2 wavefronts where 1 would do. Stores take 2 wavefronts where 1 would do."));
-  EXPECT_EQ(update.explained(global::topic()).details, "Loads take 4 sectors, the fewest that would do.");
+  EXPECT_EQ(update.explained(global::topic()).details(), "Loads take 4 sectors, the fewest that would do.");
   EXPECT_EQ(LineOf(profile, "global_copy<2>", 17).explained(global::topic()).headline,
             "Uses half of the bytes it fetches");
   EXPECT_EQ(LineOf(profile, "misaligned", 53).explained(global::topic()).headline, "Uses 80% of the bytes it fetches");

@@ -55,6 +55,7 @@ TEST(Report, JsonGivesCausesBranchesAndFindings) {
   EXPECT_EQ(
       kernel.at("causes"),
       json::parse(R"([{"kind": "loop", "inactive": 153675, "exact": true, "offset": 352, "pattern": null, "lanes": null,
+      "form": null, "by_design": false,
       "file": "/tmp/zoo/zoo_util.cuh", "line": 8, "inlined_at": [{"file": "/tmp/zoo/zoo.cu", "line": 61}]}])"));
   EXPECT_EQ(kernel.at("predication").at(0).at("line"), 3);
   EXPECT_EQ(kernel.at("branches").at(1).at("divergent"), 104);

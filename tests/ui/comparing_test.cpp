@@ -1,4 +1,7 @@
+#include <QInputDialog>
+
 #include "core/profile/profile_file.hpp"
+#include "core/support/text.hpp"
 #include "tests/ui/window_driver.hpp"
 
 namespace lanescope::test {
@@ -40,6 +43,22 @@ TEST_F(ComparingInWindow, TakesKernelsThatAreMissingUnmeasuredOrWithoutLines) {
       EXPECT_FALSE(window_->grab().isNull());
     }
   }
+}
+
+TEST_F(ComparingInWindow, TakesTwoKernelsOfOneProfile) {
+  start_with(recorded("zoo.lanescope"));
+  click_entry("Kernels", "uniform");
+  click_action("Compare with another kernel…");
+  find<QInputDialog>().findChild<QComboBox*>()->setCurrentText("if_else");
+  find<QInputDialog>().accept();
+  EXPECT_THAT(summary(), testing::StartsWith("if_else → uniform: better"));
+
+  const std::string zoo = recorded("zoo.lanescope");
+  ASSERT_EQ(shell(shell_words({"lanescope", "export", zoo, "--baseline", zoo, "--old-kernel", "if_else", "--kernel",
+                               "uniform", "-o", "two.svg"}))
+                .err,
+            "");
+  EXPECT_THAT(read_file("two.svg"), HasSubstr("if_else → uniform"));
 }
 
 TEST_F(ComparingInWindow, IsOneClickAwayAfterRunAgain) {

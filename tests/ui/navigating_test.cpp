@@ -1,6 +1,7 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QInputDialog>
+#include <QTextBrowser>
 #include <random>
 
 #include "core/profile/profile_file.hpp"
@@ -174,6 +175,58 @@ TEST_F(Navigating, HotRowsComeInTheOrderOfTheirLosses) {
   EXPECT_THAT(marked_in("Source"), ElementsAre("77"));
   press(Qt::SHIFT | Qt::Key_F8);
   EXPECT_THAT(marked_in("Source"), ElementsAre("76"));
+}
+
+TEST_F(Navigating, TheFirstStepToAHotRowGoesToTheWorstAndTheCodeHasTheFocus) {
+  start_with(in_project("resources/examples/spmv.lanescope"));
+  EXPECT_EQ(window_->focusWidget(), &find("Source"));
+  EXPECT_THAT(marked_in("Source"), ElementsAre("24"));
+  press(Qt::Key_F8);
+  EXPECT_THAT(marked_in("Source"), ElementsAre("25"));
+  EXPECT_THAT(find("Source").accessibleDescription().toStdString(), testing::StartsWith("25 55.6% "));
+  press(Qt::Key_F8);
+  EXPECT_THAT(marked_in("Source"), ElementsAre("24"));
+}
+
+TEST_F(Navigating, AClickOnARegisterMarksWhereItIsSetAndUsed) {
+  start_with(in_project("resources/examples/spmv.lanescope"));
+  click_row("SASS", "0290");  // FFMA R11, R4, R10, R11
+  auto& pane = find<ui::ListingView>("SASS");
+  const int row = pane.listing()->current.value();
+  const ui::ListingPainter painter(*pane.listing(), ui::Theme::light());
+  QPoint point = pane.row_rect(row).topLeft() + QPoint(0, 4);
+  while (painter.letter_at(row, point.x()) <= pane.listing()->text(row).indexOf("R10")) ++point.rx();
+  QTest::mouseClick(pane.viewport(), Qt::LeftButton, {}, point);
+  EXPECT_THAT(marked_in("SASS"), ElementsAre("0200", "0290"));
+
+  click_action("Live registers");
+  EXPECT_EQ(pane.listing()->columns.back().text(row).toStdString(), "13");
+  click_row("SASS", "0200");
+  EXPECT_EQ(pane.listing()->columns.back().text(pane.listing()->current.value()).toStdString(), "▲ 15");
+}
+
+TEST_F(Navigating, AFindingsPartsAppearOnAClick) {
+  start_with(recorded("irregular.lanescope"));
+  const QAbstractItemModel& list = *find<QListView>("Findings").model();
+  const int closed = list.rowCount();
+  click_entry("Findings", "A run for each thread");
+  EXPECT_EQ(list.rowCount(), closed + 3);
+  click_entry("Findings", "irregular.cu:77");
+  EXPECT_THAT(marked_in("Source"), ElementsAre("77"));
+}
+
+TEST_F(Navigating, TheListsAndAPaneCanBeHiddenAndMatchesAreCounted) {
+  press(Qt::Key_F9);
+  click_action("SASS only");
+  EXPECT_FALSE(find("Findings").isVisible() || find("Source").isVisible());
+  click_action("Side by side");
+  start_with(in_project("resources/examples/spmv.lanescope"));
+  press(Qt::CTRL | Qt::Key_F);
+  type_into("Find", "row_start");
+  QTest::keyClick(&find("Find"), Qt::Key_Return);
+  EXPECT_THAT(text_of("Find result"), testing::MatchesRegex("[0-9] of [0-9] lines"));
+  click_action("Keys");
+  EXPECT_THAT(find<QTextBrowser>("Keys").toPlainText().toStdString(), HasSubstr("F8\nNext hot row"));
 }
 
 TEST_F(Navigating, ARangeShowsItsTotalsAndIsCopiedAsText) {

@@ -1,4 +1,5 @@
 #include "core/profile/profile_file.hpp"
+#include "core/support/text.hpp"
 #include "tests/ui/window_driver.hpp"
 
 namespace lanescope::test {
@@ -52,6 +53,14 @@ TEST_F(RecordingInWindow, RecordsClicksAndExports) {
   fake_the_gpu();
   EXPECT_FALSE(record_zoo_click_a_line_and_export("./replay").isNull());
   EXPECT_EQ(load_profile("replay.lanescope").kernels.size(), 12U);
+}
+
+TEST_F(RecordingInWindow, APythonScriptIsRunByPython) {
+  replace_file("train.py", "import torch\n");
+  start();
+  drop(fs::absolute("train.py"));
+  EXPECT_EQ(find<QLineEdit>("Executable").text(), "python3");
+  EXPECT_EQ(find<QLineEdit>("Arguments").text().toStdString(), shell_words({fs::absolute("train.py")}));
 }
 
 TEST_F(RecordingInWindow, ADroppedProgramGetsItsArgumentsFolderAndEnvironment) {
@@ -136,7 +145,7 @@ TEST_F(RecordingInWindow, AMachineWithoutAGpuRecordsOnAHostAndStopsThere) {
   type_into("Environment", "A=it's");
   press_record();
   EXPECT_THAT(text_of("Problem"), HasSubstr("This machine cannot record"));
-  type_into("Host", "gpu");
+  type_into("Remote machine", "gpu");
   for (int run = 0; run < 2; ++run) {
     run == 0 ? press_record() : click_action("Run again");
     wait_until([&] { return output() == "a  b it's\n"; });

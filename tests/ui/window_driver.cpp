@@ -4,6 +4,7 @@
 #include <QApplication>
 #include <QDialogButtonBox>
 #include <QFileDialog>
+#include <QMenu>
 #include <QMimeData>
 #include <QScrollBar>
 #include <QToolBar>
@@ -29,9 +30,10 @@ void WindowDriver::start_with(const fs::path& profile) {
 }
 
 QAction& WindowDriver::action(const QString& text) const {
-  const QList<QAction*> actions = find<QToolBar>().actions();
+  QList<QAction*> actions = find<QToolBar>().actions();
+  for (const QMenu* menu : window_->findChildren<QMenu*>()) actions += menu->actions();
   const auto found = std::ranges::find_if(actions, [&](QAction* each) { return each->text().remove('&') == text; });
-  if (found == actions.end()) throw std::runtime_error("The tool bar has no " + text.toStdString());
+  if (found == actions.end()) throw std::runtime_error("The window has no action " + text.toStdString());
   return **found;
 }
 
@@ -60,7 +62,8 @@ void WindowDriver::wait_for_profile() const {
 }
 
 void WindowDriver::click_action(const QString& text) const {
-  QTest::mouseClick(find<QToolBar>().widgetForAction(&action(text)), Qt::LeftButton);
+  QWidget* button = find<QToolBar>().widgetForAction(&action(text));
+  button != nullptr ? QTest::mouseClick(button, Qt::LeftButton) : action(text).trigger();
 }
 
 void WindowDriver::click_entry(const QString& list, const QString& title) const {

@@ -22,6 +22,8 @@ struct Theme {
   QColor faint_text;
   QColor current_row;
   QColor related_row;
+  QColor edited_row;  // in a comparison
+  QColor marked_text;
   QColor hover;
   QColor working;
   QColor predicated_off;

@@ -8,8 +8,10 @@ namespace lanescope::ui {
 
 // Made on a worker thread, as its profiles are.
 struct OpenComparison {
-  OpenComparison(std::shared_ptr<const OpenProfile> old, std::shared_ptr<const OpenProfile> recent)
-      : profiles{std::move(old), std::move(recent)}, comparison(profiles[before]->survey, profiles[after]->survey) {}
+  OpenComparison(std::shared_ptr<const OpenProfile> old, std::shared_ptr<const OpenProfile> recent,
+                 const std::optional<Both<std::size_t>>& only = {})
+      : profiles{std::move(old), std::move(recent)},
+        comparison(profiles[before]->survey, profiles[after]->survey, only) {}
 
   Both<std::shared_ptr<const OpenProfile>> profiles;
   Comparison comparison;

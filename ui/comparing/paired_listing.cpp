@@ -45,6 +45,7 @@ PairedListing::PairedListing(const Comparison& comparison, const ComparedKernel&
     if (kernel.is_in_both() && (line->pair.is_edited || !line->pair.places[1 - side])) related.push_back(row);
     label_length = std::max(label_length, static_cast<int>(QString::number(line->pair.places[side]->line).size()));
   }
+  related_tint = &Theme::edited_row;
   label_title = "Line";
   text_title = qt(profile_.sources[first_file_of(kernel, side)].short_path);
   add_columns(kernel);

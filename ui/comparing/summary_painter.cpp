@@ -52,7 +52,7 @@ SummaryPainter::SummaryPainter(const ComparisonScene& scene, int width)
   height_ = std::max(table_.bottom(), words_area_.bottom()) + summary_margin;
 }
 
-QString SummaryPainter::title() const { return qt(printable(scene_.kernel.name)) + ": " + qt(scene_.kernel.verdict()); }
+QString SummaryPainter::title() const { return qt(headline_of(scene_.kernel)); }
 
 QString SummaryPainter::text() const {
   QStringList lines{title()};
@@ -86,11 +86,9 @@ void SummaryPainter::paint_table(QPainter& painter, const Theme& theme) const {
     top += line_;
     paint_cell(0, change.measure->title, theme.text);
     for (const Side side : {before, after})
-      paint_cell(1 + side,
-                 scene_.kernel.counts[side] == nullptr ? "–" : describe_value(*change.measure, change.values[side]),
-                 theme.text);
+      paint_cell(1 + side, describe_side(scene_.kernel, change, side), theme.text);
     if (change.describe().empty()) continue;
-    paint_cell(3, change.describe() + ", " + std::string(change.verdict_name()),
+    paint_cell(3, change.describe_with_verdict(),
                change.verdict() == Change::Verdict::better ? theme.better : theme.worse, heading_font());
   }
 }

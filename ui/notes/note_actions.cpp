@@ -3,6 +3,7 @@
 #include <QInputDialog>
 #include <QMessageBox>
 #include <QPlainTextEdit>
+#include <QShortcut>
 
 #include "ui/basics/file_dialogs.hpp"
 
@@ -52,7 +53,8 @@ void NoteActions::edit_note() {
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setOption(QInputDialog::UsePlainTextEditForTextInput);
   dialog->setWindowTitle("Note on " + scene.describe_place(*place));
-  dialog->setLabelText("Leave it empty to remove the note.");
+  dialog->setLabelText("Ctrl+Enter saves the note. Leave it empty to remove it.");
+  new QShortcut(Qt::CTRL | Qt::Key_Return, dialog, [dialog] { dialog->accept(); });
   dialog->setTextValue(notebook_.text_at(*place));
   dialog->findChild<QPlainTextEdit*>()->setLineWrapMode(QPlainTextEdit::WidgetWidth);
   connect(dialog, &QInputDialog::textValueSelected, this, [this, note = *place](const QString& text) mutable {

@@ -8,6 +8,7 @@ namespace {
 
 constexpr int panel_margin = 12;
 constexpr double headline_scale = 1.2;
+constexpr const char* widest_label = "Caused by";
 
 bool has_bar(const Activity& activity) { return activity.counts && activity.topic->whole(*activity.counts) > 0; }
 
@@ -22,15 +23,20 @@ struct ActivityLayout {
     const int words_left = has_bar(activity) ? warp.right() + 2 * panel_margin : inner.left();
     // In a narrow panel the words are cut off, rather than wrapped into a column that is taller than the screen.
     headline = {words_left, warp.top(), std::max(inner.right() - words_left, 14 * line), line};
-    details = QFontMetrics(text_font())
-                  .boundingRect({words_left, numbers.top() + 2, headline.width(), 0}, Qt::TextWordWrap,
-                                qt(activity.explanation.details));
-    details.setWidth(headline.width());
-    words_bottom = details.bottom() + 4;
+    const QFontMetrics metrics(text_font());
+    const int indent = activity.explanation.remedy.empty() ? 0 : metrics.horizontalAdvance(widest_label) + panel_margin;
+    words_bottom = numbers.top();
+    for (const auto& [label, text] : activity.explanation.rows()) {
+      if (indent > 0) labels.emplace_back(QRect(words_left, words_bottom, indent, line), qt(label));
+      const QRect room(words_left + indent, words_bottom + 2, headline.width() - indent, 0);
+      paragraphs.emplace_back(room.adjusted(0, 0, 0, metrics.boundingRect(room, Qt::TextWordWrap, qt(text)).height()),
+                              qt(text));
+      words_bottom = paragraphs.back().first.bottom() + 3;
+    }
     for (const auto& [label, all] :
          {std::pair("Caused by", &activity.explanation.causes), {"Idles", &activity.explanation.affected}}) {
       if (all->empty()) continue;
-      place_links(label, *all, {headline.left(), words_bottom, headline.width(), line}, "Caused by");
+      place_links(label, *all, {headline.left(), words_bottom, headline.width(), line}, widest_label);
       words_bottom += line;
     }
     // Beside the title, where they cost no height.
@@ -46,11 +52,11 @@ struct ActivityLayout {
     bottom = std::max(activity.explanation.charts ? charts.bottom() : numbers_bottom, words_bottom) + panel_margin - 2;
   }
 
-  // As many as fit on the row, after room for `widest_label`. Returns where they end.
-  int place_links(const char* label, const std::vector<Link>& all, const QRect& row, const char* widest_label) {
+  // As many as fit on the row, after room for the `widest` label. Returns where they end.
+  int place_links(const char* label, const std::vector<Link>& all, const QRect& row, const char* widest) {
     const QFontMetrics metrics(text_font());
     labels.emplace_back(row, label);
-    int left = row.left() + metrics.horizontalAdvance(widest_label) + panel_margin;
+    int left = row.left() + metrics.horizontalAdvance(widest) + panel_margin;
     for (const Link& link : all) {
       const QRect area(left, row.top(), metrics.horizontalAdvance(qt(link.text)) + 2, row.height());
       if (area.right() > row.right() && &link != all.data()) break;
@@ -66,7 +72,7 @@ struct ActivityLayout {
   QRect numbers;  // the first of three rows
   QRect charts;
   QRect headline;
-  QRect details;
+  std::vector<std::pair<QRect, QString>> paragraphs;
   std::vector<std::pair<QRect, QString>> labels;
   std::vector<PlacedLink> links;
   int words_bottom;
@@ -123,7 +129,7 @@ void paint_activity(QPainter& painter, const QRect& area, const Activity& activi
   if (activity.explanation.charts) paint_distribution(painter, layout.charts, *activity.explanation.charts, theme);
   paint_text(painter, layout.headline, qt(activity.explanation.headline), heading_font(headline_scale), theme.text);
   painter.setFont(text_font());
-  painter.drawText(layout.details, Qt::TextWordWrap, qt(activity.explanation.details));
+  for (const auto& [room, text] : layout.paragraphs) painter.drawText(room, Qt::TextWordWrap, text);
   for (const auto& [row, label] : layout.labels) paint_text(painter, row, label, text_font(), theme.faint_text);
   QFont underlined = text_font();
   underlined.setUnderline(true);

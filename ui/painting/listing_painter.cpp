@@ -80,6 +80,12 @@ QString ListingPainter::tooltip(int row, int x) const {
   return x < text_left_ ? "Branches that were taken. The red ones diverged." : listing_.about_text(row);
 }
 
+int ListingPainter::letter_at(int row, int x) const {
+  QTextLayout layout(listing_.text(row), font_);
+  lay_out(layout);
+  return x < text_left_ ? -1 : layout.lineAt(0).xToCursor(x - text_left_, QTextLine::CursorOnCharacter);
+}
+
 void ListingPainter::paint_header(QPainter& painter, const QRect& area) const {
   painter.fillRect(area, theme_.panel);
   painter.fillRect(area.left(), area.bottom(), area.width(), 1, theme_.rule);
@@ -97,7 +103,7 @@ void ListingPainter::paint_row(QPainter& painter, const QRect& area, int row, in
   if (listing_.selection().contains(row) || listing_.stepped_to == row) {
     painter.fillRect(area, theme_.current_row);
   } else if (std::ranges::binary_search(listing_.related, row)) {
-    painter.fillRect(area, theme_.related_row);
+    painter.fillRect(area, theme_.*listing_.related_tint);
   }
   paint_text(painter, label_.in(area), listing_.label(row), font_, theme_.faint_text, Qt::AlignRight);
 
@@ -107,7 +113,13 @@ void ListingPainter::paint_row(QPainter& painter, const QRect& area, int row, in
   if (listing_.is_cause(row)) paint_cause_mark(painter, mark_.in(area), theme_);
 
   QTextLayout layout(listing_.text(row), font_);
-  layout.setFormats(listing_.formats(row, theme_.dark));
+  QList<QTextLayout::FormatRange> formats = listing_.formats(row, theme_.dark);
+  for (const auto& [start, length, is_underlined] : listing_.marks_on(row)) {
+    QTextCharFormat& format = formats.emplace_back(QTextLayout::FormatRange{start, length, {}}).format;
+    format.setBackground(theme_.marked_text);
+    format.setFontUnderline(is_underlined);
+  }
+  layout.setFormats(formats);
   lay_out(layout);
   painter.save();
   painter.setClipRect(area.adjusted(text_left_, 0, 0, 0), Qt::IntersectClip);

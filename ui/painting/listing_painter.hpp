@@ -18,6 +18,9 @@ class ListingPainter {
   // What a cell means. A row of -1 is the header.
   [[nodiscard]] QString tooltip(int row, int x) const;
 
+  // The letter of the row's text that stands at `x`, if the text is not scrolled.
+  [[nodiscard]] int letter_at(int row, int x) const;
+
   // Only the text moves with `scrolled`: the bars stay in view.
   void paint(QPainter& painter, const QRect& area, RowRange positions, int scrolled = 0) const;
 

@@ -69,7 +69,7 @@ RecordDialog::RecordDialog(QWidget* parent) : QDialog(parent) {
   remote_lanescope_->setPlaceholderText("lanescope, if it is on the PATH there");
 
   auto* form = new QFormLayout;
-  add_field(*form, "H&ost", host_);
+  add_field(*form, "Rem&ote machine", host_);
   add_field(*form, "Lanescope &there", remote_lanescope_);
   add_field(*form, "&Executable", program_, QFileDialog::ExistingFile);
   add_field(*form, "&Arguments", arguments_);
@@ -103,6 +103,7 @@ void RecordDialog::require_host(const QString& why) {
 }
 
 void RecordDialog::set_program(const QString& path) {
+  if (is_python_script(path.toStdString())) return set_command({"python3", path.toStdString()}, QFileInfo(path).path());
   if (path != program()) set_command({path.toStdString()}, {});
 }
 

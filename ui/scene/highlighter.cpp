@@ -47,6 +47,7 @@ class Highlighter::Engine : public syntax::AbstractHighlighter {
     }
 
     wanted_ = true;
+    is_dark_ = dark;
     colors_ = repository().defaultTheme(dark ? syntax::Repository::DarkTheme : syntax::Repository::LightTheme);
     ranges_.clear();
     highlightLine(QStringView(text_(line)), states_[line - first_]);
@@ -58,7 +59,9 @@ class Highlighter::Engine : public syntax::AbstractHighlighter {
     // Coloured punctuation would compete with the bars.
     if (!wanted_ || format.isDefaultTextStyle(colors_) || format.textStyle() == syntax::Theme::Operator) return;
     QTextCharFormat style;
-    style.setForeground(format.textColor(colors_));
+    // The library's dark theme has built-in names in the grey of code that never ran.
+    const bool is_grey = is_dark_ && format.textStyle() == syntax::Theme::BuiltIn;
+    style.setForeground(is_grey ? QColor(0xd2a8ff) : format.textColor(colors_));
     if (format.isBold(colors_)) style.setFontWeight(QFont::Bold);
     ranges_.append({offset, length, style});
   }
@@ -69,6 +72,7 @@ class Highlighter::Engine : public syntax::AbstractHighlighter {
   int first_ = 0;
   std::vector<syntax::State> states_{1};  // at the start of each line, from `first_` on
   bool wanted_ = false;
+  bool is_dark_ = false;
   syntax::Theme colors_;
   QList<QTextLayout::FormatRange> ranges_;
 };

@@ -7,6 +7,7 @@
 #include "core/analysis/notices.hpp"
 #include "core/model/symbol_names.hpp"
 #include "core/support/text.hpp"
+#include "ui/scene/register_marks.hpp"
 
 namespace lanescope::ui {
 namespace {
@@ -176,6 +177,18 @@ void KernelScene::follow(const Link& link) {
   select_at({.file = place->file, .from = place->line});
 }
 
+void KernelScene::mark_register(int row, int letter) {
+  sass_.marks = register_marks(sass_, kernel().code, row, letter);
+  if (sass_.marks.empty()) return;
+  sass_.related.assign_range(sass_.marks | std::views::keys);
+  for (const int each : sass_.related) sass_.folds.open(each);
+}
+
+void KernelScene::seek(const QString& text) {
+  sought_ = text;
+  for (Listing* listing : listings()) listing->sought = text;
+}
+
 void KernelScene::step_through_code() {
   for (Listing* listing : listings()) {
     if (listing != source_.get()) listing->step_through_related();
@@ -220,6 +233,7 @@ void KernelScene::show_file(std::uint32_t file) {
   source_ = std::make_unique<SourceListing>(profile(), counts_, file, options_.inlining, row_topic_, marked_);
   listings_[Pane::source] = source_.get();
   source_->set_look(look_);
+  source_->sought = sought_;
   place_callouts();
 }
 
@@ -227,6 +241,7 @@ void KernelScene::mark_lines(RowRange source_rows) {
   for (Listing* listing : listings()) {
     listing->current = listing->anchor = listing->stepped_to = std::nullopt;
     listing->related.clear();
+    listing->marks.clear();
   }
   if (source_rows.count == 0) return;
   for (int row = source_rows.first; row <= source_rows.last(); ++row) source_->related.push_back(row);

@@ -77,6 +77,10 @@ class KernelScene {
 
   // It marks the matching rows of the other panes too. With `extend`, it selects all from where the selection began.
   void select_row(Pane pane, int row, bool extend = false);
+  // If a register stands at this letter of the SASS.
+  void mark_register(int row, int letter);
+  // It is marked in all panes.
+  void seek(const QString& text);
   // Shows the next stretch of the selected line's code.
   void step_through_code();
   // In the user's own code, or the instruction itself if it has no line.
@@ -113,6 +117,7 @@ class KernelScene {
   SassListing sass_;
   PerPane<Listing*> listings_{};
   Look look_;
+  QString sought_;
   Activity activity_;
   std::vector<Note> notes_;
 };

@@ -1,5 +1,6 @@
 #include "ui/scene/listing.hpp"
 
+#include "core/sass/live_registers.hpp"
 #include "core/support/text.hpp"
 #include "ui/basics/strings.hpp"
 
@@ -72,7 +73,29 @@ void Listing::set_look(const Look& look) {
     columns.push_back({qt(column->title), qt(column->meaning), static_cast<int>(letters),
                        [this, column](int row) { return qt(column->text(counts(row).value())); }});
   }
+  if (look.shows_live_registers && code_.has_sass()) add_live_registers();
   folds = look.folds_cold_code ? cold_stretches(*this) : Folds();
+}
+
+void Listing::add_live_registers() {
+  if (live_registers_.empty()) live_registers_ = live_registers(code_, FlowGraph(code_, {}));
+  const auto text = [this, peak = std::ranges::max(live_registers_)](int row) {
+    std::uint8_t most = 0;
+    for (const std::uint32_t i : instructions_in({row, 1})) most = std::max(most, live_registers_[i]);
+    return (most == peak ? "▲ " : "") + QString::number(most);
+  };
+  columns.push_back(
+      {"Live", "The most registers that hold a value here. ▲ marks the kernel's peak, which sets how many it needs.", 5,
+       text});
+}
+
+std::vector<TextMark> Listing::marks_on(int row) const {
+  std::vector<TextMark> found = marks.contains(row) ? marks.at(row) : std::vector<TextMark>();
+  const QString letters = sought.isEmpty() ? QString() : text(row);
+  for (qsizetype at = 0; !letters.isEmpty() && (at = letters.indexOf(sought, at, Qt::CaseInsensitive)) >= 0;
+       at += sought.size())
+    found.push_back({static_cast<int>(at), static_cast<int>(sought.size())});
+  return found;
 }
 
 QString Listing::describe(const Fold& fold) const {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/topics/all_topics.hpp"
+#include "ui/basics/theme.hpp"
 #include "ui/scene/folds.hpp"
 #include "ui/scene/highlighter.hpp"
 
@@ -33,10 +34,19 @@ struct RowColumn {
   std::function<QString(int row)> text;  // for a row that ran
 };
 
+// Some letters of a row that stand out.
+struct TextMark {
+  int start = 0;
+  int length = 0;
+  bool is_underlined = false;
+};
+using TextMarks = std::map<int, std::vector<TextMark>>;  // by row
+
 // What the user has chosen to see of every listing.
 struct Look {
   NumberColumns columns;
   bool folds_cold_code = false;
+  bool shows_live_registers = false;
 };
 
 class Listing {
@@ -61,6 +71,7 @@ class Listing {
   [[nodiscard]] QList<QTextLayout::FormatRange> formats(int row, bool dark) const {
     return highlighter_.formats(row, dark);
   }
+  [[nodiscard]] std::vector<TextMark> marks_on(int row) const;
   [[nodiscard]] RowRange selection() const;
   // The row to bring into view: the current one, or one that is related.
   [[nodiscard]] std::optional<int> focus() const;
@@ -97,10 +108,13 @@ class Listing {
   std::optional<int> anchor;
   std::optional<int> stepped_to;  // the related row to show, rather than the hottest
   std::vector<int> related;
+  QColor Theme::* related_tint = &Theme::related_row;
+  TextMarks marks;
+  QString sought;  // it is marked wherever it stands
 
  protected:
   Listing(const KernelCounts& counts, const Topic& shown, Highlighter highlighter)
-      : topic(shown), total(counts.total()), highlighter_(std::move(highlighter)) {}
+      : topic(shown), total(counts.total()), code_(counts.kernel().code), highlighter_(std::move(highlighter)) {}
 
   // For the rows that have code of their own, in order.
   void weigh_row(int row, const Counts& counts);
@@ -109,6 +123,10 @@ class Listing {
   std::set<int> causes_;  // the rows that make threads idle
 
  private:
+  void add_live_registers();
+
+  const Code& code_;
+  std::vector<std::uint8_t> live_registers_;  // by instruction, once they have been asked for
   mutable Highlighter highlighter_;
 };
 

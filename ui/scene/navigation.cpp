@@ -15,13 +15,26 @@ std::optional<int> next_row_with(const Listing& listing, const QString& text, in
   return std::nullopt;
 }
 
+QString describe_matches(const Listing& listing, const QString& text) {
+  std::uint64_t all = 0;
+  std::uint64_t so_far = 0;
+  for (int row = 0; row < listing.size(); ++row) {
+    if (listing.text(row).contains(text, Qt::CaseInsensitive)) {
+      ++all;
+      if (row <= listing.current) so_far = all;
+    }
+  }
+  return qt(grouped(so_far) + " of " + counted(all, listing.row_name));
+}
+
 std::optional<int> next_hot_row(const Listing& listing, int step) {
   auto rows = listing.lost_by_row;
   if (rows.empty()) return std::nullopt;
   std::ranges::stable_sort(rows, std::greater(), [](const auto& row) { return row.second; });
   const auto here = std::ranges::find_if(rows, [&](const auto& row) { return row.first == listing.current; });
-  return here == rows.end() ? rows.front().first
-                            : rows[(here - rows.begin() + step + std::ssize(rows)) % std::ssize(rows)].first;
+  return here == rows.end() || step == 0
+             ? rows.front().first
+             : rows[(here - rows.begin() + step + std::ssize(rows)) % std::ssize(rows)].first;
 }
 
 QString rows_as_text(const Listing& listing, RowRange rows) {

@@ -37,13 +37,15 @@ QString SassListing::label(int row) const {
   return QString::number(counts_.kernel().code.offsets[rows_[row].instruction], 16).rightJustified(4, '0');
 }
 
+int SassListing::indent_of(std::string_view sass) {
+  constexpr int predicate_width = 5;
+  return std::max(0, predicate_width - (sass.starts_with('@') ? static_cast<int>(sass.find(' ') + 1) : 0));
+}
+
 QString SassListing::text(int row) const {
   if (const Function* function = rows_[row].heading) return one_row(short_name(function->symbol) + ':');
   const std::string& sass = counts_.kernel().code.sass[rows_[row].instruction];
-  // The opcodes stand in one column, with the predicates before them.
-  constexpr qsizetype predicate_width = 5;
-  const qsizetype predicate = sass.starts_with('@') ? static_cast<qsizetype>(sass.find(' ') + 1) : 0;
-  QString text = QString(std::max<qsizetype>(0, predicate_width - predicate), ' ') + one_row(sass);
+  QString text = QString(indent_of(sass), ' ') + one_row(sass);
   const Branching branching = branching_of(counts_, std::span(&rows_[row].instruction, 1));
   return branching.divergent == 0 ? text : text + "  // diverges " + qt(percent(branching.divergence_rate()));
 }

@@ -16,6 +16,8 @@ class SassListing final : public Listing {
 
   [[nodiscard]] std::vector<std::uint32_t> instructions_in(RowRange rows) const override;
   [[nodiscard]] QString about_text(int row) const override;
+  // The spaces before it, which put the opcodes in one column, with the predicates before them.
+  static int indent_of(std::string_view sass);
   // The rows from one instruction to another.
   [[nodiscard]] RowRange rows_of(std::uint32_t from, std::uint32_t to) const;
   [[nodiscard]] std::optional<std::uint32_t> instruction_at(int row) const;

@@ -15,9 +15,9 @@ void ActivityView::show_activity(const Activity& activity) {
   activity_ = activity;
   focused_link_ = 0;
   setFixedHeight(activity_height(activity_, width()));
-  setAccessibleDescription(
-      QStringList{activity.title, activity.context, qt(activity.explanation.headline), qt(activity.explanation.details)}
-          .join('\n'));
+  setAccessibleDescription(QStringList{activity.title, activity.context, qt(activity.explanation.headline),
+                                       qt(activity.explanation.details())}
+                               .join('\n'));
   update();
 }
 

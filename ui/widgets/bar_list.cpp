@@ -24,11 +24,13 @@ class BarDelegate : public QStyledItemDelegate {
     const BarEntry& entry = list_.entry_at(index);
     if (option.state.testFlag(QStyle::State_Selected)) painter->fillRect(option.rect, theme.current_row);
 
-    const QRect inner = option.rect.adjusted(12, 6, -10, -6);
+    const QRect inner = option.rect.adjusted(entry.whole ? 28 : 12, 6, -10, -6);
+    if (entry.whole) painter->fillRect(option.rect.left() + 16, option.rect.top(), 2, option.rect.height(), theme.rule);
     const QRect upper(inner.topLeft(), QSize(inner.width(), inner.height() / 2));
     const QRect lower = upper.translated(0, upper.height());
     const int share_width = option.fontMetrics.horizontalAdvance(entry.share) + 8;
-    paint_text(*painter, upper.adjusted(0, 0, -share_width, 0), entry.title, heading_font(), theme.text);
+    paint_text(*painter, upper.adjusted(0, 0, -share_width, 0), entry.title, entry.whole ? text_font() : heading_font(),
+               theme.text);
     paint_text(*painter, upper, entry.share, text_font(), theme.text, Qt::AlignRight);
     paint_text(*painter, lower.adjusted(0, 0, entry.paint_bar ? -bar_width - 8 : 0, 0), entry.detail, text_font(),
                theme.faint_text);
@@ -68,10 +70,24 @@ QVariant BarListModel::data(const QModelIndex& index, int role) const {
   }
 }
 
+void ShownEntries::open(std::optional<int> whole) {
+  if (std::exchange(open_, whole) != whole) invalidateFilter();
+}
+
+bool ShownEntries::filterAcceptsRow(int row, const QModelIndex& parent) const {
+  const std::optional<int> whole = model_.entry(row).whole;
+  return (!whole || whole == open_) && QSortFilterProxyModel::filterAcceptsRow(whole.value_or(row), parent);
+}
+
+bool ShownEntries::lessThan(const QModelIndex& left, const QModelIndex& right) const {
+  // NOLINTNEXTLINE(readability-suspicious-call-argument): equal keys leave them in their first order
+  return left.row() < right.row() ? !QSortFilterProxyModel::lessThan(right, left)
+                                  : QSortFilterProxyModel::lessThan(left, right);
+}
+
 BarList::BarList(const QString& name) {
   setObjectName(name);
   setAccessibleName(name);
-  shown_.setSourceModel(&model_);
   shown_.setFilterRole(BarListModel::words_role);
   shown_.setFilterCaseSensitivity(Qt::CaseInsensitive);
   shown_.setSortCaseSensitivity(Qt::CaseInsensitive);
@@ -109,6 +125,7 @@ void BarList::set_entries(std::vector<BarEntry> entries, const QStringList& orde
   text_when_empty_ = text_when_empty;
   setAccessibleDescription(text_when_empty);
   marked_ = -1;
+  has_parts_ = std::ranges::any_of(entries, [](const BarEntry& entry) { return entry.whole.has_value(); });
   model_.reset(std::move(entries));
   const QString order = orders_->currentText();
   orders_->clear();
@@ -125,6 +142,8 @@ void BarList::filter(const QString& text) {
 
 void BarList::mark(int entry) {
   const QSignalBlocker blocker(this);
+  // It stays open while the user looks round in the code.
+  if (entry >= 0 && has_parts_) shown_.open(model_.entry(entry).whole.value_or(entry));
   setCurrentIndex(shown_.mapFromSource(model_.index(entry)));
   marked_ = entry;
 }

@@ -17,6 +17,8 @@ struct BarEntry {
   std::function<QString()> tooltip;
   std::function<void(QPainter&, const QRect&, const Theme&)> paint_bar;  // may be empty
   QVariantList sort_keys;                                                // one for each order, the least first
+  // A part follows its whole, has the same keys, and is shown only while one of them is marked.
+  std::optional<int> whole;
 };
 
 class BarListModel : public QAbstractListModel {
@@ -34,6 +36,21 @@ class BarListModel : public QAbstractListModel {
 
  private:
   std::vector<BarEntry> entries_;
+};
+
+class ShownEntries : public QSortFilterProxyModel {
+ public:
+  explicit ShownEntries(BarListModel& model) : model_(model) { QSortFilterProxyModel::setSourceModel(&model); }
+
+  void open(std::optional<int> whole);
+
+ protected:
+  [[nodiscard]] bool filterAcceptsRow(int row, const QModelIndex& parent) const override;
+  [[nodiscard]] bool lessThan(const QModelIndex& left, const QModelIndex& right) const override;
+
+ private:
+  const BarListModel& model_;
+  std::optional<int> open_;
 };
 
 // A list of kernels or findings, each with its bar. Entries go by their number, whatever the order on the screen.
@@ -66,10 +83,11 @@ class BarList : public QListView {
   void sort();
 
   BarListModel model_;
-  QSortFilterProxyModel shown_;
+  ShownEntries shown_{model_};
   QComboBox* orders_ = new QComboBox(this);
   QString text_when_empty_;
   int marked_ = -1;
+  bool has_parts_ = false;
 };
 
 }  // namespace lanescope::ui

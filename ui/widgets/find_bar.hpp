@@ -15,7 +15,7 @@ class FindBar : public QWidget {
 
   // With `start` in the field, unless that is empty.
   void ask(const QString& start);
-  void show_result(bool found) { result_->setText(found ? "" : "Not found"); }
+  void show_result(const QString& result) { result_->setText(result); }
 
  Q_SIGNALS:
   void wanted(const QString& text, int step);

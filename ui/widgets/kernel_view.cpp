@@ -55,9 +55,16 @@ KernelView::KernelView()
   layout->addWidget(note_area_);
   layout->addWidget(activity_);
 
-  connect(find_bar_, &FindBar::wanted, this,
-          [this](const QString& text, int step) { find_bar_->show_result(find_and_select(text, step)); });
-  connect(find_bar_, &FindBar::closed, this, [this] { panes_[scene_->active_pane()]->setFocus(); });
+  connect(find_bar_, &FindBar::wanted, this, &KernelView::find_text);
+  connect(find_bar_, &FindBar::closed, this, [this] {
+    scene_->seek({});
+    show_notes();
+    focus_selection();
+  });
+  connect(panes_[Pane::sass], &ListingView::letter_clicked, this, [this](int row, int letter) {
+    scene_->mark_register(row, letter);
+    panes_[Pane::sass]->refresh();
+  });
   locate_->setObjectName("Locate file");
   connect(locate_, &QPushButton::clicked, this, &KernelView::source_wanted);
   connect(shapes_, &QComboBox::activated, this, &KernelView::apply_options);
@@ -102,6 +109,7 @@ QWidget* KernelView::make_caption() {
 
 void KernelView::show_scene(std::shared_ptr<KernelScene> scene) {
   scene_.swap(scene);  // the old one lives until the panes have let go of it
+  is_at_hot_row_ = false;
   scene_->set_look(look_);
   scene_->set_notes(notes_);
   title_->setText(scene_->title());
@@ -122,7 +130,8 @@ void KernelView::show_scene(std::shared_ptr<KernelScene> scene) {
 }
 
 Frame KernelView::visible_frame() const {
-  return for_each_pane([this](Pane pane) { return panes_[pane]->visible_positions(); });
+  return for_each_pane(
+      [this](Pane pane) { return panes_[pane]->isHidden() ? RowRange() : panes_[pane]->visible_positions(); });
 }
 
 SceneOptions KernelView::options() const {
@@ -168,7 +177,33 @@ void KernelView::set_notes(const std::vector<Note>& notes) {
 
 void KernelView::go_to_hot_row(int step) {
   const Pane pane = scene_->active_pane();
-  if (const std::optional<int> row = next_hot_row(*scene_->listing(pane), step)) select_row(pane, *row);
+  const Listing& listing = *scene_->listing(pane);
+  const std::optional<int> worst = next_hot_row(listing, 0);
+  if (!worst) return;
+  select_row(pane, is_at_hot_row_ || listing.current == worst ? next_hot_row(listing, step).value() : *worst);
+  is_at_hot_row_ = true;
+}
+
+void KernelView::show_only(std::optional<Pane> pane) {
+  only_pane_ = pane;
+  if (scene_ != nullptr) show_scene(scene_);
+}
+
+void KernelView::set_context_menu(const QList<QAction*>& actions) {
+  for (ListingView* pane : panes_) {
+    pane->setContextMenuPolicy(Qt::ActionsContextMenu);
+    pane->addActions(actions);
+  }
+}
+
+void KernelView::find_text(const QString& text, int step) {
+  const bool is_place = text.startsWith(':');
+  scene_->seek(is_place ? QString() : text);
+  if (!find_and_select(text, step)) {
+    show_notes();
+    return find_bar_->show_result("Not found");
+  }
+  find_bar_->show_result(is_place ? QString() : describe_matches(*scene_->listing(scene_->active_pane()), text));
 }
 
 void KernelView::copy_selection() const {
@@ -242,6 +277,7 @@ void KernelView::apply_options() {
 }
 
 void KernelView::after_user_selection() {
+  is_at_hot_row_ = false;
   if (!scene_->topic().bar) return show_topic(main_topic());  // as after Find
   if (scene_->source() != nullptr && scene_->source()->file() != shown_file_) show_source();
   for (ListingView* pane : panes_) pane->show_selection();
@@ -260,7 +296,8 @@ void KernelView::list_shapes() {
 
 void KernelView::show_listing(Pane pane) {
   panes_[pane]->set_listing(scene_->listing(pane), why_no_code);
-  panes_[pane]->setVisible(scene_->listing(pane) != nullptr);  // a notice says why there is none
+  const bool is_left_out = only_pane_ && only_pane_ != pane && scene_->listing(*only_pane_) != nullptr;
+  panes_[pane]->setVisible(scene_->listing(pane) != nullptr && !is_left_out);  // a notice says why there is none
 }
 
 void KernelView::show_source() {

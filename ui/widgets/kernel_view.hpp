@@ -37,8 +37,12 @@ class KernelView : public QWidget {
   // Those of the whole profile. They stay for the scenes that follow.
   void set_notes(const std::vector<Note>& notes);
   void forget_notes() { notes_.clear(); }
+  // None shows all. One that the kernel has nothing for leaves the others.
+  void show_only(std::optional<Pane> pane);
+  void set_context_menu(const QList<QAction*>& actions);
   // These act on the pane that holds the selection.
   void ask_what_to_find(const QString& start) { find_bar_->ask(start); }
+  void focus_selection() { panes_[scene_->active_pane()]->setFocus(); }
   void go_to_hot_row(int step);
   void copy_selection() const;
 
@@ -61,11 +65,14 @@ class KernelView : public QWidget {
   void apply_options();
   void show_notes();
   void hover(Pane pane, std::optional<int> row);
+  void find_text(const QString& text, int step);
   bool find_and_select(const QString& text, int step);
   void select_row(Pane pane, int row, bool extend = false);
 
   std::shared_ptr<KernelScene> scene_;
   Look look_;
+  std::optional<Pane> only_pane_;
+  bool is_at_hot_row_ = false;  // as the last step went there
   std::optional<std::uint32_t> shown_file_;
   QLabel* title_ = one_line_label("Kernel name");
   QLabel* subtitle_ = plain_label("Kernel details");

@@ -49,13 +49,34 @@ QStringList with_time(QStringList orders, const Survey& survey) {
 
 }  // namespace
 
-void list_findings(const Survey& survey, BarList& list) {
+std::vector<ListedFinding> list_findings(const Survey& survey, BarList& list) {
+  constexpr std::size_t max_parts = 20;
   std::vector<BarEntry> entries;
-  for (const Finding& finding : survey.findings())
-    entries.push_back(entry_for(finding, survey, static_cast<int>(entries.size())));
+  std::vector<ListedFinding> listed;
+  for (const Finding& finding : survey.findings()) {
+    const auto whole = static_cast<int>(entries.size());
+    entries.push_back(entry_for(finding, survey, whole));
+    listed.push_back({&finding, finding.kernel, finding.cause.instruction});
+    if (finding.parts().size() == 1 && finding.places.size() == 1) continue;
+    for (const Finding& in_kernel : finding.parts()) {
+      const Kernel& kernel = survey.profile().kernels[in_kernel.kernel];
+      for (const Cause& part : in_kernel.places | std::views::take(max_parts + 1 - (entries.size() - whole))) {
+        const QString place = qt(describe_chain(survey.profile(), kernel, part.instruction));
+        entries.push_back({place,
+                           "in " + qt(short_name(kernel.symbol)),
+                           qt(percent(part.weighted_lost / finding.cause.weighted_lost)),
+                           [=] { return place + "\nA part of the finding above, with its share of that."; },
+                           {},
+                           entries[whole].sort_keys,
+                           whole});
+        listed.push_back({&finding, in_kernel.kernel, part.instruction});
+      }
+    }
+  }
   list.set_entries(std::move(entries),
                    with_time({"by importance", "by share of kernel", "by kind", "by kernel"}, survey),
                    survey.findings().empty() ? qt(describe_no_findings(survey)) : "");
+  return listed;
 }
 
 void list_kernels(const Survey& survey, BarList& list) {

@@ -6,7 +6,14 @@
 
 namespace lanescope::ui {
 
-void list_findings(const Survey& survey, BarList& list);
+// Where an entry leads.
+struct ListedFinding {
+  const Finding* finding;
+  std::size_t kernel;
+  std::uint32_t instruction;
+};
+
+std::vector<ListedFinding> list_findings(const Survey& survey, BarList& list);
 void list_kernels(const Survey& survey, BarList& list);
 
 }  // namespace lanescope::ui

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "ui/basics/strings.hpp"
+#include "ui/scene/navigation.hpp"
 
 namespace lanescope::ui {
 
@@ -43,6 +44,7 @@ void ListingView::refresh() {
 void ListingView::show_selection() {
   refresh();
   const std::optional<int> focus = listing_ == nullptr ? std::nullopt : listing_->focus();
+  if (focus) setAccessibleDescription(rows_as_text(*listing_, {*focus, 1}).simplified());
   if (!focus || visible_positions().contains(listing_->folds.position_of(*focus))) return;
   verticalScrollBar()->setValue(listing_->positions_around_selection(rows_that_fit()).first);
 }
@@ -78,6 +80,8 @@ void ListingView::paintEvent(QPaintEvent* /*event*/) {
   if (listing_ != nullptr) {
     const RowRange shown = visible_positions();
     painter().paint(canvas, viewport()->rect(), {shown.first, shown.count + 1}, horizontalScrollBar()->value());
+    if (hasFocus())
+      canvas.fillRect(0, painter().header_height() - 2, viewport()->width(), 2, Theme::matching(palette()).hover);
     return paint_hovered(canvas);
   }
   const Theme theme = Theme::matching(palette());
@@ -111,10 +115,15 @@ void ListingView::scrollContentsBy(int /*dx*/, int dy) {
 }
 
 void ListingView::mousePressEvent(QMouseEvent* event) {
-  const std::optional<int> row = event->button() == Qt::LeftButton ? row_at(event->pos()) : std::nullopt;
-  if (!row) return;
+  const std::optional<int> row = row_at(event->pos());
+  // The context menu is for the selection, if it is opened there.
+  if (!row || (event->button() != Qt::LeftButton && listing_->selection().contains(*row))) return;
   placed_by_user_ = true;
-  if (listing_->folds.around(*row) == nullptr) return choose(*row, event->modifiers().testFlag(Qt::ShiftModifier));
+  if (listing_->folds.around(*row) == nullptr) {
+    const int letter = painter().letter_at(*row, event->pos().x() + horizontalScrollBar()->value());
+    choose(*row, event->modifiers().testFlag(Qt::ShiftModifier));
+    return Q_EMIT letter_clicked(*row, letter);
+  }
   Q_EMIT fold_chosen(*row);
   refresh();
 }

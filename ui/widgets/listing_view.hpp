@@ -31,6 +31,7 @@ class ListingView : public QAbstractScrollArea {
   void row_chosen(int row, bool extend = false);
   void row_hovered(std::optional<int> row);
   void fold_chosen(int row);
+  void letter_clicked(int row, int letter);  // after its row was chosen
 
  protected:
   bool viewportEvent(QEvent* event) override;

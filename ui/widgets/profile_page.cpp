@@ -3,7 +3,6 @@
 #include <QBoxLayout>
 
 #include "core/findings/finding_words.hpp"
-#include "ui/widgets/list_entries.hpp"
 
 namespace lanescope::ui {
 
@@ -25,7 +24,7 @@ ProfilePage::ProfilePage() {
   addWidget(kernel_view_);
   setStretchFactor(1, 1);
   setCollapsible(1, false);
-  setSizes({21 * fontMetrics().height(), 1});
+  setSizes({18 * fontMetrics().height(), 1});
 
   connect(kernels_, &BarList::chosen, this, &ProfilePage::show_kernel);
   connect(findings_, &BarList::chosen, this, &ProfilePage::show_finding);
@@ -41,7 +40,7 @@ void ProfilePage::show_profile(std::shared_ptr<const OpenProfile> opened, bool k
   history_.clear();
   in_history_ = -1;
   filter_->clear();
-  list_findings(opened->survey, *findings_);
+  listed_ = list_findings(opened->survey, *findings_);
   list_kernels(opened->survey, *kernels_);
   opened_ = std::move(opened);
   if (place) {
@@ -55,13 +54,12 @@ void ProfilePage::show_profile(std::shared_ptr<const OpenProfile> opened, bool k
 }
 
 std::optional<Note> ProfilePage::note_for_finding() {
-  const std::vector<Finding>& findings = opened_->survey.findings();
-  const auto finding = findings_->marked() >= 0
-                           ? findings.begin() + findings_->marked()
-                           : std::ranges::find(findings, kernel_view_->scene()->kernel_index(), &Finding::kernel);
-  if (finding == findings.end()) return std::nullopt;
-  show_finding(static_cast<int>(finding - findings.begin()));
-  const FindingWords words = words_for(*finding, opened_->survey);
+  const auto entry = findings_->marked() >= 0
+                         ? listed_.begin() + findings_->marked()
+                         : std::ranges::find(listed_, kernel_view_->scene()->kernel_index(), &ListedFinding::kernel);
+  if (entry == listed_.end()) return std::nullopt;
+  show_finding(static_cast<int>(entry - listed_.begin()));
+  const FindingWords words = words_for(*entry->finding, opened_->survey);
   std::optional<Note> note = kernel_view_->scene()->selected_place();
   if (note) note->text = words.what + ' ' + words.how_much + ' ' + words.remedy;
   return note;
@@ -76,14 +74,14 @@ void ProfilePage::show_kernel(int row) {
 }
 
 void ProfilePage::show_finding(int row) {
-  const Finding& finding = opened_->survey.findings()[row];
+  const auto [finding, kernel, instruction] = listed_[row];
   findings_->mark(row);
-  kernels_->mark(static_cast<int>(std::ranges::find(opened_->survey.kernels(), finding.kernel) -
-                                  opened_->survey.kernels().begin()));
+  kernels_->mark(
+      static_cast<int>(std::ranges::find(opened_->survey.kernels(), kernel) - opened_->survey.kernels().begin()));
   SceneOptions options = kernel_view_->options();
-  options.topic = finding.topic;
-  auto scene = std::make_unique<KernelScene>(opened_, finding.kernel, options);
-  scene->select_line_of(finding.cause.instruction);
+  options.topic = finding->topic;
+  auto scene = std::make_unique<KernelScene>(opened_, kernel, options);
+  scene->select_line_of(instruction);
   kernel_view_->show_scene(std::move(scene));
   remember_place();
 }

@@ -2,8 +2,8 @@
 
 #include <QSplitter>
 
-#include "ui/widgets/bar_list.hpp"
 #include "ui/widgets/kernel_view.hpp"
+#include "ui/widgets/list_entries.hpp"
 
 namespace lanescope::ui {
 
@@ -16,6 +16,7 @@ class ProfilePage : public QSplitter {
   void show_profile(std::shared_ptr<const OpenProfile> opened, bool keep_place = false);
   // To the place before or after this one among those that the user has been to.
   void walk_history(int step);
+  void show_lists(bool shown) { widget(0)->setVisible(shown); }
   void ask_for_filter() { filter_->setFocus(); }
   [[nodiscard]] const Profile& profile() const { return opened_->profile; }
   [[nodiscard]] bool has_profile() const { return opened_ != nullptr; }
@@ -31,6 +32,7 @@ class ProfilePage : public QSplitter {
   [[nodiscard]] std::optional<Note> same_place_in(const Profile& newer) const;
 
   std::shared_ptr<const OpenProfile> opened_;
+  std::vector<ListedFinding> listed_;
   BarList* findings_ = new BarList("Findings");
   BarList* kernels_ = new BarList("Kernels");
   QLineEdit* filter_ = new QLineEdit;

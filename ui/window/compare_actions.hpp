@@ -14,11 +14,13 @@ class CompareActions : public QObject {
 
   QAction* const compare = new QAction(this);
   QAction* const choose = new QAction("Compare &with…", this);
+  QAction* const choose_kernel = new QAction("Compare with another &kernel…", this);
 
  private:
   void set_baseline(const std::shared_ptr<const OpenProfile>& baseline);
   void toggle();
   void choose_baseline();
+  void choose_other_kernel();
   void show_comparison(const std::function<std::shared_ptr<const OpenProfile>()>& get_baseline);
 
   Pages& pages_;

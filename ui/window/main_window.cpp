@@ -11,6 +11,7 @@
 #include "core/record/program_check.hpp"
 #include "ui/basics/file_dialogs.hpp"
 #include "ui/export/export_dialog.hpp"
+#include "ui/window/help_menu.hpp"
 #include "ui/window/sources_dialog.hpp"
 
 namespace lanescope::ui {
@@ -45,6 +46,7 @@ MainWindow::MainWindow() {
   add_edit_menu();
   view_.add_to(*menuBar()->addMenu("&View"));
   add_go_menu();
+  add_help_menu(*menuBar());
   pages_.show_page(pages_.start);
 }
 
@@ -108,7 +110,7 @@ void MainWindow::add_file_menu() {
   QMenu* menu = menuBar()->addMenu("&File");
   menu->addActions({record_, recording_.run_again, open_});
   loader_.add_recent_files_to(*menu->addMenu("Open re&cent"));
-  menu->addAction(comparing_.choose);
+  menu->addActions({comparing_.choose, comparing_.choose_kernel});
   QAction* save = menu->addAction("Save &as…", Qt::CTRL | Qt::Key_S, this, [this] { notes_.save_as(); });
   QAction* share = menu->addAction("&Sources, and a copy to share…", this,
                                    [this] { (new SourcesDialog(notes_.profile_with_notes(), this))->open(); });
@@ -127,6 +129,7 @@ void MainWindow::add_edit_menu() {
   menu->addSeparator();
   menu->addAction("&Copy rows", QKeySequence::Copy, &pages_.kernel_view(), &KernelView::copy_selection);
   pages_.offer_on({pages_.profile}, menu->actions().mid(2));  // undo and redo know by themselves when they apply
+  pages_.kernel_view().set_context_menu(menu->actions().mid(3) << export_);
 }
 
 void MainWindow::add_go_menu() {

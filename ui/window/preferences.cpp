@@ -76,7 +76,7 @@ std::optional<RecordSettings> Preferences::settings_of(const Run& run) const {
 Look Preferences::look() const {
   std::vector<std::string> columns;
   for (const QString& name : value("columns").toStringList()) columns.push_back(name.toStdString());
-  return {columns_named(columns), value("fold", true).toBool()};
+  return {columns_named(columns), value("fold", true).toBool(), value("live registers").toBool()};
 }
 
 void Preferences::apply_appearance() const {

@@ -56,7 +56,7 @@ void RecordActions::check_system() {
   connect(&doctor_, &Subcommand::progress, pages_.start, &StartPage::show_system_notice);
   connect(&doctor_, &Subcommand::finished, this, [this](const QString& /*saved*/, const QString& failure) {
     if (failure.isEmpty()) return;
-    const QString why = "This machine cannot record, but a host can, through SSH. " + failure;
+    const QString why = "This machine cannot record, but a remote one can, through SSH. " + failure;
     pages_.start->show_system_notice(why);
     dialog_->require_host(why);
   });

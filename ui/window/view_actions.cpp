@@ -7,7 +7,9 @@ ViewActions::ViewActions(Pages& pages, Preferences& preferences) : pages_(pages)
   connect(&pages.kernel_view(), &KernelView::topic_shown, this, &ViewActions::check);
   connect(pages.comparison, &ComparisonPage::topic_shown, this, &ViewActions::check);
   connect(&pages, &Pages::page_shown, this, [this] {
-    if (pages_.is_shown(pages_.profile)) check(pages_.kernel_view().options().topic);
+    if (!pages_.is_shown(pages_.profile)) return;
+    check(pages_.kernel_view().options().topic);
+    pages_.kernel_view().focus_selection();
   });
   apply_appearance();
 }
@@ -30,6 +32,10 @@ void ViewActions::check(const Topic* topic) const {
 void ViewActions::add_to(QMenu& menu) {
   menu.addActions(topics_->actions());
   menu.addSeparator();
+  QAction* lists = menu.addAction("Fi&ndings and kernels", Qt::Key_F9, pages_.profile, &ProfilePage::show_lists);
+  lists->setCheckable(true);
+  lists->setChecked(true);
+  add_panes_to(*menu.addMenu("&Panes"));
   add_columns_to(*menu.addMenu("&Columns"));
   QAction* fold =
       menu.addAction("&Fold cold code", Qt::CTRL | Qt::Key_K, this, [this](bool on) { change_appearance("fold", on); });
@@ -53,6 +59,18 @@ void ViewActions::add_to(QMenu& menu) {
   }
 }
 
+void ViewActions::add_panes_to(QMenu& menu) {
+  auto* group = new QActionGroup(&menu);
+  const auto add = [&](const QString& title, std::optional<Pane> only) {
+    QAction* action =
+        group->addAction(menu.addAction(title, this, [this, only] { pages_.kernel_view().show_only(only); }));
+    action->setCheckable(true);
+    action->setChecked(!only);
+  };
+  add("Side by side", std::nullopt);
+  for (const PaneKind& kind : all_panes) add(QString(kind.title) + " only", kind.pane);
+}
+
 void ViewActions::add_columns_to(QMenu& menu) {
   menu.setToolTipsVisible(true);
   for (const NumberColumn* column : all_columns()) {
@@ -67,6 +85,10 @@ void ViewActions::add_columns_to(QMenu& menu) {
     action->setCheckable(true);
     action->setChecked(preferences_.value("columns").toStringList().contains(name));
   }
+  QAction* live =
+      menu.addAction("Live registers", this, [this](bool shown) { change_appearance("live registers", shown); });
+  live->setCheckable(true);
+  live->setChecked(preferences_.look().shows_live_registers);
 }
 
 void ViewActions::apply_appearance() {

@@ -19,6 +19,7 @@ class ViewActions : public QObject {
  private:
   void add_topic(const Topic& topic);
   void check(const Topic* topic) const;
+  void add_panes_to(QMenu& menu);
   void add_columns_to(QMenu& menu);
   void apply_appearance();
   void change_appearance(const QString& key, const QVariant& value);

@@ -37,9 +37,9 @@ class Explainer {
     std::ranges::copy(hints, std::back_inserter(sentences_));
     if (!own_[Metric::predicated_on])
       sentences_.emplace_back("Predicated-off threads were not measured, and count as working.");
-    out_.details = sentences_.empty() ? "Nothing is lost here." : join(sentences_, " ");
-    if (remedied_ != nullptr && remedied_->form != nullptr) out_.details += ' ' + remedied_->happens();
-    if (remedied_ != nullptr) out_.details += std::format("\n{}", topic().remedy_for(*remedied_));
+    if (remedied_ != nullptr && remedied_->form != nullptr) sentences_.insert(sentences_.begin(), remedied_->happens());
+    out_.why = sentences_.empty() && out_.cost.empty() ? "Nothing is lost here." : join(sentences_, " ");
+    if (remedied_ != nullptr) out_.remedy = topic().remedy_for(*remedied_);
     return out_;
   }
 
@@ -77,7 +77,9 @@ class Explainer {
   }
 
   void tell_causes() {
-    const std::vector<Charge> charges = diagnosis_.charges_on(instructions_);
+    std::vector<Charge> charges = diagnosis_.charges_on(instructions_);
+    std::ranges::stable_partition(charges,
+                                  [&](const Charge& each) { return &diagnosis_.causes[each.cause] == remedied_; });
     const auto is_inactive = [&](const Charge& charge) { return diagnosis_.causes[charge.cause].kind->makes_inactive; };
     const bool is_shared = std::ranges::count_if(charges, is_inactive) > 1;
     for (const Charge& charge : std::span(charges).first(std::min(charges.size(), max_links))) {
@@ -92,7 +94,8 @@ class Explainer {
             {std::format("{}, {} ({})", cause.title(), place, qualified(is_estimate ? "≈" : "", share)),
              cause.instruction});
       }
-      if (!is_first && (sentences_.size() >= max_sentences + (out_.charts ? 1 : 0) || charge.lost < own_.lost() / 10))
+      if (!is_first && (sentences_.size() + (out_.cost.empty() ? 0 : 1) >= max_sentences + (out_.charts ? 1 : 0) ||
+                        charge.lost < own_.lost() / 10))
         continue;
 
       sentences_.push_back(std::format("{} are {}: {}.", qualified(is_estimate ? "About " : "", share),
@@ -121,12 +124,12 @@ class Explainer {
       exact = exact && !cause.is_estimate();
     }
     if (remedied_ == nullptr) return;
-    sentences_.push_back(std::format("The {} here cost{} {}{} of the kernel's thread slots{}.", remedied_->title(),
-                                     remedied_->title().ends_with("warps") ? "" : "s", exact ? "" : "about ",
-                                     percent(counts_.total().share_of_slots(slots)),
-                                     slots < warp_size || remedied_->is_by_design()
-                                         ? ""
-                                         : "; a fix saves at most " + counted(slots / warp_size, "warp instruction")));
+    out_.cost = std::format("The {} here cost{} {}{} of the kernel's thread slots{}.", remedied_->title(),
+                            remedied_->title().ends_with("warps") ? "" : "s", exact ? "" : "about ",
+                            percent(counts_.total().share_of_slots(slots)),
+                            slots < warp_size || remedied_->is_by_design()
+                                ? ""
+                                : "; a fix saves at most " + counted(slots / warp_size, "warp instruction"));
     link_idled_lines();
   }
 

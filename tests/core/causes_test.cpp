@@ -1,10 +1,12 @@
 
 #include <format>
+#include <ranges>
 
 #include "core/analysis/lines.hpp"
 #include "core/findings/finding_words.hpp"
 #include "core/profile/profile_file.hpp"
 #include "core/sources/source_text.hpp"
+#include "core/topics/threads/matching.hpp"
 #include "core/topics/threads/topic.hpp"
 #include "tests/core/warp_simulator.hpp"
 #include "tests/support/workspace.hpp"
@@ -20,17 +22,18 @@ std::string largest_cause(const Profile& profile, const Kernel& kernel) {
   return std::string(cause.kind->name) + ' ' + describe_chain(profile, kernel, cause.instruction);
 }
 
-void expect_charges_to_add_up(const Kernel& kernel) {
+Diagnosis expect_charges_to_add_up(const Kernel& kernel) {
   const KernelCounts counts(kernel);
-  const Diagnosis diagnosis = threads::trace_idle_threads(counts);
+  Diagnosis diagnosis = threads::trace_idle_threads(counts);
   std::uint64_t inactive = 0;
   for (const Cause& cause : diagnosis.causes) inactive += cause.is(threads::kind::predication) ? 0 : cause.lost;
   EXPECT_EQ(inactive, counts.total().inactive()) << kernel.symbol;
   for (const std::uint32_t i : all_instructions(kernel)) {
     std::uint64_t lost = 0;
     for (const Charge& charge : diagnosis.charges_on(i)) lost += charge.lost;
-    ASSERT_EQ(lost, counts.of(i).lost()) << kernel.symbol << ' ' << i;
+    EXPECT_EQ(lost, counts.of(i).lost()) << kernel.symbol << ' ' << i;
   }
+  return diagnosis;
 }
 
 Explanation explain_line(const Profile& profile, std::string_view symbol, std::uint32_t number) {
@@ -117,32 +120,63 @@ TEST(Causes, AreFoundWithoutTheCountOfDivergentBranchesOrTheTargetsOfASwitch) {
   EXPECT_EQ(largest_cause(without_lines, if_else), "branch offset 00b0");
 }
 
+bool finds_the_largest_cause(SimulatedKernel& simulated, int& exact) {
+  auto& [kernel, truth] = simulated;
+  const std::vector<Cause> causes = expect_charges_to_add_up(kernel).causes;
+  const auto true_slots = [&](const Cause& cause) {
+    return truth[{cause.kind, place_of(kernel.code, cause.instruction)->line}];
+  };
+  for (const Cause& cause : causes) {
+    if (!cause.exact) continue;
+    EXPECT_EQ(cause.lost, true_slots(cause));
+    ++exact;
+  }
+  return true_slots(causes.front()) == std::ranges::max(truth | std::views::values);
+}
+
+// --gtest_random_seed=N gives other programs.
 TEST(Causes, MatchTheTruthInRandomPrograms) {
-  std::mt19937 random(1);
+  std::mt19937 random(std::max(1, GTEST_FLAG_GET(random_seed)));
   int programs = 0;
-  int right = 0;
+  int by_histograms = 0;
+  int by_averages = 0;
   int exact = 0;
   for (int round = 0; round < 1500 && !HasFailure(); ++round) {
-    auto [kernel, truth] = simulate_random_kernel(random, 1 + round % 4);
-    expect_charges_to_add_up(kernel);
-    if (truth.empty()) continue;
-    const std::vector<Cause> causes = threads::trace_idle_threads(KernelCounts(kernel)).causes;
-    const auto true_slots = [&, &truth = truth, &code = kernel.code](const Cause& cause) {
-      return truth[{cause.kind, place_of(code, cause.instruction)->line}];
-    };
-    for (const Cause& cause : causes) {
-      if (!cause.exact) continue;
-      EXPECT_EQ(cause.lost, true_slots(cause)) << "round " << round;
-      ++exact;
-    }
-    std::uint64_t largest = 0;
-    for (const auto& [cause, slots] : truth) largest = std::max(largest, slots);
-    right += static_cast<int>(true_slots(causes.front()) == largest);
+    SCOPED_TRACE(round);
+    SimulatedKernel simulated = simulate_random_kernel(random, 1 + round % 4);
+    if (simulated.true_charges.empty()) continue;
     ++programs;
+    by_histograms += static_cast<int>(finds_the_largest_cause(simulated, exact));
+    simulated.kernel.shapes[0].columns.activity.clear();
+    by_averages += static_cast<int>(finds_the_largest_cause(simulated, exact));
   }
-  std::printf("The largest cause is right in %d of %d programs; %d causes are exact.\n", right, programs, exact);
-  EXPECT_GE(100 * right, 95 * programs);
-  EXPECT_GT(exact, 300);
+  std::printf("Of %d programs, the largest cause is right in %d with histograms and in %d without.\n", programs,
+              by_histograms, by_averages);
+  EXPECT_GE(100 * by_histograms, 95 * programs);
+  EXPECT_GE(100 * by_averages, 94 * programs);
+  EXPECT_GT(by_histograms, by_averages);
+  EXPECT_GT(exact, 600);
+}
+
+// The example of docs/causes.md: of a warp with 2 threads and a full one, only the latter takes a branch, with 8.
+TEST(Causes, AreMatchedByTheNumberOfActiveThreads) {
+  threads::Parting parting{.divergences = 1};
+  parting.all[2] = parting.all[32] = parting.one_way[8] = 1;
+  double from_the_full_warp = 0;
+  for (const auto [before, after, executions] : threads::match_executions(parting))
+    from_the_full_warp += after == 8 && before == 32 ? executions : 0;
+  EXPECT_NEAR(from_the_full_warp, 1, 1e-9);
+}
+
+TEST(Causes, AddUpWhateverTheHistograms) {
+  std::mt19937 random(3);
+  for (int round = 0; round < 20 && !HasFailure(); ++round) {
+    Kernel kernel = simulate_random_kernel(random, 2).kernel;
+    for (BlockActivity& block : kernel.shapes[0].columns.activity) {
+      if (random() % 4 == 0) std::ranges::shuffle(block.each.warps, random);
+    }
+    expect_charges_to_add_up(kernel);
+  }
 }
 
 TEST(Causes, AddUpWhateverTheCodeAndCounts) {

@@ -10,6 +10,7 @@ namespace lanescope::test {
 namespace {
 
 using Lanes = std::uint32_t;
+using ActivityByStart = std::map<std::uint32_t, BlockActivity>;
 using Why = std::pair<const CauseKind*, std::uint32_t>;
 
 struct Statement {
@@ -158,7 +159,8 @@ class Compiler {
 
 class Warp {
  public:
-  Warp(std::mt19937& random, SimulatedKernel& out) : random_(random), out_(out) {}
+  Warp(std::mt19937& random, SimulatedKernel& out, ActivityByStart& activity)
+      : random_(random), out_(out), activity_(activity) {}
 
   void run(const std::vector<Statement>& program, Lanes lanes) {
     Group group{lanes};
@@ -183,7 +185,10 @@ class Warp {
       counts[Metric::thread_instructions][i] += std::popcount(group.lanes);
       counts[Metric::predicated_on][i] += std::popcount(taken.value_or(group.lanes));
     }
+    Activity& activity = activity_.try_emplace(first, first, first + length - 1).first->second.each;
+    ++activity.warps[std::popcount(group.lanes)];
     for (std::uint32_t lane = 0; lane < warp_size; ++lane) {
+      activity.lanes[lane] += group.lanes >> lane & 1;
       if ((group.lanes >> lane & 1) == 0) out_.true_charges[group.parted[lane].second] += length;
     }
   }
@@ -296,6 +301,7 @@ class Warp {
 
   std::mt19937& random_;
   SimulatedKernel& out_;
+  ActivityByStart& activity_;
   int time_ = 0;
   std::vector<Group>* breaking_ = nullptr;
   std::vector<Group>* continuing_ = nullptr;
@@ -314,7 +320,10 @@ SimulatedKernel simulate_random_kernel(std::mt19937& random, int statements) {
   }
   const Lanes last_warp = random() % 4 == 0 ? (1U << (1 + random() % 31)) - 1 : ~0U;
   const int warps_a_block = 1 << random() % 4;
-  for (int warp = 1; warp <= 8; ++warp) Warp(random, out).run(program, warp % warps_a_block == 0 ? last_warp : ~0U);
+  ActivityByStart activity;
+  for (int warp = 1; warp <= 8; ++warp)
+    Warp(random, out, activity).run(program, warp % warps_a_block == 0 ? last_warp : ~0U);
+  for (const auto& [first, block] : activity) counts.activity.push_back(block);
   return out;
 }
 

@@ -40,7 +40,11 @@ IdleThreads after_leaving(IdleThreads idle, Executions all, Executions part, std
 }  // namespace
 
 IdleFlow::IdleFlow(const CountedGraph& counted)
-    : counted_(counted), graph_(counted.graph), idle_(graph_.size()), reaches_(graph_.size(), no_block) {
+    : counted_(counted),
+      graph_(counted.graph),
+      idle_(graph_.size()),
+      reunions_(graph_.size()),
+      reaches_(graph_.size(), no_block) {
   for (const BlockId block : graph_.order()) {
     if (counted.inactive_on(graph_[block].first) == 0) continue;
     IdleThreads& idle = idle_[block] = idle_threads_of(block);
@@ -55,7 +59,7 @@ IdleThreads IdleFlow::idle_threads_of(BlockId block) {
   const Block& own = graph_[block];
   const Executions executions = counted_.through(block);
   const BlockId above = last_time_together(block);
-  if (above != no_block && counted_.through(above) == executions) return idle_[above];
+  if (above != no_block && counted_.through(above) == executions) return idle_[reunions_[block].above = above];
 
   const auto has_run = [&](BlockId from) { return counted_.ran(from); };
   const auto closes_loop = [&](BlockId from) { return has_run(from) && graph_.goes_back(from, block); };
@@ -68,6 +72,7 @@ IdleThreads IdleFlow::idle_threads_of(BlockId block) {
   } else if (surplus < -rounding) {
     // The groups are together again, so who is still missing has left on one of the sides.
     if (std::optional<IdleThreads> departures = above == no_block ? std::nullopt : departures_between(above, block)) {
+      reunions_[block] = {above, *departures};
       return after_leaving(idle_[above], counted_.through(above), executions, std::nullopt, std::move(*departures));
     }
     release(idle, block);

@@ -12,8 +12,15 @@ namespace lanescope::threads {
 // iteration to the next, and what crosses a call, gets a stand-in origin, which `Origins` resolves afterwards.
 class IdleFlow {
  public:
+  // A block's executions are those of `above` again, but for the threads that left by `departures`.
+  struct Reunion {
+    BlockId above = no_block;
+    IdleThreads departures;
+  };
+
   explicit IdleFlow(const CountedGraph& counted);
 
+  [[nodiscard]] const Reunion& reunion_at(BlockId block) const { return reunions_[block]; }
   [[nodiscard]] const IdleThreads& at(BlockId block) const { return idle_[block]; }
   [[nodiscard]] IdleThreads along(BlockId from, Executions executions) const;
   // Those that were taken for reconverged somewhere without proof.
@@ -31,6 +38,7 @@ class IdleFlow {
   const CountedGraph& counted_;
   const FlowGraph& graph_;
   std::vector<IdleThreads> idle_;
+  std::vector<Reunion> reunions_;
   std::set<Origin> dropped_;
   std::vector<BlockId> reaches_;  // for `departures_between`: the block that each was last found to lead to
 };

@@ -33,6 +33,11 @@ IdleThreads Origins::resolve(const IdleThreads& idle, int depth) {
   return shares;
 }
 
+std::span<const BlockId> Origins::calls_of(BlockId function) const {
+  const auto calls = calls_.find(function);
+  return calls == calls_.end() ? std::span<const BlockId>() : calls->second;
+}
+
 const IdleThreads& Origins::shares_of(Origin origin, int depth) {
   // A recursive function comes back here, and finds this.
   const auto [known, is_new] = shares_.try_emplace(origin, IdleThreads{.is_incomplete = true});

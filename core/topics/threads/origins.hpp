@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "core/topics/threads/idle_flow.hpp"
 
 namespace lanescope::threads {
@@ -12,6 +14,8 @@ class Origins {
   // Shares that add up to 1, of divergent branches, the launch and unknown origins. Empty if none of these is behind
   // them.
   IdleThreads resolve(const IdleThreads& idle, int depth = 0);
+  // Those that ran, and name it.
+  [[nodiscard]] std::span<const BlockId> calls_of(BlockId function) const;
 
  private:
   [[nodiscard]] IdleThreads from_callers(BlockId function) const;

@@ -6,7 +6,7 @@
 #include "core/sass/operands.hpp"
 #include "core/topics/threads/branch_kinds.hpp"
 #include "core/topics/threads/forms.hpp"
-#include "core/topics/threads/origins.hpp"
+#include "core/topics/threads/warp_classes.hpp"
 
 namespace lanescope::threads {
 
@@ -21,6 +21,7 @@ class Ledger {
         counted_(counts.kernel()),
         flow_(counted_),
         origins_(counted_, flow_),
+        classes_(counts.kernel(), counted_, flow_, origins_),
         kinds_(code_, counted_),
         out_(out) {}
 
@@ -63,7 +64,7 @@ class Ledger {
   std::vector<Charge> inactive_charges(BlockId block) {
     const std::uint64_t inactive = counted_.inactive_on(counted_.graph[block].first);
     if (inactive == 0) return {};
-    IdleThreads shares = origins_.resolve(flow_.at(block));
+    IdleThreads shares = classes_.shares_at(block);
     if (shares.parts.empty()) shares.add({counted_.graph[block].rank, Origin::Kind::unknown}, 1);
     std::map<std::uint32_t, double> by_cause;
     const std::uint32_t length = counted_.graph[block].last - counted_.graph[block].first + 1;
@@ -150,6 +151,7 @@ class Ledger {
   CountedGraph counted_;
   IdleFlow flow_;
   Origins origins_;
+  WarpClasses classes_;
   BranchKinds kinds_;
   Diagnosis& out_;
   std::map<Origin, Source> sources_;

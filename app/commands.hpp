@@ -32,6 +32,7 @@ struct ReportCommand {
   std::string format = "text";
   std::string rank = "loss";
   bool with_sass = false;
+  bool with_ptx = false;
   std::optional<Inlining> inlining;
 };
 
@@ -47,6 +48,7 @@ struct ExportCommand {
   std::string topic;
   std::string panes = "both";
   std::vector<std::string> columns;
+  std::vector<std::string> left_out;
   bool fold = false;
   bool live_registers = false;
   bool whole_kernel = false;

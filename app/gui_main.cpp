@@ -5,7 +5,7 @@
 
 #include "app/command_line.hpp"
 #include "core/analysis/kernel_filter.hpp"
-#include "ui/comparing/comparison_picture.hpp"
+#include "ui/comparing/comparison_framing.hpp"
 #include "ui/export/framing.hpp"
 #include "ui/export/picture_files.hpp"
 #include "ui/window/main_window.hpp"
@@ -58,26 +58,26 @@ int run(const ExportCommand& command, char** argv) {
   const auto opened = open(command.profile, command.kernel);
   const Topic* topic = command.topic.empty() ? nullptr : &topic_named(command.topic);
   const ui::Theme theme = command.dark ? ui::Theme::night() : ui::Theme::light();
+  const ui::Surroundings around{.header = !std::ranges::contains(command.left_out, "header"),
+                                .panel = !std::ranges::contains(command.left_out, "panel")};
+  const ui::FrameRequest request{command.lines,
+                                 command.notes,
+                                 command.inlining.value_or(Inlining::own),
+                                 topic,
+                                 {columns_named(command.columns), command.fold, command.live_registers},
+                                 command.whole_kernel};
   if (!command.baseline.empty()) {
     const auto old = open(command.baseline, command.old_kernel.empty() ? command.kernel : command.old_kernel);
     std::optional<Both<std::size_t>> two;
     if (!command.old_kernel.empty()) two = {only_kernel_of(old->survey), only_kernel_of(opened->survey)};
-    const ui::ComparisonScene scene(std::make_shared<const ui::OpenComparison>(old, opened, two), 0, topic);
-    ui::save_drawings({ui::before_and_after(scene, theme)}, command.scale, command.output);
+    const auto [scene, frame] =
+        ui::frame_comparison(std::make_shared<const ui::OpenComparison>(old, opened, two), request);
+    ui::save_drawings({ui::before_and_after(*scene, theme, frame, around.header)}, command.scale, command.output);
     return 0;
   }
-  const auto [scene, frame] =
-      ui::frame_scene(opened, {command.lines,
-                               command.notes,
-                               command.inlining.value_or(Inlining::own),
-                               topic,
-                               {columns_named(command.columns), command.fold, command.live_registers},
-                               command.whole_kernel});
-  std::optional<ui::Pane> only;
-  for (const ui::PaneKind& kind : ui::all_panes) {
-    if (command.panes == kind.name) only = kind.pane;
-  }
-  ui::save_picture(*scene, ui::with_only(*scene, frame, only), theme, command.scale, command.output);
+  const auto [scene, frame] = ui::frame_scene(opened, request);
+  const ui::PaneChoice& panes = *std::ranges::find(ui::pane_choices, command.panes, &ui::PaneChoice::name);
+  ui::save_picture(*scene, ui::with_only(*scene, frame, panes), theme, command.scale, command.output, around);
   return 0;
 }
 

@@ -98,7 +98,10 @@ int run(const ReportCommand& command) {
   const Survey survey(profile, command.kernel);
   if (command.rank == "time" && survey.seconds() == 0)
     throw Error("These kernels have no times to rank by. Record with --counters.");
-  print_result(formats.at(command.format)({survey, command.with_sass, command.inlining, command.rank == "time"}));
+  if (command.with_ptx && command.format != "text" && command.format != "json")
+    throw Error("--ptx is for the formats text and json.");
+  print_result(formats.at(command.format)(
+      {survey, command.with_sass, command.inlining, command.rank == "time", command.with_ptx}));
   return 0;
 }
 

@@ -123,6 +123,7 @@ void add_options(CLI::App& parser, ReportCommand& command) {
       ->check(CLI::IsMember({"loss", "time"}));
   add_inlining_option(parser, command.inlining);
   parser.add_flag("--sass", command.with_sass, "Give the counts of each instruction");
+  parser.add_flag("--ptx", command.with_ptx, "Give the counts of each line of PTX")->excludes("--sass");
 }
 
 void add_options(CLI::App& parser, ExportCommand& command) {
@@ -137,8 +138,12 @@ void add_options(CLI::App& parser, ExportCommand& command) {
   for (const Topic* topic : all_topics()) topics.emplace_back(topic->name);
   parser.add_option("--show", command.topic, "What the bars show (default: the topic of the first finding)")
       ->check(CLI::IsMember(topics));
-  std::vector<std::string> panes{"both"};
-  for (const ui::PaneKind& kind : ui::all_panes) panes.emplace_back(kind.name);
+  parser.add_option("--without", command.left_out, "Parts of the picture to leave out")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember({"header", "panel"}));
+  std::vector<std::string> panes;
+  for (const ui::PaneChoice& choice : ui::pane_choices) panes.emplace_back(choice.name);
   parser.add_option("--panes", command.panes, "Which panes to draw")->check(CLI::IsMember(panes));
   std::vector<std::string> columns;
   for (const NumberColumn* column : all_columns()) columns.emplace_back(column->name);
@@ -160,8 +165,7 @@ void add_options(CLI::App& parser, ExportCommand& command) {
   add_inlining_option(parser, command.inlining);
   CLI::Option* baseline =
       parser.add_option("--baseline", command.baseline, "Show it beside this earlier profile")->type_name("FILE");
-  for (const char* other :
-       {"--lines", "--note", "--panes", "--whole-kernel", "--inlined", "--columns", "--fold", "--live-registers"})
+  for (const char* other : {"--panes", "--whole-kernel", "--inlined", "--columns", "--fold", "--live-registers"})
     baseline->excludes(other);
   parser.add_option("--old-kernel", command.old_kernel, "Compare the kernel with this one of the baseline")
       ->type_name("REGEX")

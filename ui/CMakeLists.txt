@@ -20,7 +20,7 @@ target_compile_definitions(lanescope-ui-basics PUBLIC QT_NO_KEYWORDS)
 add_folder(ui/scene USES core/analysis core/findings core/import core/model core/profile core/sass core/sources core/support
                          core/topics ui/basics LIBRARIES ${syntax_highlighting})
 add_folder(ui/painting USES core/diagnosis core/support core/topics/launch ui/basics ui/scene)
-add_folder(ui/export USES core/support ui/basics ui/painting LIBRARIES Qt6::Svg)
+add_folder(ui/export USES core/analysis core/support ui/basics ui/painting LIBRARIES Qt6::Svg)
 add_folder(ui/widgets USES core/analysis core/findings core/model core/support ui/basics ui/painting ui/scene)
 add_folder(ui/notes USES core/profile ui/basics ui/scene ui/widgets)
 add_folder(ui/comparing USES core/analysis core/compare core/sources core/support ui/basics ui/export ui/painting ui/scene
@@ -39,5 +39,10 @@ qt_add_resources(lanescope-ui-scene resources PREFIX /lanescope BASE ${resources
   ${resources}/examples/reduction.lanescope
   ${resources}/examples/spmv.lanescope
   ${resources}/examples/transpose.lanescope
+  ${resources}/icons/again.svg
+  ${resources}/icons/compare.svg
+  ${resources}/icons/export.svg
+  ${resources}/icons/open.svg
+  ${resources}/icons/record.svg
   ${resources}/syntax/cuda.xml
   ${resources}/syntax/sass.xml)

@@ -23,6 +23,7 @@ struct Finding {
   // These count the launches that were not sampled, and are within the topic and the kernels that were surveyed.
   double share_of_lost = 0;
   double share_of_all = 0;
+  double share_that_counts = 0;  // the one that its importance goes by
   Importance importance = Importance::negligible;
   std::optional<double> kernel_seconds;  // with hardware counters
   // The causes that `cause` is the sum of, the largest first, on which it stands. Either one change mends them all, or

@@ -60,6 +60,7 @@ struct TextOptions {
   const std::vector<SourceText>& texts;
   bool with_sass = false;
   Inlining inlining = Inlining::own;
+  bool with_ptx = false;
 };
 
 struct TopicDescription {

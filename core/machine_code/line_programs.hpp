@@ -13,6 +13,7 @@ namespace lanescope {
 // A linked cubin has one for each object file.
 struct LineProgram {
   std::vector<CompiledFile> files;
+  std::size_t first_file_number = 1;
   std::size_t start = 0;  // of its opcodes, in the section
   std::size_t end = 0;
 

@@ -1,5 +1,7 @@
 #include "core/machine_code/line_table.hpp"
 
+#include <ranges>
+
 #include "core/machine_code/cursor.hpp"
 
 namespace lanescope {
@@ -25,11 +27,11 @@ enum ExtendedOpcode : std::uint8_t {
 // Runs line programs.
 class LineMachine {
  public:
-  explicit LineMachine(const Cubin& cubin)
-      : in_(cubin.elf().section(".debug_line")),
+  LineMachine(const Cubin& cubin, std::string_view section)
+      : in_(cubin.elf().section(section)),
         names_(cubin.elf().section(".debug_str")),
         symbols_(cubin.symbols()),
-        relocations_(cubin.elf().relocations_of(cubin.elf().find_section(".debug_line").value_or(0))) {}
+        relocations_(cubin.elf().relocations_of(cubin.elf().find_section(section).value_or(0))) {}
 
   LineTable run(const std::vector<LineProgram>& programs) {
     for (const LineProgram& program : programs) {
@@ -66,7 +68,7 @@ class LineMachine {
         row_.line += in_.signed_leb();
         return;
       case Opcode::set_file:
-        row_.file = first_file_ + in_.unsigned_leb() - 1;
+        row_.file = first_file_ + in_.unsigned_leb() - program_->first_file_number;
         return;
       default:
         for (char left = program_->operand_counts[opcode - 1]; left > 0; --left) in_.unsigned_leb();
@@ -138,7 +140,21 @@ class LineMachine {
 }  // namespace
 
 LineTable read_line_table(const Cubin& cubin) {
-  return LineMachine(cubin).run(line_programs_in(cubin.elf().section(".debug_line")));
+  LineTable table = LineMachine(cubin, ".debug_line").run(line_programs_in(cubin.elf().section(".debug_line")));
+  std::vector<LineProgram> programs = line_programs_in(cubin.elf().section(".nv_debug_line_sass"));
+  // Their files are sections. Only a linked cubin, which has several, names them.
+  for (LineProgram& program : programs) {
+    if (!program.files.empty()) continue;
+    program.files.push_back({".nv_debug_ptx_txt"});
+    program.first_file_number = 0;
+  }
+  LineTable of_ptx = LineMachine(cubin, ".nv_debug_line_sass").run(programs);
+  for (const CompiledFile& file : of_ptx.files) {
+    std::vector<std::string_view>& text = table.ptx_texts.emplace_back();
+    for (const auto line : cubin.elf().section(file.path) | std::views::split('\0')) text.emplace_back(line);
+  }
+  table.ptx_rows_by_section = std::move(of_ptx.rows_by_section);
+  return table;
 }
 
 }  // namespace lanescope

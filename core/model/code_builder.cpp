@@ -17,6 +17,11 @@ std::size_t CodeBuilder::add_section(Section section) {
   code_.sass.resize(code_.size());
   std::ranges::copy(section.location, std::back_inserter(code_.location));
   code_.location.resize(code_.size(), no_location);
+  Ptx& ptx = code_.ptx;
+  if (!section.ptx.lines.empty()) ptx.line_of.resize(first);
+  for (const std::uint32_t line : section.ptx.line_of) ptx.line_of.push_back(line == 0 ? 0 : line + ptx.lines.size());
+  std::ranges::move(section.ptx.lines, std::back_inserter(ptx.lines));
+  if (!ptx.lines.empty()) ptx.line_of.resize(code_.size());
   return first;
 }
 

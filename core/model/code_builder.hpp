@@ -16,6 +16,7 @@ class CodeBuilder {
     std::size_t instructions = 0;
     std::vector<std::string> sass;       // empty if it is not known
     std::vector<std::int32_t> location;  // likewise
+    Ptx ptx;
   };
   // Returns the index of its first instruction.
   std::size_t add_section(Section section);

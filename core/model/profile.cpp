@@ -4,6 +4,14 @@
 
 namespace lanescope {
 
+std::vector<std::vector<std::uint32_t>> Ptx::instructions_by_line() const {
+  std::vector<std::vector<std::uint32_t>> instructions(lines.size());
+  for (std::uint32_t i = 0; i < line_of.size(); ++i) {
+    if (line_of[i] > 0) instructions[line_of[i] - 1].push_back(i);
+  }
+  return instructions;
+}
+
 void shorten_paths(std::vector<SourceFile>& sources) {
   // Read backwards and sorted, the path that ends most like another stands next to it.
   std::set<std::string> backwards;

@@ -50,6 +50,16 @@ struct Function {
   bool operator==(const Function&) const = default;
 };
 
+// The PTX that some instructions were made from. Both members are empty if it is not known.
+struct Ptx {
+  std::vector<std::string> lines;
+  std::vector<std::uint32_t> line_of;  // for each instruction, from 1; 0 if it has none
+
+  [[nodiscard]] std::vector<std::vector<std::uint32_t>> instructions_by_line() const;  // from 0
+
+  bool operator==(const Ptx&) const = default;
+};
+
 // A kernel's instructions, followed by those of the separately compiled functions that it called.
 struct Code {
   std::vector<std::uint32_t> offsets;  // they start again at 0 with each such function
@@ -57,6 +67,7 @@ struct Code {
   std::vector<std::int32_t> location;  // in `locations`
   std::vector<Location> locations;
   std::vector<Function> functions;
+  Ptx ptx;
 
   [[nodiscard]] std::size_t size() const { return offsets.size(); }
   // The instruction at this offset in the same section as `near`.

@@ -23,9 +23,14 @@ PerMetric<bool> metrics_of(const Kernel& kernel) {
 }
 
 // Not by the cubin's id where the SASS tells, as stored profiles have ids from more than one hash function.
+// Nor by the PTX, which some lack.
 bool is_same_build(const Kernel& one, const Kernel& other) {
+  const auto without_ptx = [](const Code& code) {
+    return std::tie(code.offsets, code.sass, code.location, code.locations, code.functions);
+  };
   return one.device == other.device && (one.code.has_sass() || one.cubin == other.cubin) &&
-         one.resources == other.resources && one.code == other.code && metrics_of(one) == metrics_of(other);
+         one.resources == other.resources && without_ptx(one.code) == without_ptx(other.code) &&
+         metrics_of(one) == metrics_of(other);
 }
 
 void add_to(Kernel& sum, const Kernel& part) {

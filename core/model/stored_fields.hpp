@@ -98,6 +98,8 @@ void fields(RecordOf<Code> auto& code, auto& json) {
   json.required("location", code.location);
   json.required("locations", code.locations);
   json.required("functions", code.functions);
+  json.unless_empty("ptx", code.ptx.lines);
+  json.unless_empty("ptx_line", code.ptx.line_of);
 }
 
 // A kernel's code and counts are not among its fields: a profile stores them in an entry of their own.

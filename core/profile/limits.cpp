@@ -57,6 +57,8 @@ void check_consistent(const Kernel& kernel, const Profile& profile) {
   for (const std::int32_t location : code.location) {
     require(is_location_before(location, code.locations.size()), "an instruction's location is missing");
   }
+  require(code.ptx.line_of.size() == (code.ptx.lines.empty() ? 0 : code.size()), "columns differ in length");
+  for (const std::uint32_t line : code.ptx.line_of) require(line <= code.ptx.lines.size(), "a line of PTX is missing");
   std::vector<std::size_t> depths;
   for (std::size_t i = 0; i < code.locations.size(); ++i) {
     require(code.locations[i].file < profile.sources.size(), "a location's file is missing");

@@ -43,6 +43,18 @@ Json lines_json(const ReportRequest& request, const KernelCounts& counts, const 
   return lines;
 }
 
+Json ptx_json(const KernelCounts& counts) {
+  const Ptx& ptx = counts.kernel().code.ptx;
+  Json lines = ptx.lines.empty() ? Json() : Json::array();
+  for (const std::vector<std::uint32_t>& instructions : ptx.instructions_by_line()) {
+    Json line{{"line", lines.size() + 1}, {"text", ptx.lines[lines.size()]}, {"offsets", Json::array()}};
+    for (const std::uint32_t i : instructions) line["offsets"].push_back(counts.kernel().code.offsets[i]);
+    if (!instructions.empty()) add_counts(line, counts.of(instructions));
+    lines.push_back(std::move(line));
+  }
+  return lines;
+}
+
 Json instructions_json(const KernelCounts& counts, const Profile& profile) {
   const Code& code = counts.kernel().code;
   const std::vector<std::uint8_t> live = live_registers(code, FlowGraph(code, {}));
@@ -82,6 +94,7 @@ Json kernel_json(const ReportRequest& request, const KernelAnalysis& analysis, c
   add_counts(out, total);
   for (const Topic* topic : all_topics()) topic->add_to_kernel(out, analysis.in(*topic));
   out["lines"] = lines_json(request, counts, texts);
+  if (request.with_ptx) out["ptx"] = ptx_json(counts);
   if (request.with_sass) out["instructions"] = instructions_json(counts, request.profile());
   return out;
 }

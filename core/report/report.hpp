@@ -10,6 +10,7 @@ struct ReportRequest {
   bool with_sass = false;
   std::optional<Inlining> inlining;  // by default `own` in text, and `written` in JSON and CSV
   bool ranks_by_time = false;
+  bool with_ptx = false;
 
   [[nodiscard]] const Profile& profile() const { return survey.profile(); }
   [[nodiscard]] std::vector<Finding> ranked(const Topic& topic) const {

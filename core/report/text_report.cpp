@@ -38,7 +38,7 @@ std::string kernel_section(const ReportRequest& request, const KernelAnalysis& a
   if (const std::string engines = describe_engines(kernel); !engines.empty())
     text += std::format("  {}\n", printable(capitalised(engines)));
   if (total.ran()) text += efficiency_lines(counts);
-  const TextOptions options{texts, request.with_sass, request.inlining.value_or(Inlining::own)};
+  const TextOptions options{texts, request.with_sass, request.inlining.value_or(Inlining::own), request.with_ptx};
   for (const Topic* topic : all_topics()) text += topic->report_text(analysis.in(*topic), options);
   return text;
 }

@@ -36,12 +36,12 @@ install_dependencies() {
 
 test_packages=(libgtest-dev libgmock-dev libbenchmark-dev openssh-client openssh-server openmpi-bin)
 
-# Some tests check machine code against nvdisasm, which a small toolkit lacks.
+# Some tests need nvdisasm and cuobjdump, which a small toolkit lacks.
 install_test_dependencies() {
   install_dependencies "${test_packages[@]}"
-  local prefix=$root/build/deps/nvdisasm
-  if command -v nvdisasm >/dev/null || ! command -v nvcc >/dev/null || ! command -v micromamba >/dev/null; then return; fi
-  [[ -x $prefix/bin/nvdisasm ]] || quietly micromamba create -y -p "$prefix" -c conda-forge cuda-nvdisasm=13
+  local prefix=$root/build/deps/cuda-tools
+  if hash nvdisasm cuobjdump 2>/dev/null || ! hash nvcc micromamba 2>/dev/null; then return; fi
+  [[ -x $prefix/bin/cuobjdump ]] || quietly micromamba create -y -p "$prefix" -c conda-forge cuda-nvdisasm=13 cuda-cuobjdump=13
   PATH+=:$prefix/bin
 }
 

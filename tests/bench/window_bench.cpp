@@ -79,7 +79,9 @@ class User {
 
   void save_as() {
     trigger("Save as…");
-    choose_file(folder_.path() / std::format("{}.lanescope", turn_++));
+    const std::string name = std::format("{}.lanescope", turn_++);
+    choose_file(folder_.path() / name);
+    wait_until([&] { return window_.windowTitle().startsWith(ui::qt(name)); });
   }
 
   void list_sources() {

@@ -3,7 +3,9 @@
 #include <fstream>
 
 #include "core/analysis/lines.hpp"
+#include "core/machine_code/section_lines.hpp"
 #include "core/model/symbol_names.hpp"
+#include "core/profile/profile_file.hpp"
 #include "core/record/recorded_profile.hpp"
 #include "core/sass/instruction.hpp"
 #include "core/sass/listing.hpp"
@@ -47,6 +49,44 @@ TEST_F(Cubins, LinesAndInlineChainsAgreeWithNvdisasm) {
     }
   }
   EXPECT_GE(inlined, 5);
+}
+
+TEST_F(Cubins, EachStoreLeadsToItsLineOfPtx) {
+  fake_the_gpu();
+  const Spool spool = read_spool(recorded("spool"));
+  const Profile profile = decode_profile(encode_profile(recorded_profile(spool, read_binaries(spool))), "p");
+  int stores = 0;
+  for (const Kernel& kernel : profile.kernels) {
+    const Ptx& ptx = kernel.code.ptx;
+    EXPECT_THAT(ptx.lines, testing::Contains(HasSubstr(".entry")).Times(1));
+    EXPECT_THAT(ptx.lines.at(0), HasSubstr(".entry " + kernel.symbol + "("));
+    EXPECT_EQ(ptx.lines.back(), "}");
+    for (const std::uint32_t i : all_instructions(kernel)) {
+      if (Instruction(kernel.code.sass[i]).opcode() != "STG") continue;
+      EXPECT_THAT(ptx.lines.at(ptx.line_of.at(i) - 1), testing::StartsWith("st.global"));
+      ++stores;
+    }
+  }
+  EXPECT_GE(stores, 12);
+  EXPECT_THAT(kernel_named(profile, "calls_a").code.ptx.lines, testing::Contains(HasSubstr("_Z6helperfi(")));
+}
+
+TEST_F(Cubins, ThatAreLinkedHaveAPtxForEachFile) {
+  if (!has_nvcc()) GTEST_SKIP() << "This test needs nvcc.";
+  replace_file("a.cu", "extern \"C\" __device__ int square(int x) { return x * x; }");
+  replace_file("b.cu",
+               "extern \"C\" { __device__ int square(int); __global__ void caller(int* p) { *p = square(*p); } }");
+  ASSERT_EQ(shell(nvcc() + " -arch=sm_90 -lineinfo -rdc=true -dlink -cubin a.cu b.cu -o linked").status, 0);
+  const std::string bytes = read_file("linked");
+  const Cubin cubin(bytes);
+  const LineTable lines = read_line_table(cubin);
+  CodeBuilder builder;
+  for (const char* symbol : {"caller", "square"})
+    builder.add_section(describe_section(*cubin.find(symbol), lines, [](std::size_t /*file*/) { return 0U; }, builder));
+  const Code code = builder.take();
+  const std::uint32_t first_of_square = code.functions.at(1).first_instruction;
+  EXPECT_THAT(code.ptx.lines.at(0), HasSubstr(".entry caller("));
+  EXPECT_THAT(code.ptx.lines.at(code.ptx.line_of.at(first_of_square) - 1), testing::ContainsRegex("square|^mul"));
 }
 
 TEST_F(Cubins, InlinedFunctionsAreNamed) {

@@ -80,6 +80,14 @@ TEST_F(ComparingInWindow, TheCommandLineExportsTheSamePicture) {
             "");
   EXPECT_THAT(read_file("both.svg"),
               AllOf(HasSubstr("Before: spmv.cu"), HasSubstr("__shfl_down_sync"), HasSubstr("better")));
+
+  const std::string command = shell_words({"lanescope", "export", examples + "/fixed/spmv.lanescope", "--baseline",
+                                           examples + "/spmv.lanescope", "-o", "part.svg", "--lines", "spmv.cu:24-27"});
+  ASSERT_EQ(shell(command + " --note 'spmv.cu:25=A warp shares a row' --without header").err, "");
+  const std::string svg = read_file("part.svg");
+  EXPECT_THAT(svg.substr(svg.find("</desc>")),
+              AllOf(HasSubstr("A warp shares a row"), Not(HasSubstr("blockIdx")), Not(HasSubstr("better"))));
+  EXPECT_THAT(shell(command + " --note spmv.cu:17=Elsewhere").err, HasSubstr("would not be in the picture"));
 }
 
 }  // namespace

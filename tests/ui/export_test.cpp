@@ -43,6 +43,27 @@ TEST_F(Export, TakesAKernelOrLines) {
   EXPECT_GT(exported("--lines zoo.cu:1-999").height(), 3 * exported("--lines zoo.cu:76").height());
 }
 
+TEST_F(Export, CanLeaveOutTheHeaderAndThePanel) {
+  const auto text_without = [&](const std::string& parts) {
+    EXPECT_EQ(shell("lanescope export zoo.lanescope -o out.svg --without " + parts).err, "");
+    const std::string svg = read_file("out.svg");
+    return svg.substr(svg.find("</desc>"));
+  };
+  EXPECT_THAT(text_without("header"), AllOf(Not(HasSubstr("sm_90")), HasSubstr("threads work")));
+  EXPECT_THAT(text_without("panel"), AllOf(HasSubstr("sm_90"), Not(HasSubstr("threads work"))));
+}
+
+TEST_F(Export, AndReportShowThePtx) {
+  fs::copy_file(in_project("tests/data/format-1.lanescope"), "old.lanescope");
+  EXPECT_THAT(shell("lanescope export old.lanescope -o out.svg --panes ptx").err, HasSubstr("no PTX lines"));
+  EXPECT_EQ(shell("lanescope export zoo.lanescope -o out.svg --panes all").err, "");
+  EXPECT_THAT(read_file("out.svg"), HasSubstr("setp"));
+  EXPECT_THAT(shell("lanescope report zoo.lanescope --ptx --kernel uniform").out,
+              testing::ContainsRegex(" 32 +[0-9]+ +st.global.f32 "));
+  EXPECT_THAT(shell("lanescope report zoo.lanescope --ptx --kernel uniform --format json").out,
+              testing::ContainsRegex(R"(st.global.f32[^"]*","offsets":.[0-9]+.,"warp_instructions":8,)"));
+}
+
 TEST_F(Export, TakesAScalePanesColumnsAndFolds) {
   EXPECT_GT(exported("--columns inactive,working").width(), exported("").width());
   EXPECT_LT(exported("--lines zoo.cu:1-999 --fold").height(), exported("--lines zoo.cu:1-999").height() / 3);

@@ -205,6 +205,16 @@ TEST_F(Navigating, AClickOnARegisterMarksWhereItIsSetAndUsed) {
   EXPECT_EQ(pane.listing()->columns.back().text(pane.listing()->current.value()).toStdString(), "▲ 15");
 }
 
+TEST_F(Navigating, AListShowsTheFigureThatItIsSortedBy) {
+  const auto first_figure = [&](const char* name) {
+    const auto& list = find<ui::BarList>(name);
+    return list.entry_at(list.model()->index(0, 0)).figure(list.order()).toStdString();
+  };
+  find<QComboBox>("Order of kernels").setCurrentText("by instructions");
+  EXPECT_EQ(first_figure("Kernels"), "1,500,229");
+  EXPECT_EQ(first_figure("Findings"), "20%, major");
+}
+
 TEST_F(Navigating, AFindingsPartsAppearOnAClick) {
   start_with(recorded("irregular.lanescope"));
   const QAbstractItemModel& list = *find<QListView>("Findings").model();
@@ -219,7 +229,7 @@ TEST_F(Navigating, TheListsAndAPaneCanBeHiddenAndMatchesAreCounted) {
   press(Qt::Key_F9);
   click_action("SASS only");
   EXPECT_FALSE(find("Findings").isVisible() || find("Source").isVisible());
-  click_action("Side by side");
+  click_action("Source and SASS");
   start_with(in_project("resources/examples/spmv.lanescope"));
   press(Qt::CTRL | Qt::Key_F);
   type_into("Find", "row_start");
@@ -269,9 +279,9 @@ TEST_F(Navigating, TheExportsPreviewFollowsItsChoicesAndGoesToTheClipboard) {
   click_action("Export…");
   const auto preview = [&] { return find<QLabel>("Preview").pixmap().size(); };
   const QSize both = preview();
-  find<QComboBox>("Panes").setCurrentText("SASS");
+  find<QComboBox>("Panes").setCurrentText("SASS only");
   EXPECT_LT(preview().width(), both.width());
-  find<QComboBox>("Panes").setCurrentText("Source");
+  find<QComboBox>("Panes").setCurrentText("Source only");
   find<QComboBox>("Rows").setCurrentText("The selection");
   const QSize selection = preview();
   EXPECT_LT(selection.height(), both.height() / 2);

@@ -106,6 +106,7 @@ TEST_F(Notes, SaveAsAsksBeforeItReplacesAFileWhoseEndingWasNotTyped) {
     press(Qt::CTRL | Qt::Key_S);
     choose_file("p");
     answer(button);
+    wait_until([&] { return button == QMessageBox::No || window_->windowTitle().startsWith("p.lanescope"); });
     EXPECT_EQ(load_profile("p.lanescope").kernels == zoo().kernels, button == QMessageBox::No);
   }
   write_note("goes there now");

@@ -1,3 +1,5 @@
+#include <QComboBox>
+
 #include "core/profile/profile_file.hpp"
 #include "core/support/text.hpp"
 #include "tests/ui/window_driver.hpp"
@@ -53,6 +55,42 @@ TEST_F(RecordingInWindow, RecordsClicksAndExports) {
   fake_the_gpu();
   EXPECT_FALSE(record_zoo_click_a_line_and_export("./replay").isNull());
   EXPECT_EQ(load_profile("replay.lanescope").kernels.size(), 12U);
+}
+
+TEST_F(RecordingInWindow, ThePtxIsLinkedToTheSourceAndTheSass) {
+  start_with(recorded("zoo.lanescope"));
+  EXPECT_FALSE(find("PTX").isVisible());
+  click_action("Source, PTX and SASS");
+  click_entry("Kernels", "uniform");
+  ASSERT_TRUE(find("PTX").isVisible());
+  const ui::Listing& ptx = *find<ui::ListingView>("PTX").listing();
+  int store = 0;
+  while (!ptx.text(store).contains("st.global")) ++store;
+  click_row("PTX", ptx.label(store));
+  const ui::Listing& sass = *find<ui::ListingView>("SASS").listing();
+  ASSERT_EQ(sass.related.size(), 1U);
+  EXPECT_THAT(sass.text(sass.related[0]).toStdString(), HasSubstr("STG"));
+  EXPECT_EQ(marked_in("Source").size(), 1U);
+}
+
+TEST_F(RecordingInWindow, TheDialogListsTheKernelsAndSaysHowTheyWereBuilt) {
+  if (!has_nvcc() || shell("command -v cuobjdump").status != 0) GTEST_SKIP() << "This test needs nvcc and cuobjdump.";
+  replace_file("p.cu", "__global__ void scan(int* p) { ++*p; } __global__ void scan_rows() {} int main() {}");
+  start();
+  click_action("Record…");
+  auto& kernels = find<QComboBox>("Known kernels");
+  for (const auto& [option, warning] :
+       {std::pair<std::string, const char*>("-O3", "without -lineinfo"), {"-G", "with -G"}, {"-lineinfo", "^$"}}) {
+    ASSERT_EQ(shell(nvcc() + " -arch=sm_90 p.cu -o p" + option + ' ' + option).status, 0);
+    type_into("Executable", "");
+    wait_until([&] { return kernels.count() == 0; });
+    type_into("Executable", ui::qt("./p" + option));
+    wait_until([&] { return kernels.count() == 2; });
+    EXPECT_THAT(text_of("Build warning"), testing::ContainsRegex(warning));
+  }
+  EXPECT_EQ(kernels.itemText(0), "scan(int*)");
+  QTest::keyClick(&kernels, Qt::Key_Down);
+  EXPECT_EQ(find<QLineEdit>("Only kernels").text().toStdString(), "^_Z4scanPi$");
 }
 
 TEST_F(RecordingInWindow, APythonScriptIsRunByPython) {

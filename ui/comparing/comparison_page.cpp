@@ -19,7 +19,7 @@ BarEntry entry_for(const ComparedKernel& kernel, int rank) {
   };
   return {name,
           instructions.empty() ? "" : qt(instructions) + " instructions",
-          qt(kernel.verdict()),
+          {qt(kernel.verdict())},
           [=] { return name + "\nThe upper bar is before, the lower after."; },
           paint,
           {rank, qt(kernel.verdict()), name}};

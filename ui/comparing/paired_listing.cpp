@@ -6,7 +6,7 @@ namespace lanescope::ui {
 namespace {
 
 // Those within a few lines of code.
-std::vector<const ComparedLine*> rows_of(const ComparedKernel& kernel) {
+std::vector<const ComparedLine*> rows_near_code(const ComparedKernel& kernel) {
   constexpr std::ptrdiff_t context = 4;
   std::vector<const ComparedLine*> rows;
   for (const std::vector<ComparedLine>& file : kernel.files) {
@@ -22,7 +22,7 @@ std::vector<const ComparedLine*> rows_of(const ComparedKernel& kernel) {
 }
 
 std::uint32_t first_file_of(const ComparedKernel& kernel, Side side) {
-  for (const ComparedLine* line : rows_of(kernel)) {
+  for (const ComparedLine* line : rows_near_code(kernel)) {
     if (line != nullptr && line->pair.places[side]) return line->pair.places[side]->file;
   }
   return 0;
@@ -37,7 +37,7 @@ PairedListing::PairedListing(const Comparison& comparison, const ComparedKernel&
       profile_(comparison.surveys[side]->profile()),
       side_(side),
       texts_(comparison.texts[side]),
-      rows_(rows_of(kernel)) {
+      rows_(rows_near_code(kernel)) {
   for (int row = 0; row < std::ssize(rows_); ++row) {
     const ComparedLine* line = rows_[row];
     if (line == nullptr || !line->pair.places[side]) continue;
@@ -76,6 +76,15 @@ QString PairedListing::text(int row) const {
   if (!place) return {};
   return one_row(is_heading ? "// " + profile_.sources[place->file].short_path
                             : std::string(texts_[place->file].line(place->line).value_or("")));
+}
+
+RowRange PairedListing::rows_of(const LineRange& lines) const {
+  RowRange rows;
+  for (int row = 0; row < size(); ++row) {
+    if (rows_[row] != nullptr && lines.holds(rows_[row]->pair.places[side_], profile_))
+      rows = rows.count == 0 ? RowRange{row, 1} : rows.spanning({row, 1});
+  }
+  return rows;
 }
 
 std::optional<Counts> PairedListing::counts(int row) const {

@@ -2,6 +2,7 @@
 
 #include "core/compare/comparison.hpp"
 #include "core/sources/source_text.hpp"
+#include "ui/export/line_ranges.hpp"
 #include "ui/scene/listing.hpp"
 
 namespace lanescope::ui {
@@ -17,6 +18,7 @@ class PairedListing final : public Listing {
   [[nodiscard]] std::optional<Counts> counts(int row) const override;
   [[nodiscard]] std::vector<std::uint32_t> instructions_in(RowRange /*rows*/) const override { return {}; }
   [[nodiscard]] std::optional<int> row_of(std::uint32_t /*instruction*/) const override { return std::nullopt; }
+  [[nodiscard]] RowRange rows_of(const LineRange& lines) const;
 
  private:
   void add_columns(const ComparedKernel& kernel);

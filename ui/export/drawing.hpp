@@ -10,6 +10,7 @@
 namespace lanescope::ui {
 
 constexpr int usual_scale = 2;
+constexpr int max_rows_in_picture = 500;
 constexpr const char* picture_formats = "PNG (*.png);;SVG (*.svg);;PDF (*.pdf)";
 
 struct Drawing {

@@ -20,9 +20,11 @@ ExportDialog::ExportDialog(std::shared_ptr<const KernelScene> scene, const Frame
   setAttribute(Qt::WA_DeleteOnClose);
   resize(parent->size() * 0.9);
   rows_->addItems({"On the screen", "The selection", "The whole kernel"});
-  QStringList titles;
-  for (const PaneKind& kind : all_panes) titles += kind.title;
-  panes_->addItems(QStringList{titles.join(" and ")} + titles);
+  for (const PaneChoice& choice : pane_choices) {
+    panes_->addItem(choice.title);
+    if (choice.shows == for_each_pane([&](Pane pane) { return visible[pane].count > 0; }))
+      panes_->setCurrentText(choice.title);
+  }
   colours_->addItems({"Light", "Dark"});
   scale_->setRange(1, 4);
   scale_->setValue(usual_scale);
@@ -41,6 +43,12 @@ ExportDialog::ExportDialog(std::shared_ptr<const KernelScene> scene, const Frame
     choices->addWidget(label);
     choices->addWidget(field);
     choices->addSpacing(12);
+  }
+  for (QCheckBox* part : {header_, panel_}) {
+    part->setObjectName(part->text().remove('&'));
+    part->setChecked(true);
+    choices->addWidget(part);
+    connect(part, &QCheckBox::toggled, this, &ExportDialog::show_preview);
   }
   choices->addStretch();
   preview_->setObjectName("Preview");
@@ -67,7 +75,7 @@ ExportDialog::ExportDialog(std::shared_ptr<const KernelScene> scene, const Frame
   connect(save, &QPushButton::clicked, this, &ExportDialog::choose_file);
   connect(copy, &QPushButton::clicked, this, [this] {
     attempt([&] {
-      QGuiApplication::clipboard()->setImage(draw_image(*scene_, frame(), theme(), scale_->value()));
+      QGuiApplication::clipboard()->setImage(draw_image(*scene_, frame(), theme(), scale_->value(), around()));
       Q_EMIT exported("Copied the picture");
       accept();
     });
@@ -82,8 +90,7 @@ void ExportDialog::reject() {
 Frame ExportDialog::frame() const {
   Frame rows = visible_;
   if (rows_->currentIndex() > 0) rows = (rows_->currentIndex() == 1 ? frame_of_selection : frame_of_kernel)(*scene_);
-  const int entry = panes_->currentIndex();
-  return with_only(*scene_, rows, entry == 0 ? std::nullopt : std::optional(all_panes.at(entry - 1).pane));
+  return with_only(*scene_, rows, pane_choices.at(panes_->currentIndex()));
 }
 
 Theme ExportDialog::theme() const { return colours_->currentIndex() == 0 ? Theme::light() : Theme::night(); }
@@ -94,7 +101,7 @@ void ExportDialog::show_preview() {
     const std::vector<Frame> pages = pages_of(frame());
     const bool is_long = pages.size() > 2;
     if (is_long) problem_->show_message(QString("This is the first of %1 pages, as a PDF has them.").arg(pages.size()));
-    QImage image = draw_image(*scene_, is_long ? pages.front() : frame(), theme(), usual_scale);
+    QImage image = draw_image(*scene_, is_long ? pages.front() : frame(), theme(), usual_scale, around());
     // As large as it is, or as the dialog allows.
     image.setDevicePixelRatio(std::max<double>(usual_scale, image.width() / (width() - 56.0)));
     preview_->setPixmap(QPixmap::fromImage(std::move(image)));
@@ -112,8 +119,8 @@ void ExportDialog::choose_file() {
 void ExportDialog::save(const fs::path& path) {
   in_background(
       this,
-      [scene = scene_, frame = frame(), theme = theme(), scale = scale_->value(), path] {
-        save_picture(*scene, frame, theme, scale, path);
+      [scene = scene_, frame = frame(), theme = theme(), scale = scale_->value(), path, around = around()] {
+        save_picture(*scene, frame, theme, scale, path, around);
         return qt("Exported " + path.native());
       },
       [this](const QString& message) {

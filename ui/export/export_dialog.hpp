@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>
 #include <QSpinBox>
@@ -25,6 +26,7 @@ class ExportDialog : public QDialog {
  private:
   [[nodiscard]] Frame frame() const;
   [[nodiscard]] Theme theme() const;
+  [[nodiscard]] Surroundings around() const { return {header_->isChecked(), panel_->isChecked()}; }
   void show_preview();
   void choose_file();
   void save(const fs::path& path);
@@ -37,6 +39,8 @@ class ExportDialog : public QDialog {
   QComboBox* panes_ = new QComboBox;
   QComboBox* colours_ = new QComboBox;
   QSpinBox* scale_ = new QSpinBox;
+  QCheckBox* header_ = new QCheckBox("&Header");
+  QCheckBox* panel_ = new QCheckBox("&Bottom panel");
   QLabel* preview_ = new QLabel;
   Banner* problem_ = new Banner("Export problem");
 };

@@ -1,46 +1,13 @@
 #include "ui/export/framing.hpp"
 
-#include <QRegularExpression>
-
 #include "core/support/error.hpp"
-#include "core/support/files.hpp"
+#include "ui/export/line_ranges.hpp"
 
 namespace lanescope::ui {
 namespace {
 
 constexpr int usual_rows = 40;
 constexpr int fewest_code_rows = 24;
-
-struct LineRange {
-  std::string path;  // as the profile has it
-  std::uint32_t from = 0;
-  std::uint32_t to = 0;
-};
-
-LineRange parse_line_range(const Profile& profile, const std::string& text) {
-  const QRegularExpressionMatch parts = QRegularExpression(R"(^(.+):(\d{1,9})(?:-(\d{1,9}))?$)").match(qt(text));
-  LineRange range{"", parts.captured(2).toUInt(), parts.captured(parts.lastCapturedIndex()).toUInt()};
-  if (range.from == 0 || range.to < range.from) {
-    throw Error("'{}' is not a range of lines. Write SOURCE:FROM-TO, such as spmv.cu:10-30.", text);
-  }
-
-  const std::string tail = fs::path(parts.captured(1).toStdString()).lexically_normal();
-  QStringList matching;
-  QStringList all;
-  for (const SourceFile& source : profile.sources) {
-    all += qt(source.short_path);
-    if (!has_path_tail(source.path, tail)) continue;
-    range.path = source.path;
-    matching += all.back();
-  }
-  matching.removeDuplicates();
-  if (matching.empty()) {
-    throw Error("The profile has no source {}. It has: {}.", tail, all.empty() ? "none" : all.join(", ").toStdString());
-  }
-  if (matching.size() > 1)
-    throw Error("{} could be several sources. Write one of: {}.", tail, matching.join(", ").toStdString());
-  return range;
-}
 
 std::unique_ptr<KernelScene> scene_with_lines(const std::shared_ptr<const OpenProfile>& opened, const LineRange& range,
                                               const SceneOptions& options) {
@@ -56,10 +23,7 @@ std::unique_ptr<KernelScene> scene_with_lines(const std::shared_ptr<const OpenPr
       }
     }
   }
-  if (!worst) {
-    throw Error("No chosen kernel has code on lines {} to {} of {}. 'lanescope report' lists the lines that ran.",
-                range.from, range.to, range.path);
-  }
+  if (!worst) refuse_lines_without_code(range);
   auto scene = std::make_unique<KernelScene>(opened, std::get<1>(*worst), options);
   scene->select_worst_in(std::get<2>(*worst), range.from, range.to);
   return scene;
@@ -71,21 +35,6 @@ RowRange rows_of_kernel(const SourceListing& source) {
   const int first = std::max(0, source.row_from(source.lines().front().place->line) - 1);
   return source.folds.positions_of(
       {first, std::min(source.size(), source.row_from(source.lines().back().place->line) + 2) - first});
-}
-
-RowRange spanning(RowRange one, RowRange other) {
-  const int first = std::min(one.first, other.first);
-  return {first, std::max(one.last(), other.last()) - first + 1};
-}
-
-using AskedNote = std::pair<LineRange, std::string>;
-
-AskedNote parse_note(const Profile& profile, const std::string& text) {
-  const QRegularExpressionMatch parts =
-      QRegularExpression(R"(^(.+?:[\d-]+)=(.+)$)", QRegularExpression::DotMatchesEverythingOption).match(qt(text));
-  if (!parts.hasMatch())
-    throw Error("'{}' is not a note. Write SOURCE:LINE=TEXT, such as 'spmv.cu:12=One long row'.", text);
-  return {parse_line_range(profile, parts.captured(1).toStdString()), parts.captured(2).toStdString()};
 }
 
 std::size_t first_measured(const Survey& survey) {
@@ -117,12 +66,8 @@ std::vector<RowRange> add_notes(KernelScene& scene, const std::vector<AskedNote>
   for (const auto& [range, text] : asked) {
     const SourceListing& source = *scene.source();
     noted.push_back(source.rows_of(range.from, range.to));
-    if (range.path != scene.profile().sources[source.file()].path || noted.back().count == 0 ||
-        (lines && (range.to < lines->from || range.from > lines->to))) {
-      throw Error(
-          "The note on line {} of {} would not be in the picture. Choose lines of one source that hold all notes.",
-          range.from, range.path);
-    }
+    check_note_is_shown(range, range.path == scene.profile().sources[source.file()].path && noted.back().count > 0,
+                        lines);
     notes.push_back({static_cast<std::uint32_t>(scene.kernel_index()), source.file(), range.from, range.to, text});
   }
   scene.set_notes(notes);
@@ -135,9 +80,9 @@ Frame frame_of_selection(const KernelScene& scene) {
   return for_each_pane([&](Pane pane) {
     const Listing* listing = scene.listing(pane);
     if (listing == nullptr || !listing->focus()) return RowRange();
-    return listing->folds.positions_of(listing->current
-                                           ? listing->selection()
-                                           : spanning({listing->related.front(), 1}, {listing->related.back(), 1}));
+    return listing->folds.positions_of(
+        listing->current ? listing->selection()
+                         : RowRange{listing->related.front(), 1}.spanning({listing->related.back(), 1}));
   });
 }
 
@@ -148,21 +93,18 @@ Frame frame_of_kernel(const KernelScene& scene) {
   });
 }
 
-Frame with_only(const KernelScene& scene, const Frame& frame, std::optional<Pane> only) {
+Frame with_only(const KernelScene& scene, const Frame& frame, const PaneChoice& panes) {
   if (!scene.topic().bar) return {};
-  if (only == Pane::source && frame[Pane::source].count == 0)
-    throw Error("There are no source lines here. Export the SASS.");
-  return for_each_pane([&](Pane pane) { return only.value_or(pane) == pane ? frame[pane] : RowRange(); });
+  const Frame shown = for_each_pane([&](Pane pane) { return panes.shows[pane] ? frame[pane] : RowRange(); });
+  if (!panes.shows[Pane::sass] && std::ranges::all_of(shown, [](RowRange rows) { return rows.count == 0; }))
+    throw Error("There are no {} lines here. Export the SASS.", panes.shows[Pane::source] ? "source" : "PTX");
+  return shown;
 }
 
 FramedScene frame_scene(const std::shared_ptr<const OpenProfile>& opened, const FrameRequest& request) {
-  std::vector<AskedNote> notes;
-  notes.reserve(request.notes.size());
-  for (const std::string& note : request.notes) notes.push_back(parse_note(opened->profile, note));
+  const auto [lines, notes] = parse_lines_and_notes(opened->profile, request.lines, request.notes);
   if (request.topic != nullptr && !request.topic->bar && !notes.empty())
     throw Error("A note stands on lines, which --show {} does not show.", request.topic->name);
-  std::optional<LineRange> lines;
-  if (!request.lines.empty()) lines = parse_line_range(opened->profile, request.lines);
   std::unique_ptr<KernelScene> scene =
       choose_scene(opened, notes.empty() || lines ? lines : notes.front().first, request);
   scene->set_look(request.look);
@@ -176,7 +118,7 @@ FramedScene frame_scene(const std::shared_ptr<const OpenProfile>& opened, const 
   } else {
     if (!request.whole_kernel && source_rows.count > usual_rows)
       source_rows = source->positions_around_selection(usual_rows);
-    for (const RowRange rows : noted) source_rows = spanning(source_rows, source->folds.positions_of(rows));
+    for (const RowRange rows : noted) source_rows = source_rows.spanning(source->folds.positions_of(rows));
   }
   for (const PaneKind& kind : all_panes) {
     const Listing* code = scene->listing(kind.pane);

@@ -8,8 +8,8 @@ namespace lanescope::ui {
 Frame frame_of_selection(const KernelScene& scene);
 // The source is that of the file that the scene shows.
 Frame frame_of_kernel(const KernelScene& scene);
-// Leaves only one pane, if one is given. Throws if that leaves nothing to show.
-Frame with_only(const KernelScene& scene, const Frame& frame, std::optional<Pane> only);
+// Throws if that leaves nothing to show.
+Frame with_only(const KernelScene& scene, const Frame& frame, const PaneChoice& panes);
 
 // What `lanescope export` is asked for. Each may be empty.
 struct FrameRequest {

@@ -17,11 +17,13 @@ QRect wrapped(const QFont& font, const QString& text, int top, int width, int fl
 
 }  // namespace
 
-Picture::Picture(const KernelScene& scene, const Frame& frame, const Theme& theme, int least_width, bool with_activity)
+Picture::Picture(const KernelScene& scene, const Frame& frame, const Theme& theme, Surroundings around, int least_width)
     : scene_(scene),
       theme_(theme),
+      has_header_(around.header),
       panes_(panes_for(scene, frame, theme)),
-      width_(std::max({panes_width(), min_picture_width, least_width})),
+      width_(std::max(
+          {panes_width(), around.header || around.panel || panes_.empty() ? min_picture_width : 0, least_width})),
       notes_(scene, frame, width_),
       title_(wrapped(heading_font(title_scale), scene.title(), picture_margin,
                      width_ - legend_size(scene_.topic()).width() - picture_margin, Qt::TextWrapAnywhere)),
@@ -32,9 +34,9 @@ Picture::Picture(const KernelScene& scene, const Frame& frame, const Theme& them
     panes_height =
         std::max(panes_height, pane.painter.header_height() + pane.rows.count * pane.painter.row_height() + 4);
   }
-  listings_ = {0, subtitle_.bottom() + picture_margin, width_, panes_height};
+  listings_ = {0, has_header_ ? subtitle_.bottom() + picture_margin : 0, width_, panes_height};
   activity_ = {0, listings_.bottom() + 1 + notes_.height(), width_,
-               with_activity && !launch_ ? activity_height(scene.activity(), width_) : 0};
+               around.panel && !launch_ ? activity_height(scene.activity(), width_) : 0};
   notices_ = wrapped(text_font(), scene.notices().join('\n'), activity_.bottom() + picture_margin, width_);
   height_ = scene.notices().empty() ? activity_.bottom() + 1 : notices_.bottom() + picture_margin;
 }
@@ -59,7 +61,7 @@ int Picture::panes_width() const {
 
 void Picture::paint(QPainter& painter) const {
   painter.fillRect(0, 0, width_, height_, theme_.background);
-  paint_caption(painter);
+  if (has_header_) paint_caption(painter);
   int left = 0;
   for (const PaintedPane& pane : panes_) {
     const int width = &pane == &panes_.back() ? width_ - left : pane.width * width_ / panes_width();

@@ -6,11 +6,16 @@
 
 namespace lanescope::ui {
 
+// What a picture has above and below its rows.
+struct Surroundings {
+  bool header = true;
+  bool panel = true;
+};
+
 // A scene under a caption and a legend, laid out for the painters that draw the screen. It points into the scene.
 class Picture {
  public:
-  Picture(const KernelScene& scene, const Frame& frame, const Theme& theme, int least_width = 0,
-          bool with_activity = true);
+  Picture(const KernelScene& scene, const Frame& frame, const Theme& theme, Surroundings around, int least_width = 0);
 
   [[nodiscard]] QSize size() const { return {width_, height_}; }
   void paint(QPainter& painter) const;
@@ -28,6 +33,7 @@ class Picture {
 
   const KernelScene& scene_;
   Theme theme_;
+  bool has_header_;
   std::vector<PaintedPane> panes_;
   int width_;
   NotesPainter notes_;

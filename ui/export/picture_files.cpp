@@ -5,7 +5,6 @@
 namespace lanescope::ui {
 namespace {
 
-constexpr int max_rows_in_picture = 500;
 constexpr int max_rows_in_pdf = 10'000;
 constexpr int rows_a_page = 60;
 
@@ -17,10 +16,10 @@ Drawing drawing_of(const KernelScene& scene, Picture picture) {
           scene.subtitle() + '\n' + scene.activity().title + ": " + qt(scene.activity().explanation.headline)};
 }
 
-Drawing one_drawing(const KernelScene& scene, const Frame& frame, const Theme& theme) {
+Drawing one_drawing(const KernelScene& scene, const Frame& frame, const Theme& theme, Surroundings around) {
   if (rows_in(frame) > max_rows_in_picture)
     throw Error("A picture holds at most {} rows. Choose fewer, or export a PDF.", max_rows_in_picture);
-  return drawing_of(scene, {scene, frame, theme});
+  return drawing_of(scene, {scene, frame, theme, around});
 }
 
 }  // namespace
@@ -35,19 +34,21 @@ std::vector<Frame> pages_of(const Frame& frame) {
   return pages;
 }
 
-QImage draw_image(const KernelScene& scene, const Frame& frame, const Theme& theme, int scale) {
-  return draw_image(one_drawing(scene, frame, theme), scale);
+QImage draw_image(const KernelScene& scene, const Frame& frame, const Theme& theme, int scale, Surroundings around) {
+  return draw_image(one_drawing(scene, frame, theme, around), scale);
 }
 
-void save_picture(const KernelScene& scene, const Frame& frame, const Theme& theme, int scale, const fs::path& path) {
-  if (!has_pages(path)) return save_drawings({one_drawing(scene, frame, theme)}, scale, path);
+void save_picture(const KernelScene& scene, const Frame& frame, const Theme& theme, int scale, const fs::path& path,
+                  Surroundings around) {
+  if (!has_pages(path)) return save_drawings({one_drawing(scene, frame, theme, around)}, scale, path);
   if (rows_in(frame) > max_rows_in_pdf) throw Error("A PDF holds at most {} rows. Choose fewer.", max_rows_in_pdf);
-  const int width = Picture(scene, frame, theme).size().width();
+  const int width = Picture(scene, frame, theme, around).size().width();
   const std::vector<Frame> frames = pages_of(frame);
   std::vector<Drawing> pages;
   pages.reserve(frames.size());
   for (const Frame& page : frames)
-    pages.push_back(drawing_of(scene, {scene, page, theme, width, &page == &frames.back()}));
+    pages.push_back(
+        drawing_of(scene, {scene, page, theme, {around.header, around.panel && &page == &frames.back()}, width}));
   save_drawings(pages, scale, path);
 }
 

@@ -79,13 +79,11 @@ void NoteActions::after_saving(const std::function<void()>& then) {
 
 void NoteActions::save_as(const std::function<void()>& then) {
   QFileDialog* dialog = save_dialog(window_, "Save as", "Profiles (*.lanescope)", [this, then](const fs::path& path) {
-    try {
-      notebook_.save_as(path);
-    } catch (const std::exception& error) {
-      return Q_EMIT failed(error.what());
-    }
-    window_->setWindowTitle(qt(path.filename().native()) + "[*] – Lanescope");
-    if (then) then();
+    const auto done = [this, then, path] {
+      window_->setWindowTitle(qt(path.filename().native()) + "[*] – Lanescope");
+      if (then) then();
+    };
+    notebook_.save_as(path, done, [this](const QString& why) { Q_EMIT failed(why); });
   });
   dialog->open();
 }

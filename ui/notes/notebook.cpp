@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/profile/profile_file.hpp"
+#include "ui/basics/background.hpp"
 
 namespace lanescope::ui {
 namespace {
@@ -12,6 +13,12 @@ auto is_at(const Note& place) {
     return std::tie(note.kernel, note.file, note.from, note.to) ==
            std::tie(place.kernel, place.file, place.from, place.to);
   };
+}
+
+Profile with_notes(const OpenProfile& opened, const std::vector<Note>& notes) {
+  Profile whole = opened.as_stored();
+  whole.notes = notes;
+  return whole;
 }
 
 }  // namespace
@@ -42,11 +49,7 @@ QString Notebook::text_at(const Note& place) const {
   return note == notes_.end() ? QString() : qt(note->text);
 }
 
-Profile Notebook::profile() const {
-  Profile whole = opened_->as_stored();
-  whole.notes = notes_;
-  return whole;
-}
+Profile Notebook::profile() const { return with_notes(*opened_, notes_); }
 
 void Notebook::write(const Note& note) {
   std::vector<Note> notes = notes_;
@@ -60,20 +63,29 @@ void Notebook::write(const Note& note) {
   if (notes != notes_) history_.push(new Change(*this, std::move(notes)));
 }
 
-void Notebook::save_as(const fs::path& file) {
-  check_profile_replaceable(file);
-  const std::string bytes = encode_profile(profile());
-  replace_file(file, bytes);
-  file_ = file;
-  fingerprint_ = fingerprint_of(bytes);
-  saved_ = notes_;
-  Q_EMIT changed();
+void Notebook::save_as(const fs::path& file, const std::function<void()>& done,
+                       const std::function<void(const QString&)>& failed) {
+  const auto save = [file, opened = opened_, notes = notes_] {
+    check_profile_replaceable(file);
+    const std::string bytes = encode_profile(with_notes(*opened, notes));
+    replace_file(file, bytes);
+    return fingerprint_of(bytes);
+  };
+  const auto adopt = [this, file, done, opened = opened_, notes = notes_](Fingerprint fingerprint) {
+    if (opened != opened_) return;
+    file_ = file;
+    fingerprint_ = fingerprint;
+    saved_ = notes;
+    set_notes(notes_);  // those that were written meanwhile
+    done();
+  };
+  in_background(this, save, adopt, failed);
 }
 
 void Notebook::set_notes(std::vector<Note> notes) {
   notes_ = std::move(notes);
   try {
-    if (fingerprint_) {
+    if (fingerprint_ && has_unsaved_notes()) {
       save_notes(*fingerprint_, saved_, notes_, file_);
       saved_ = notes_;
     }

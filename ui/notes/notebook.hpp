@@ -23,8 +23,10 @@ class Notebook : public QObject {
 
   // It replaces the note in the same place. An empty text only removes that.
   void write(const Note& note);
-  // The whole profile, which is then the file that changes go to. Throws with cause and remedy.
-  void save_as(const fs::path& file);
+  // The whole profile, on a worker thread. That file is then the one that changes go to, unless another has been
+  // opened.
+  void save_as(const fs::path& file, const std::function<void()>& done,
+               const std::function<void(const QString&)>& failed);
 
  Q_SIGNALS:
   void changed();

@@ -14,27 +14,38 @@ constexpr int wrapping = Qt::TextWordWrap;
 
 int badge_side() { return QFontMetrics(text_font()).height() + 4; }
 
+void add_numbers_on(const Listing& listing, RowRange rows, std::set<int>& numbers) {
+  for (const Callout& callout : listing.callouts) {
+    if (rows.count > 0 && listing.folds.positions_of(callout.rows).overlaps(rows)) numbers.insert(callout.number);
+  }
+}
+
 }  // namespace
 
 NotesPainter::NotesPainter(const KernelScene& scene, const Frame& frame, int width) : width_(width) {
   std::set<int> numbers;
   for (const PaneKind& kind : all_panes) {
-    const Listing* listing = scene.listing(kind.pane);
-    const RowRange rows = frame[kind.pane];
-    if (listing == nullptr || rows.count == 0) continue;
-    for (const Callout& callout : listing->callouts) {
-      if (listing->folds.positions_of(callout.rows).overlaps(rows)) numbers.insert(callout.number);
-    }
+    if (const Listing* listing = scene.listing(kind.pane)) add_numbers_on(*listing, frame[kind.pane], numbers);
   }
+  lay_out(numbers, [&](int number) -> std::string_view { return scene.notes()[number - 1].text; });
+}
 
+NotesPainter::NotesPainter(const Listing& listing, RowRange rows, const std::vector<std::string>& texts, int width)
+    : width_(width) {
+  std::set<int> numbers;
+  add_numbers_on(listing, rows, numbers);
+  lay_out(numbers, [&](int number) -> std::string_view { return texts[number - 1]; });
+}
+
+void NotesPainter::lay_out(const std::set<int>& numbers, const std::function<std::string_view(int)>& text_of) {
   const int left = notes_margin + badge_side() + 6;
   int top = notes_margin - 2;
   for (const int number : numbers | std::views::take(max_notes_shown)) {
     QStringList lines;
-    for (const std::string_view line : split(scene.notes()[number - 1].text, '\n')) lines += qt(printable(line));
+    for (const std::string_view line : split(text_of(number), '\n')) lines += qt(printable(line));
     if (entries_.size() + 1 == max_notes_shown && numbers.size() > max_notes_shown)
       lines += qt(std::format("And {}.", counted(numbers.size() - max_notes_shown, "more note")));
-    const QRect room(left, top, std::max(width - left - notes_margin, 200), 0);
+    const QRect room(left, top, std::max(width_ - left - notes_margin, 200), 0);
     const int height = QFontMetrics(text_font()).boundingRect(room, wrapping, lines.join('\n')).height();
     entries_.push_back({number, lines.join('\n'), room.adjusted(0, 0, 0, height)});
     top += height + 8;

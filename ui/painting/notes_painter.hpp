@@ -9,6 +9,8 @@ namespace lanescope::ui {
 class NotesPainter {
  public:
   NotesPainter(const KernelScene& scene, const Frame& frame, int width);
+  // `texts` has those of all callouts.
+  NotesPainter(const Listing& listing, RowRange rows, const std::vector<std::string>& texts, int width);
 
   [[nodiscard]] int height() const { return height_; }
   void paint(QPainter& painter, QPoint corner, const Theme& theme) const;
@@ -19,6 +21,8 @@ class NotesPainter {
     QString text;
     QRect area;
   };
+
+  void lay_out(const std::set<int>& numbers, const std::function<std::string_view(int)>& text_of);
 
   std::vector<Entry> entries_;
   int width_;

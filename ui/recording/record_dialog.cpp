@@ -8,6 +8,7 @@
 #include "core/record/program_check.hpp"
 #include "core/support/error.hpp"
 #include "core/support/text.hpp"
+#include "ui/basics/background.hpp"
 #include "ui/basics/file_dialogs.hpp"
 #include "ui/basics/strings.hpp"
 
@@ -81,6 +82,7 @@ RecordDialog::RecordDialog(QWidget* parent) : QDialog(parent) {
   auto* layout = new QVBoxLayout(this);
   layout->addLayout(form);
   layout->addWidget(selection_);
+  layout->addWidget(build_warning_);
   layout->addWidget(problem_);
   layout->addStretch();
   layout->addWidget(buttons);
@@ -90,6 +92,8 @@ RecordDialog::RecordDialog(QWidget* parent) : QDialog(parent) {
   connect(buttons, &QDialogButtonBox::rejected, this, &RecordDialog::reject);
   connect(program_, &QLineEdit::textChanged, this, &RecordDialog::show_defaults);
   connect(host_, &QLineEdit::textChanged, this, &RecordDialog::show_defaults);
+  for (QLineEdit* field : {program_, host_, folder_})
+    connect(field, &QLineEdit::textChanged, this, &RecordDialog::look_into_program);
   show_defaults();
   program_->setFocus();
 }
@@ -157,6 +161,24 @@ QString RecordDialog::folder() const {
   // The profile goes here too, so it cannot be a folder such as /usr/bin.
   const QFileInfo beside_program(QFileInfo(program()).absolutePath());
   return program().contains('/') && beside_program.isWritable() ? beside_program.filePath() : QDir::currentPath();
+}
+
+void RecordDialog::look_into_program() {
+  const auto local_program = [this] { return host().isEmpty() ? program() : QString(); };
+  const QString path = local_program();
+  in_background(
+      this, [path] { return contents_of(path.toStdString()); },
+      [=, this](const ProgramContents& contents) {
+        if (path != local_program()) return;
+        selection_->offer_kernels(contents);
+        build_warning_->show_message(qt(contents.warning));
+      },
+      [](const QString& /*error*/) {});
+}
+
+void RecordDialog::showEvent(QShowEvent* event) {
+  QDialog::showEvent(event);
+  look_into_program();  // it may have been built again
 }
 
 void RecordDialog::show_defaults() {

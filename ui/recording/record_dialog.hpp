@@ -37,12 +37,16 @@ class RecordDialog : public QDialog {
  Q_SIGNALS:
   void record_requested(const lanescope::ui::RecordSettings& settings);
 
+ protected:
+  void showEvent(QShowEvent* event) override;
+
  private:
   [[nodiscard]] RecordSettings settings() const;
   [[nodiscard]] QString host() const { return host_->text().trimmed(); }
   [[nodiscard]] QString program() const;
   [[nodiscard]] QString folder() const;
   void show_defaults();
+  void look_into_program();
 
   QStringList last_host_;
   QString why_host_is_needed_;
@@ -54,6 +58,7 @@ class RecordDialog : public QDialog {
   QPlainTextEdit* environment_ = new QPlainTextEdit;
   QLineEdit* output_ = new QLineEdit;
   SelectionFields* selection_ = new SelectionFields;
+  Banner* build_warning_ = new Banner("Build warning");
   Banner* problem_ = new Banner("Problem");
 };
 

@@ -2,8 +2,11 @@
 
 #include <QGridLayout>
 #include <QLabel>
+#include <QRegularExpression>
 
 #include "core/model/kernel_pattern.hpp"
+#include "core/support/text.hpp"
+#include "ui/basics/strings.hpp"
 
 namespace lanescope::ui {
 
@@ -16,7 +19,16 @@ SelectionFields::SelectionFields() : QGroupBox("Launches to measure") {
     grid->addWidget(caption, row, column);
     grid->addWidget(field, row, column + 1);
   };
-  add(0, 0, "Only &kernels", kernel_);
+  add(0, 0, "Only &kernels", known_kernels_);
+  known_kernels_->setObjectName("Known kernels");
+  known_kernels_->setLineEdit(kernel_);
+  known_kernels_->setInsertPolicy(QComboBox::NoInsert);
+  known_kernels_->setCompleter(nullptr);  // it would turn a pattern into the first name that starts with it
+  known_kernels_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  kernel_->setObjectName("Only kernels");
+  // A name could be a part of another.
+  connect(known_kernels_, &QComboBox::activated, this,
+          [this](int index) { kernel_->setText('^' + known_kernels_->itemData(index).toString() + '$'); });
   add(1, 0, "E&xcept", skip_kernel_);
   add(2, 0, "N&VTX range", nvtx_range_);
   add(0, 2, "&Skip launches", launch_skip_);
@@ -36,6 +48,15 @@ SelectionFields::SelectionFields() : QGroupBox("Launches to measure") {
   counters_->setToolTip("Duration, issued instructions, bank conflicts in L1, and achieved occupancy");
   all_launches_->setObjectName("All launches");
   all_launches_->setToolTip("Without this, launches are sampled once measuring has taken a few seconds.");
+}
+
+void SelectionFields::offer_kernels(const ProgramContents& contents) {
+  const QString typed = kernel_->text();
+  known_kernels_->clear();
+  for (const auto& [name, symbol] : contents.kernels)
+    known_kernels_->addItem(qt(printable(name)), QRegularExpression::escape(qt(symbol)));
+  known_kernels_->setCurrentIndex(-1);
+  kernel_->setText(typed);
 }
 
 QStringList SelectionFields::options() const {

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <QCheckBox>
+#include <QComboBox>
 #include <QGroupBox>
 #include <QLineEdit>
 #include <QSpinBox>
+
+#include "core/record/program_contents.hpp"
 
 namespace lanescope::ui {
 
@@ -14,8 +17,10 @@ class SelectionFields : public QGroupBox {
 
   // For `lanescope record`. Throws with cause and remedy.
   [[nodiscard]] QStringList options() const;
+  void offer_kernels(const ProgramContents& contents);
 
  private:
+  QComboBox* known_kernels_ = new QComboBox;
   QLineEdit* kernel_ = new QLineEdit;
   QLineEdit* skip_kernel_ = new QLineEdit;
   QLineEdit* nvtx_range_ = new QLineEdit;

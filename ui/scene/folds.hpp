@@ -13,6 +13,10 @@ struct RowRange {
 
   [[nodiscard]] int last() const { return first + count - 1; }
   [[nodiscard]] bool contains(int row) const { return row >= first && row <= last(); }
+  [[nodiscard]] RowRange spanning(RowRange other) const {
+    const int start = std::min(first, other.first);
+    return {start, std::max(last(), other.last()) - start + 1};
+  }
   [[nodiscard]] bool overlaps(RowRange other) const { return first <= other.last() && other.first <= last(); }
 };
 

@@ -32,6 +32,7 @@ KernelScene::KernelScene(std::shared_ptr<const OpenProfile> opened, std::size_t 
       files_(files_of(counts_.kernel(), profile())),
       sass_(counts_, row_topic_, marked_) {
   listings_[Pane::sass] = &sass_;
+  if (!counts_.kernel().code.ptx.lines.empty()) listings_[Pane::ptx] = &ptx_.emplace(counts_, row_topic_, marked_);
   if (!files_.empty()) show_file(files_.front());
   set_notes(profile().notes);
   if (!marked_.empty()) {
@@ -154,6 +155,10 @@ void KernelScene::select_code(Listing& listing, int row, bool extend) {
   mark_lines(chain.empty() ? RowRange() : RowRange{source_->row_of(alone.front()).value(), 1});
   listing.current = row;
   listing.anchor = anchor;
+  for (Listing* other : listings()) {
+    if (other != &listing && other != source_.get())
+      other->related = other->rows_holding(listing.instructions_in(listing.selection()));
+  }
 
   const std::optional<Note> range = anchor == row ? std::nullopt : selected_place();
   describe_selection(

@@ -5,6 +5,7 @@
 #include "core/analysis/descriptions.hpp"
 #include "ui/scene/open_profile.hpp"
 #include "ui/scene/panes.hpp"
+#include "ui/scene/ptx_listing.hpp"
 #include "ui/scene/sass_listing.hpp"
 #include "ui/scene/source_listing.hpp"
 
@@ -114,6 +115,7 @@ class KernelScene {
   std::vector<std::uint32_t> marked_;  // the instructions of the notable causes
   std::vector<std::uint32_t> files_;
   std::unique_ptr<SourceListing> source_;
+  std::optional<PtxListing> ptx_;
   SassListing sass_;
   PerPane<Listing*> listings_{};
   Look look_;

@@ -28,10 +28,11 @@ class BarDelegate : public QStyledItemDelegate {
     if (entry.whole) painter->fillRect(option.rect.left() + 16, option.rect.top(), 2, option.rect.height(), theme.rule);
     const QRect upper(inner.topLeft(), QSize(inner.width(), inner.height() / 2));
     const QRect lower = upper.translated(0, upper.height());
-    const int share_width = option.fontMetrics.horizontalAdvance(entry.share) + 8;
+    const QString figure = entry.figure(list_.order());
+    const int share_width = option.fontMetrics.horizontalAdvance(figure) + 8;
     paint_text(*painter, upper.adjusted(0, 0, -share_width, 0), entry.title, entry.whole ? text_font() : heading_font(),
                theme.text);
-    paint_text(*painter, upper, entry.share, text_font(), theme.text, Qt::AlignRight);
+    paint_text(*painter, upper, figure, text_font(), theme.text, Qt::AlignRight);
     paint_text(*painter, lower.adjusted(0, 0, entry.paint_bar ? -bar_width - 8 : 0, 0), entry.detail, text_font(),
                theme.faint_text);
     if (entry.paint_bar) entry.paint_bar(*painter, lower.adjusted(lower.width() - bar_width, 3, 0, -3), theme);
@@ -60,7 +61,7 @@ QVariant BarListModel::data(const QModelIndex& index, int role) const {
     case Qt::DisplayRole:
       return own.title;
     case Qt::AccessibleDescriptionRole:
-      return own.share + ", " + own.detail;
+      return own.figure(0) + ", " + own.detail;
     case Qt::ToolTipRole:
       return plain_tooltip(own.tooltip());
     case words_role:
@@ -163,9 +164,10 @@ void BarList::paintEvent(QPaintEvent* event) {
 }
 
 void BarList::sort() {
-  shown_.setSortRole(BarListModel::first_sort_role + std::max(0, orders_->currentIndex()));
+  shown_.setSortRole(BarListModel::first_sort_role + order());
   shown_.sort(0);
   scrollToTop();
+  viewport()->update();
 }
 
 }  // namespace lanescope::ui

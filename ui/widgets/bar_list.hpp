@@ -13,12 +13,16 @@ namespace lanescope::ui {
 struct BarEntry {
   QString title;
   QString detail;
-  QString share;
+  QStringList figures;  // one for each order, or else the first stands in
   std::function<QString()> tooltip;
   std::function<void(QPainter&, const QRect&, const Theme&)> paint_bar;  // may be empty
   QVariantList sort_keys;                                                // one for each order, the least first
   // A part follows its whole, has the same keys, and is shown only while one of them is marked.
   std::optional<int> whole;
+
+  [[nodiscard]] QString figure(int order) const {
+    return figures.value(order).isEmpty() ? figures.value(0) : figures[order];
+  }
 };
 
 class BarListModel : public QAbstractListModel {
@@ -68,6 +72,7 @@ class BarList : public QListView {
   // Moves the selection without a signal. -1 clears it.
   void mark(int entry);
   [[nodiscard]] int marked() const { return marked_; }
+  [[nodiscard]] int order() const { return std::max(0, orders_->currentIndex()); }
   [[nodiscard]] const BarEntry& entry_at(const QModelIndex& shown) const {
     return model_.entry(shown_.mapToSource(shown).row());
   }

@@ -184,8 +184,8 @@ void KernelView::go_to_hot_row(int step) {
   is_at_hot_row_ = true;
 }
 
-void KernelView::show_only(std::optional<Pane> pane) {
-  only_pane_ = pane;
+void KernelView::show_panes(const PaneChoice& choice) {
+  chosen_panes_ = choice;
   if (scene_ != nullptr) show_scene(scene_);
 }
 
@@ -231,7 +231,7 @@ bool KernelView::find_and_select(const QString& text, int step) {
   if (is_place && text.startsWith(':'))
     return scene_->source() != nullptr && go(Pane::source, scene_->source()->row_from(place));
   const auto find_in = [&](Pane pane) {
-    return scene_->listing(pane) != nullptr && go(pane, next_row_with(*scene_->listing(pane), text, step));
+    return !panes_[pane]->isHidden() && go(pane, next_row_with(*scene_->listing(pane), text, step));
   };
   return find_in(scene_->active_pane()) || std::ranges::any_of(all_panes, find_in, &PaneKind::pane);
 }
@@ -296,7 +296,10 @@ void KernelView::list_shapes() {
 
 void KernelView::show_listing(Pane pane) {
   panes_[pane]->set_listing(scene_->listing(pane), why_no_code);
-  const bool is_left_out = only_pane_ && only_pane_ != pane && scene_->listing(*only_pane_) != nullptr;
+  const bool can_follow_choice = std::ranges::any_of(all_panes, [&](const PaneKind& kind) {
+    return chosen_panes_.shows[kind.pane] && scene_->listing(kind.pane) != nullptr;
+  });
+  const bool is_left_out = !(can_follow_choice ? chosen_panes_ : pane_choices.front()).shows[pane];
   panes_[pane]->setVisible(scene_->listing(pane) != nullptr && !is_left_out);  // a notice says why there is none
 }
 

@@ -37,8 +37,8 @@ class KernelView : public QWidget {
   // Those of the whole profile. They stay for the scenes that follow.
   void set_notes(const std::vector<Note>& notes);
   void forget_notes() { notes_.clear(); }
-  // None shows all. One that the kernel has nothing for leaves the others.
-  void show_only(std::optional<Pane> pane);
+  // If the kernel has nothing for these, it shows the usual ones.
+  void show_panes(const PaneChoice& choice);
   void set_context_menu(const QList<QAction*>& actions);
   // These act on the pane that holds the selection.
   void ask_what_to_find(const QString& start) { find_bar_->ask(start); }
@@ -71,7 +71,7 @@ class KernelView : public QWidget {
 
   std::shared_ptr<KernelScene> scene_;
   Look look_;
-  std::optional<Pane> only_pane_;
+  PaneChoice chosen_panes_ = pane_choices.front();
   bool is_at_hot_row_ = false;  // as the last step went there
   std::optional<std::uint32_t> shown_file_;
   QLabel* title_ = one_line_label("Kernel name");

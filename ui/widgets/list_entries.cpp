@@ -28,19 +28,23 @@ BarEntry entry_for(const Finding& finding, const Survey& survey, int rank) {
     const FindingWords words = words_for(finding, survey);
     return QStringList{qt(describe_chain(profile, kernel, finding.cause.instruction)) + " in " + name, qt(words.what),
                        qt(words.how_much), qt(words.remedy),
-                       "The bar shows this finding's share of the losses that are counted in the same unit."}
+                       "The bar shows this finding's loss as a share of the whole program."}
         .join('\n');
   };
+  const char* about = finding.is_estimate() ? "≈" : "";
   const auto paint = [&](QPainter& painter, const QRect& area, const Theme& theme) {
-    paint_share(painter, area, finding.share_of_lost, theme[finding.cause.kind->tint], theme);
+    paint_share(painter, area, finding.share_that_counts, theme[finding.cause.kind->tint], theme);
   };
-  return {
-      title,
-      is_on_a_line ? qt(describe_place(profile, kernel, finding.cause.instruction)) + " in " + name : name,
-      qt(qualified(finding.is_estimate() ? "≈" : "", finding.share_of_lost)) + ", " + qt(describe(finding.importance)),
-      tooltip,
-      paint,
-      {rank, -finding.share_of_kernel, order_of(finding.cause.kind), name, -finding.weight_in_time()}};
+  return {title,
+          is_on_a_line ? qt(describe_place(profile, kernel, finding.cause.instruction)) + " in " + name : name,
+          {qt(qualified(about, finding.share_that_counts)) + ", " + qt(describe(finding.importance)),
+           qt(qualified(about, finding.share_of_kernel)) + " of kernel",
+           {},
+           {},
+           finding.kernel_seconds ? qt(describe_time(finding.weight_in_time())) : QString()},
+          tooltip,
+          paint,
+          {rank, -finding.share_of_kernel, order_of(finding.cause.kind), name, -finding.weight_in_time()}};
 }
 
 QStringList with_time(QStringList orders, const Survey& survey) {
@@ -64,7 +68,7 @@ std::vector<ListedFinding> list_findings(const Survey& survey, BarList& list) {
         const QString place = qt(describe_chain(survey.profile(), kernel, part.instruction));
         entries.push_back({place,
                            "in " + qt(short_name(kernel.symbol)),
-                           qt(percent(part.weighted_lost / finding.cause.weighted_lost)),
+                           {qt(percent(part.weighted_lost / finding.cause.weighted_lost))},
                            [=] { return place + "\nA part of the finding above, with its share of that."; },
                            {},
                            entries[whole].sort_keys,
@@ -87,16 +91,22 @@ void list_kernels(const Survey& survey, BarList& list) {
     const Kernel& kernel = survey.profile().kernels[index];
     const Counts& total = survey.total_of(index);
     BarEntry& entry = entries.emplace_back(BarEntry{qt(short_name(kernel.symbol)), qt(describe_launches(kernel))});
-    if (const std::optional<double> seconds = seconds_in(kernel)) entry.detail += ", " + qt(describe_time(*seconds));
+    const std::optional<double> seconds = seconds_in(kernel);
+    if (seconds) entry.detail += ", " + qt(describe_time(*seconds));
     entry.tooltip = [&] { return qt(demangled(kernel.symbol)); };
     entry.sort_keys = {static_cast<int>(entries.size()),
                        total.ran() ? total.warp_execution_efficiency() : 2.0,
                        -static_cast<double>(total.weighted_slots()),
                        -static_cast<double>(kernel.launches()),
                        entry.title,
-                       -seconds_in(kernel).value_or(0)};
+                       -seconds.value_or(0)};
     if (!total.ran()) continue;
-    entry.share = qt(percent(Counts::ratio(total.weighted_lost(), all_lost)));
+    entry.figures = {qt(percent(Counts::ratio(total.weighted_lost(), all_lost))),
+                     qt(percent(total.warp_execution_efficiency())),
+                     qt(grouped(total.weighted_slots() / warp_size)),
+                     qt(grouped(kernel.launches())),
+                     {},
+                     seconds ? qt(describe_time(*seconds)) : QString()};
     entry.paint_bar = [&](QPainter& painter, const QRect& area, const Theme& theme) {
       paint_bar(painter, area, total, main_topic(), theme);
     };

@@ -97,7 +97,17 @@ void MainWindow::add_tool_bar() {
   loader_.add_examples_to(*examples_button->menu());
   QToolBar* bar = addToolBar("Actions");
   bar->setMovable(false);
-  bar->addActions({record_, recording_.run_again, comparing_.compare, open_, export_});
+  bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  bar->setIconSize({16, 16});
+  for (const auto& [action, icon] : {std::pair(record_, "record"),
+                                     {recording_.run_again, "again"},
+                                     {comparing_.compare, "compare"},
+                                     {open_, "open"},
+                                     {export_, "export"}}) {
+    action->setIcon(QIcon(QString(":/lanescope/icons/%1.svg").arg(icon)));
+    action->setIconVisibleInMenu(false);
+    bar->addAction(action);
+  }
   bar->addSeparator();
   bar->addWidget(examples_button);
   bar->addAction(recording_.show_output);

@@ -61,14 +61,12 @@ void ViewActions::add_to(QMenu& menu) {
 
 void ViewActions::add_panes_to(QMenu& menu) {
   auto* group = new QActionGroup(&menu);
-  const auto add = [&](const QString& title, std::optional<Pane> only) {
-    QAction* action =
-        group->addAction(menu.addAction(title, this, [this, only] { pages_.kernel_view().show_only(only); }));
+  for (const PaneChoice& choice : pane_choices) {
+    QAction* action = group->addAction(
+        menu.addAction(choice.title, this, [this, &choice] { pages_.kernel_view().show_panes(choice); }));
     action->setCheckable(true);
-    action->setChecked(!only);
-  };
-  add("Side by side", std::nullopt);
-  for (const PaneKind& kind : all_panes) add(QString(kind.title) + " only", kind.pane);
+    action->setChecked(&choice == pane_choices.data());
+  }
 }
 
 void ViewActions::add_columns_to(QMenu& menu) {

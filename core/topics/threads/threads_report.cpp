@@ -143,7 +143,15 @@ std::string kernel_text(const DiagnosedKernel& subject, const TextOptions& optio
   const KernelCounts& counts = subject.counts;
   const Kernel& kernel = subject.kernel();
   Table table;
-  if (options.with_sass || kernel.code.locations.empty()) {
+  if (options.with_ptx) {
+    const Ptx& ptx = kernel.code.ptx;
+    if (ptx.lines.empty())
+      return cause_lines(subject) + "  Its PTX is not known. Build it with -lineinfo, and record it again.\n";
+    for (std::size_t line = 0; const std::vector<std::uint32_t>& instructions : ptx.instructions_by_line()) {
+      table.add(counts, instructions, std::to_string(line + 1), ptx.lines[line]);
+      ++line;
+    }
+  } else if (options.with_sass || kernel.code.locations.empty()) {
     for (const std::uint32_t i : options.with_sass ? all_instructions(kernel) : worst_instructions(counts)) {
       table.add(counts, std::span(&i, 1), std::format("{:04x}", kernel.code.offsets[i]), kernel.code.sass[i]);
     }

@@ -143,6 +143,7 @@ void add_options(CLI::App& parser, ExportCommand& command) {
       ->allow_extra_args(false)
       ->check(CLI::IsMember({"header", "panel"}));
   std::vector<std::string> panes;
+  panes.reserve(ui::pane_choices.size());
   for (const ui::PaneChoice& choice : ui::pane_choices) panes.emplace_back(choice.name);
   parser.add_option("--panes", command.panes, "Which panes to draw")->check(CLI::IsMember(panes));
   std::vector<std::string> columns;

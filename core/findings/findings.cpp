@@ -5,6 +5,7 @@
 #include "core/analysis/hardware_counters.hpp"
 #include "core/analysis/lines.hpp"
 #include "core/findings/survey.hpp"
+#include "core/support/parallel.hpp"
 
 namespace lanescope {
 namespace {
@@ -120,14 +121,17 @@ std::vector<Finding> findings_on(const Survey& survey, const Topic& topic) {
   double lost = 0;
   double whole = 0;
   double instructions = 0;
-  std::vector<Finding> findings;
   for (const std::size_t kernel : survey.kernels()) {
     const Counts& total = survey.total_of(kernel);
     for (const Cause& cause : survey.of(kernel).in(topic).diagnosis.causes) lost += cause.weighted_lost;
     whole += total.weighted(topic.whole(total));
     instructions += total.weighted(total.warp_instructions());
-    std::ranges::move(findings_in_kernel(survey, kernel, topic), std::back_inserter(findings));
   }
+  std::vector<std::vector<Finding>> by_kernel(survey.kernels().size());
+  for_each_index(by_kernel.size(),
+                 [&](std::size_t i) { by_kernel[i] = findings_in_kernel(survey, survey.kernels()[i], topic); });
+  std::vector<Finding> findings;
+  for (std::vector<Finding>& own : by_kernel) std::ranges::move(own, std::back_inserter(findings));
   const auto rank = [&] {
     for (Finding& finding : findings) {
       finding.share_of_lost = finding.cause.weighted_lost > 0 ? std::min(1.0, finding.cause.weighted_lost / lost) : 0;

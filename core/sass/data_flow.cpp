@@ -22,7 +22,8 @@ DataFlow::Writers DataFlow::writers_of(std::uint32_t instruction, Register which
     auto [id, end] = pending.back();
     pending.pop_back();
     const Block& block = graph_[id];
-    if ((searched += end - block.first) > max_instructions_searched) return {{}, false};
+    searched += end - block.first;
+    if (searched > max_instructions_searched) return {{}, false};
     if (end > block.last && block.ending == Instruction::Flow::call && callee_may_write(block, which))
       found.instructions.push_back(block.last);
 

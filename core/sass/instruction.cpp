@@ -22,6 +22,9 @@ constexpr std::array<std::pair<std::string_view, Instruction::Flow>, 10> transfe
                                                                                     {"EXIT", Instruction::Flow::exit},
                                                                                     {"KILL", Instruction::Flow::exit}}};
 
+// Most differ in their first letter, which saves a call of memcmp.
+bool is_same(std::string_view word, std::string_view name) { return word.starts_with(name.front()) && word == name; }
+
 // Takes it off the front of `text`.
 std::string_view next_word(std::string_view& text, char separator) {
   const std::string_view word = text.substr(0, text.find(separator));
@@ -42,12 +45,12 @@ Instruction::Instruction(std::string_view sass) : operands_(sass) {
   modifiers_ = opcode_.substr(std::min(opcode_.find('.'), opcode_.size()));
   opcode_.remove_suffix(modifiers_.size());
   for (const auto& [name, flow] : transfers) {
-    if (name == opcode_) flow_ = flow;
+    if (is_same(opcode_, name)) flow_ = flow;
   }
 }
 
 bool Instruction::is_one_of(std::initializer_list<std::string_view> opcodes) const {
-  return std::ranges::contains(opcodes, opcode_);
+  return std::ranges::any_of(opcodes, [&](std::string_view name) { return is_same(opcode_, name); });
 }
 
 bool Instruction::has(std::string_view modifier) const {

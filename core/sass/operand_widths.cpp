@@ -61,6 +61,12 @@ unsigned width_in_texture_fetch(const Instruction& instruction, const Operands& 
   return index == 2 && instruction.operands().contains("2D") ? 2 : 1;
 }
 
+unsigned width_in_multiply_add(const Instruction& instruction, const Operands& operands, std::size_t index) {
+  const bool is_wide = instruction.has("WIDE");
+  if (index < operands.results) return is_wide ? 2 : 1;
+  return index == operands.results + 2 && (is_wide || instruction.has("HI")) ? 2 : 1;
+}
+
 }  // namespace
 
 unsigned width_of_operand(const Instruction& instruction, const Operands& operands, std::size_t index) {
@@ -75,10 +81,7 @@ unsigned width_of_operand(const Instruction& instruction, const Operands& operan
     return width_in_conversion(instruction, is_result);
   if (instruction.is_one_of({"DADD", "DFMA", "DMNMX", "DMUL", "DSETP", "LEPC"})) return 2;
   if (instruction.is_one_of({"CS2R", "CS2UR"})) return instruction.has("32") ? 1 : 2;
-  if (instruction.is_one_of({"IMAD", "UIMAD"})) {
-    const bool is_wide = instruction.has("WIDE");
-    return (is_result && is_wide) || (index == operands.results + 2 && (is_wide || instruction.has("HI"))) ? 2 : 1;
-  }
+  if (instruction.is_one_of({"IMAD", "UIMAD"})) return width_in_multiply_add(instruction, operands, index);
   if (opcode == "MATCH") return !is_result && has_64_bit_type(instruction) ? 2 : 1;
   if (instruction.is_one_of({"SHF", "USHF"}) || (opcode == "ATOMS" && is_result && instruction.has("CAST"))) return 1;
   return std::max(1U, bytes_of_access(instruction) / register_bytes);

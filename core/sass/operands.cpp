@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <ranges>
 
 #include "core/sass/instruction.hpp"
 #include "core/sass/operand_widths.hpp"
@@ -71,13 +72,16 @@ std::optional<std::int64_t> number_in(std::string_view operand) {
 }
 
 Operands::Operands(std::string_view sass) {
+  constexpr std::size_t usual_operands = 6;
+  texts.reserve(usual_operands);
+  uses.reserve(usual_operands);
   const Instruction instruction(sass);
   for_each_name(instruction.guard_text(), [&](std::string_view name) {
     if (const std::optional<Register> guard = register_named(name))
       uses.push_back({.first = *guard, .operand = RegisterUse::in_guard, .name = name});
   });
-  if (!instruction.operands().empty()) texts = split(instruction.operands(), ',');
-  std::ranges::transform(texts, texts.begin(), trimmed);
+  for (const auto text : instruction.operands() | std::views::split(','))
+    texts.push_back(trimmed(std::string_view(text)));
   results = count_results(instruction, texts);
 
   for (std::size_t i = 0; i < std::min<std::size_t>(texts.size(), RegisterUse::in_guard); ++i) {

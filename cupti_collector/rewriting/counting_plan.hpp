@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "cupti_collector/rewriting/accesses.hpp"
@@ -79,7 +80,7 @@ struct CountingPlan {
   // The one that starts at this instruction, if it is bare. Else null.
   [[nodiscard]] const Block* bare_block_at(std::int64_t instruction) const {
     const auto block = std::ranges::lower_bound(blocks, instruction, {}, &Block::first);
-    return block != blocks.end() && block->first == instruction && block->is_bare ? &*block : nullptr;
+    return block != blocks.end() && std::cmp_equal(block->first, instruction) && block->is_bare ? &*block : nullptr;
   }
   [[nodiscard]] std::uint32_t bytes_of_counters() const { return counters * counter_bytes; }
 };

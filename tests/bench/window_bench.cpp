@@ -6,8 +6,10 @@
 #include <QApplication>
 #include <QFileDialog>
 #include <QInputDialog>
+#include <QMenu>
 #include <QScrollBar>
 #include <QTest>
+#include <QToolBar>
 #include <format>
 #include <random>
 
@@ -110,7 +112,8 @@ class User {
   }
 
   void trigger(const QString& text) const {
-    const QList<QAction*> actions = window_.findChildren<QAction*>();
+    QList<QAction*> actions = find<QToolBar>().actions();
+    for (const QMenu* menu : window_.findChildren<QMenu*>()) actions += menu->actions();
     (*std::ranges::find(actions, text, [](const QAction* action) { return action->text().remove('&'); }))->trigger();
   }
 

@@ -43,7 +43,7 @@ class GpuEngines : public Gpu {
   }
 
   // A wait runs as long as it has to, and BRA.DIV chooses other code for a warp that has not reconverged.
-  bool takes_a_way_of_its_own(const Kernel& kernel, const Kernel& reference) const {
+  [[nodiscard]] bool takes_a_way_of_its_own(const Kernel& kernel, const Kernel& reference) const {
     return std::ranges::any_of(all_instructions(kernel), [&](std::uint32_t i) {
       const std::string& sass = kernel.code.sass[i];
       const bool is_such_code = (may_wait_ && sass.contains("YIELD")) || sass.contains("COLLECTIVE");

@@ -1,4 +1,5 @@
 #include <QComboBox>
+#include <format>
 
 #include "core/profile/profile_file.hpp"
 #include "core/support/text.hpp"
@@ -81,7 +82,7 @@ TEST_F(RecordingInWindow, TheDialogListsTheKernelsAndSaysHowTheyWereBuilt) {
   auto& kernels = find<QComboBox>("Known kernels");
   for (const auto& [option, warning] :
        {std::pair<std::string, const char*>("-O3", "without -lineinfo"), {"-G", "with -G"}, {"-lineinfo", "^$"}}) {
-    ASSERT_EQ(shell(nvcc() + " -arch=sm_90 p.cu -o p" + option + ' ' + option).status, 0);
+    ASSERT_EQ(shell(std::format("{0} -arch=sm_90 p.cu -o p{1} {1}", nvcc(), option)).status, 0);
     type_into("Executable", "");
     wait_until([&] { return kernels.count() == 0; });
     type_into("Executable", ui::qt("./p" + option));

@@ -87,6 +87,7 @@ const CauseForm* form_by_design(DataFlow& flow, std::uint32_t condition, const I
 
 void find_forms(Diagnosis& diagnosis, const KernelCounts& counts, const FlowGraph& graph) {
   std::vector<bool> is_shown;
+  is_shown.reserve(diagnosis.causes.size());
   for (const Cause& cause : diagnosis.causes) is_shown.push_back(topic().is_notable(cause.lost, counts.total()));
   if (!std::ranges::contains(is_shown, true)) return;
   const std::vector<IdledCode> idled = idled_by_each(diagnosis, counts, is_shown);

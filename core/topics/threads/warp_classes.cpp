@@ -40,18 +40,20 @@ WarpClasses::WarpClasses(const Kernel& kernel, const CountedGraph& counted, cons
   if (contested.empty() || !read_histograms(kernel)) return;
   std::ranges::stable_sort(contested, std::greater(),
                            [&](BlockId block) { return counted.inactive_on(graph_[block].first); });
-  inflows_.resize(graph_.size());
-  for (const BlockId block : contested | std::views::take(max_blocks)) inflows_[block] = inflows_of(block);
+  for (const BlockId block : contested | std::views::take(max_blocks)) {
+    if (std::vector<Inflow> inflows = inflows_of(block); !inflows.empty())
+      followed_[graph_[block].rank].inflows = std::move(inflows);
+  }
   // An execution comes from one with as many threads or more.
   for (unsigned active = warp_size - 1; active > 0; --active) follow(active);
 }
 
 IdleThreads WarpClasses::shares_at(BlockId block) const {
   IdleThreads shares = by_averages_[block];
-  if (inflows_.empty() || inflows_[block].empty()) return shares;
+  if (shares.parts.size() < 2 || !followed_.contains(graph_[block].rank)) return shares;
   shares.scale_to(0);
   for (unsigned active = 1; active < warp_size; ++active)
-    shares.add(shares_[active][block], histograms_[block][active] * (warp_size - active));
+    shares.add(shares_in(graph_[block].rank, active), histograms_[block][active] * (warp_size - active));
   shares.scale_to(1);
   return shares;
 }
@@ -124,30 +126,34 @@ std::optional<Histogram> WarpClasses::histogram_along(BlockId from, BlockId to) 
 
 // Through loops and recursion, the blocks of a class depend on each other. This is Gaussian elimination.
 void WarpClasses::follow(unsigned active) {
-  std::vector<IdleThreads>& shares = shares_[active];
-  shares.resize(graph_.size());
-  const auto occurs = [&](BlockId block) { return histograms_[block][active] > 0; };
-  for (const BlockId block : graph_.order() | std::views::filter(occurs)) {
+  for (auto& [rank, block] : followed_) {
     IdleThreads idle = inherited(block, active);
-    substitute(idle, active, graph_[block].rank);
-    take_out(idle, {graph_[block].rank, stand_in});
-    shares[block] = idle.total() > 0 ? std::move(idle) : by_averages_[block];
-    shares[block].scale_to(1);
+    substitute(idle, active, rank);
+    take_out(idle, {rank, stand_in});
+    if (!(idle.total() > 0)) continue;
+    idle.scale_to(1);
+    block.shares[active] = std::move(idle);
   }
-  for (const BlockId block : graph_.order() | std::views::reverse | std::views::filter(occurs))
-    substitute(shares[block], active, graph_.size());
+  for (Followed& block : followed_ | std::views::values | std::views::reverse)
+    substitute(block.shares[active], active, graph_.size());
 }
 
-IdleThreads WarpClasses::inherited(BlockId block, unsigned active) const {
+const IdleThreads& WarpClasses::shares_in(std::uint32_t rank, unsigned active) const {
+  const auto block = followed_.find(rank);
+  const bool is_known = block != followed_.end() && !block->second.shares[active].parts.empty();
+  return is_known ? block->second.shares[active] : by_averages_[graph_.order()[rank]];
+}
+
+IdleThreads WarpClasses::inherited(const Followed& block, unsigned active) const {
   IdleThreads idle;
-  for (const Inflow& inflow : inflows_[block]) {
+  for (const Inflow& inflow : block.inflows) {
     for (const auto& [before, after, executions] : inflow.matches) {
       if (after != active) continue;
       if (before == active) {
         idle.add({graph_[inflow.from].rank, stand_in}, executions * (warp_size - before));
         continue;
       }
-      if (before < warp_size) idle.add(shares_[before][inflow.from], executions * (warp_size - before));
+      if (before < warp_size) idle.add(shares_in(graph_[inflow.from].rank, before), executions * (warp_size - before));
       idle.add(inflow.departures, executions * (before - after));
     }
   }
@@ -162,7 +168,7 @@ void WarpClasses::substitute(IdleThreads& idle, unsigned active, std::uint32_t b
   for (auto part = std::ranges::find_if(idle.parts, is_known); part != idle.parts.end();
        part = std::ranges::find_if(idle.parts, is_known)) {
     const Origin origin = part->origin;
-    idle.add(shares_[active][graph_.order()[origin.rank]], take_out(idle, origin));
+    idle.add(shares_in(origin.rank, active), take_out(idle, origin));
   }
 }
 

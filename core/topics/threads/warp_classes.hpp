@@ -22,12 +22,19 @@ class WarpClasses {
     IdleThreads departures;
   };
 
+  // A block whose classes are followed.
+  struct Followed {
+    std::vector<Inflow> inflows;
+    std::array<IdleThreads, warp_size> shares;  // by class
+  };
+
   bool read_histograms(const Kernel& kernel);
   std::vector<Inflow> inflows_of(BlockId block);
   [[nodiscard]] std::optional<std::vector<Match>> matches_along(BlockId from, BlockId to) const;
   [[nodiscard]] std::optional<Histogram> histogram_along(BlockId from, BlockId to) const;
   void follow(unsigned active);
-  [[nodiscard]] IdleThreads inherited(BlockId block, unsigned active) const;
+  [[nodiscard]] IdleThreads inherited(const Followed& block, unsigned active) const;
+  [[nodiscard]] const IdleThreads& shares_in(std::uint32_t rank, unsigned active) const;
   void substitute(IdleThreads& idle, unsigned active, std::uint32_t before_rank) const;
 
   const CountedGraph& counted_;
@@ -36,8 +43,7 @@ class WarpClasses {
   Origins& origins_;
   std::vector<IdleThreads> by_averages_;
   std::vector<Histogram> histograms_;
-  std::vector<std::vector<Inflow>> inflows_;
-  std::array<std::vector<IdleThreads>, warp_size> shares_;  // by class, then by block
+  std::map<std::uint32_t, Followed> followed_;  // by rank
 };
 
 }  // namespace lanescope::threads

@@ -23,8 +23,8 @@ struct Finding {
   // These count the launches that were not sampled, and are within the topic and the kernels that were surveyed.
   double share_of_lost = 0;
   double share_of_all = 0;
-  double share_that_counts = 0;  // the one that its importance goes by
   Importance importance = Importance::negligible;
+  bool is_rated_down = false;            // its share of all would make it more important
   std::optional<double> kernel_seconds;  // with hardware counters
   // The causes that `cause` is the sum of, the largest first, on which it stands. Either one change mends them all, or
   // they are too small one by one, and summed for their function.

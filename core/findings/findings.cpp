@@ -137,8 +137,9 @@ std::vector<Finding> findings_on(const Survey& survey, const Topic& topic) {
       finding.share_of_lost = finding.cause.weighted_lost > 0 ? std::min(1.0, finding.cause.weighted_lost / lost) : 0;
       finding.share_of_all = finding.cause.weighted_lost / whole;
       // A program may have so few accesses that even all of them do not matter.
-      finding.share_that_counts = finding.cause.weighted_lost / std::max(whole, instructions);
-      finding.importance = std::min(importance_of(finding.share_that_counts), topic.highest_importance);
+      finding.importance = importance_of(finding.cause.weighted_lost / std::max(whole, instructions));
+      finding.importance = std::min(finding.importance, topic.highest_importance);
+      finding.is_rated_down = finding.importance < importance_of(finding.share_of_all);
     }
     std::ranges::stable_sort(findings, std::greater(), &Finding::share_of_all);
   };

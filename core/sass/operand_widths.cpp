@@ -35,6 +35,7 @@ unsigned width_in_conversion(const Instruction& instruction, bool is_result) {
 
 // D = A × B + C, of the shape m × n × k, which the modifiers give as in "16816" or "64x128x16".
 unsigned width_in_matrix_product(const Instruction& instruction, std::size_t index) {
+  if (instruction.modifiers().contains(".STEP")) return 2;  // Volta takes several instructions for one product
   const std::vector<std::string_view> modifiers = split(instruction.modifiers(), '.');
   const auto shape = std::ranges::find_if(modifiers, [](std::string_view each) { return leading_number(each) > 0; });
   if (shape == modifiers.end()) return 1;

@@ -213,6 +213,8 @@ TEST_F(Navigating, AListShowsTheFigureThatItIsSortedBy) {
   find<QComboBox>("Order of kernels").setCurrentText("by instructions");
   EXPECT_EQ(first_figure("Kernels"), "1,500,229");
   EXPECT_EQ(first_figure("Findings"), "20%, major");
+  find<QLineEdit>("Filter").setText("bank conflict");
+  EXPECT_EQ(first_figure("Findings"), "negligible") << "whatever its share of the program's few wavefronts";
 }
 
 TEST_F(Navigating, AFindingsPartsAppearOnAClick) {

@@ -33,11 +33,13 @@ BarEntry entry_for(const Finding& finding, const Survey& survey, int rank) {
   };
   const char* about = finding.is_estimate() ? "≈" : "";
   const auto paint = [&](QPainter& painter, const QRect& area, const Theme& theme) {
-    paint_share(painter, area, finding.share_that_counts, theme[finding.cause.kind->tint], theme);
+    if (!finding.is_rated_down)
+      paint_share(painter, area, finding.share_of_all, theme[finding.cause.kind->tint], theme);
   };
   return {title,
           is_on_a_line ? qt(describe_place(profile, kernel, finding.cause.instruction)) + " in " + name : name,
-          {qt(qualified(about, finding.share_that_counts)) + ", " + qt(describe(finding.importance)),
+          {(finding.is_rated_down ? QString() : qt(qualified(about, finding.share_of_all)) + ", ") +
+               qt(describe(finding.importance)),
            qt(qualified(about, finding.share_of_kernel)) + " of kernel",
            {},
            {},

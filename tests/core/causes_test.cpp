@@ -144,7 +144,10 @@ TEST(Causes, MatchTheTruthInRandomPrograms) {
   for (int round = 0; round < 1500 && !HasFailure(); ++round) {
     SCOPED_TRACE(round);
     SimulatedKernel simulated = simulate_random_kernel(random, 1 + round % 4);
-    if (simulated.true_charges.empty()) continue;
+    if (simulated.true_charges.empty()) {
+      expect_charges_to_add_up(simulated.kernel);
+      continue;
+    }
     ++programs;
     by_histograms += static_cast<int>(finds_the_largest_cause(simulated, exact));
     simulated.kernel.shapes[0].columns.activity.clear();

@@ -30,7 +30,7 @@ std::vector<AskedNote> stored_notes_on(const ComparedKernel& kernel, const Profi
 FramedComparison frame_comparison(const std::shared_ptr<const OpenComparison>& opened, const FrameRequest& request) {
   const Profile& profile = opened->profiles[after]->profile;
   const auto [lines, notes] = parse_lines_and_notes(profile, request.lines, request.notes);
-  const std::optional<LineRange> wanted = notes.empty() || lines ? lines : notes.front().first;
+  const std::optional<LineRange> wanted = lines_or_first_note(lines, notes);
   FramedComparison framed{std::make_unique<ComparisonScene>(
       opened, wanted ? kernel_with_code_on(*wanted, opened->comparison) : 0, request.topic)};
   auto* later = dynamic_cast<PairedListing*>(framed.scene->listings[after].get());

@@ -105,8 +105,7 @@ FramedScene frame_scene(const std::shared_ptr<const OpenProfile>& opened, const 
   const auto [lines, notes] = parse_lines_and_notes(opened->profile, request.lines, request.notes);
   if (request.topic != nullptr && !request.topic->bar && !notes.empty())
     throw Error("A note stands on lines, which --show {} does not show.", request.topic->name);
-  std::unique_ptr<KernelScene> scene =
-      choose_scene(opened, notes.empty() || lines ? lines : notes.front().first, request);
+  std::unique_ptr<KernelScene> scene = choose_scene(opened, lines_or_first_note(lines, notes), request);
   scene->set_look(request.look);
   const std::vector<RowRange> noted = add_notes(*scene, notes, lines);
 

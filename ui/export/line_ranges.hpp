@@ -25,6 +25,11 @@ struct LinesAndNotes {
 // `lines` is SOURCE:FROM-TO or empty, and each note is SOURCE:LINE=TEXT.
 LinesAndNotes parse_lines_and_notes(const Profile& profile, const std::string& lines,
                                     const std::vector<std::string>& notes);
+// The lines by which a picture's kernel is chosen.
+inline std::optional<LineRange> lines_or_first_note(const std::optional<LineRange>& lines,
+                                                    const std::vector<AskedNote>& notes) {
+  return notes.empty() || lines ? lines : notes.front().first;
+}
 void check_note_is_shown(const LineRange& note, bool has_rows, const std::optional<LineRange>& chosen);
 [[noreturn]] void refuse_lines_without_code(const LineRange& range);
 

@@ -3,6 +3,7 @@
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QPushButton>
+#include <utility>
 
 #include "core/record/output_name.hpp"
 #include "core/record/program_check.hpp"
@@ -166,6 +167,7 @@ QString RecordDialog::folder() const {
 void RecordDialog::look_into_program() {
   const auto local_program = [this] { return host().isEmpty() ? program() : QString(); };
   const QString path = local_program();
+  if (!isVisible() || std::exchange(looked_into_, path) == path) return;
   in_background(
       this, [path] { return contents_of(path.toStdString()); },
       [=, this](const ProgramContents& contents) {
@@ -178,7 +180,8 @@ void RecordDialog::look_into_program() {
 
 void RecordDialog::showEvent(QShowEvent* event) {
   QDialog::showEvent(event);
-  look_into_program();  // it may have been built again
+  looked_into_.reset();  // it may have been built again
+  look_into_program();
 }
 
 void RecordDialog::show_defaults() {

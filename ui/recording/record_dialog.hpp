@@ -50,6 +50,7 @@ class RecordDialog : public QDialog {
 
   QStringList last_host_;
   QString why_host_is_needed_;
+  std::optional<QString> looked_into_;
   QLineEdit* host_ = new QLineEdit;
   QLineEdit* remote_lanescope_ = new QLineEdit;
   QLineEdit* program_ = new QLineEdit;

@@ -33,6 +33,9 @@ if(LANESCOPE_OWN_LIBSTDCXX)
 endif()
 
 include(scripts/cmake/folders.cmake)
+if(CMAKE_UNITY_BUILD)
+  include(scripts/cmake/shared_format.cmake)
+endif()
 find_package(Threads REQUIRED)
 
 # Everything that a user needs, without the tests.

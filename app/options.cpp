@@ -64,7 +64,8 @@ void add_selection_options(CLI::App& parser, spool::Selection& selection) {
                   "Count with CUPTI, with a rewritten copy of each kernel (blocks), or with whichever can (auto)")
       ->check(CLI::IsMember({spool::engines::automatic, spool::engines::cupti, spool::engines::blocks}));
   parser.add_flag("--all-launches", selection.all_launches,
-                  "Measure every selected launch instead of a sample, however long that takes");
+                  "Count every selected launch instead of a sample, however long that takes");
+  parser.add_flag("--no-time", selection.without_time, "Only count: take neither durations nor samples of stalls");
 }
 
 void add_inlining_option(CLI::App& parser, std::optional<Inlining>& inlining) {

@@ -1,6 +1,6 @@
 # The decisions. They need no CUDA, so they are tested on any machine.
 add_folder(cupti_collector/launches USES core/machine_code core/model)
-add_folder(cupti_collector/rewriting USES core/machine_code)
+add_folder(cupti_collector/rewriting USES core/machine_code cupti_collector/launches)
 add_folder(cupti_collector/choosing USES core/model core/spool cupti_collector/launches)
 add_folder(cupti_collector/saving USES core/json core/model core/spool cupti_collector/launches)
 add_folder(cupti_collector/sources USES core/model cupti_collector/launches)
@@ -27,7 +27,7 @@ add_library(cuda-headers INTERFACE)
 target_include_directories(cuda-headers SYSTEM INTERFACE ${CUPTI_INCLUDE_DIR} ${CUDAToolkit_INCLUDE_DIRS})
 
 add_folder(cupti_collector/driver USES core/machine_code core/model core/spool cupti_collector/choosing cupti_collector/launches
-           cupti_collector/rewriting cupti_collector/saving cupti_collector/sources/block_counters
+           cupti_collector/measuring cupti_collector/rewriting cupti_collector/saving cupti_collector/sources/block_counters
            cupti_collector/sources/hardware_counters cupti_collector/sources/sass_metrics
            LIBRARIES cuda-headers ${CMAKE_DL_LIBS})
 add_folder(cupti_collector/hooks USES cupti_collector/choosing cupti_collector/driver cupti_collector/measuring

@@ -59,7 +59,8 @@ set(test_files
   gpu/engines_test.cpp
   gpu/launching_test.cpp
   gpu/python_test.cpp
-  gpu/recording_test.cpp)
+  gpu/recording_test.cpp
+  gpu/time_test.cpp)
 list(FILTER test_files INCLUDE REGEX ${LANESCOPE_TEST_FILES})
 add_test_program(lanescope-tests ${test_files})
 folder_targets(deciding cupti_collector/measuring cupti_collector/sources/block_counters

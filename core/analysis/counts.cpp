@@ -45,7 +45,7 @@ Counts KernelCounts::of(std::span<const std::uint32_t> instructions) const {
   Counts counts;
   for (const ShapeCounts& shape : kernel_->shapes) add(shape.columns, instructions, counts);
   forget_accesses_without_a_sample(counts);
-  if (kernel_->is_sampled()) {
+  if (kernel_->is_extrapolated()) {
     Counts extrapolated;
     add(kernel_->extrapolated, instructions, extrapolated);
     counts.extrapolated_lost_ = extrapolated.lost();

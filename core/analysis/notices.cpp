@@ -40,7 +40,7 @@ std::optional<std::string> describe_uncertainty(const Profile& profile, std::spa
   if (kernels.empty()) return std::nullopt;
   const Kernel& kernel =
       profile.kernels[std::ranges::max(kernels, {}, [&](std::size_t i) { return profile.kernels[i].uncertainty; })];
-  if (!kernel.uncertainty) return std::nullopt;
+  if (!kernel.uncertainty || !kernel.is_sampled()) return std::nullopt;
   const Counts total = KernelCounts(kernel).total();
   const double share = Counts::ratio(*kernel.uncertainty, total.weighted_idle());
   return std::format(
@@ -65,6 +65,7 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
     if (kernel.debug_build) debug_builds.push_back(&kernel);
     if (launches_from_device(kernel)) parents.push_back(&kernel);
     for (const auto& [reason, launches] : kernel.unmeasured) {
+      if (reason == reasons::for_time.words) continue;
       unmeasured[reason].first += launches;
       unmeasured[reason].second.push_back(&kernel);
     }

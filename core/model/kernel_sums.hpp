@@ -29,6 +29,9 @@ struct KernelSums {
   Spread spread;
   Uncertainty uncertainty;
   Engines engines;
+  Duration duration;
+  CountsByFunction samples;
+  bool has_samples_of_copies = false;
 
   void add(const ShapeSums& part) {
     ShapeSums& sum = entry_for_block(shapes, part.shape.block);

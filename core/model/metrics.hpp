@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <map>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -69,6 +71,8 @@ struct Columns : PerMetric<Column> {
   Column sampling_error;  // the standard error of that estimate, in sectors or wavefronts
   // Only for the launches that were counted by basic block.
   std::vector<BlockActivity> activity;
+  // How often a sampled warp stood at the instruction, by NVIDIA's name for the reason, such as "long_scoreboard".
+  std::map<std::string, Column> stalls;
 
   bool operator==(const Columns&) const = default;
 };
@@ -83,6 +87,7 @@ inline void add_columns(Columns& sum, const Columns& part, std::size_t first = 0
   add(sum.unsampled_threads, part.unsampled_threads);
   add(sum.sampling_error, part.sampling_error);
   add_activity(sum.activity, part.activity, first);
+  for (const auto& [reason, samples] : part.stalls) add(sum.stalls[reason], samples);
 }
 
 }  // namespace lanescope

@@ -5,6 +5,7 @@
 #include "core/model/metrics.hpp"
 #include "core/model/reasons.hpp"
 #include "core/model/spread.hpp"
+#include "core/model/time.hpp"
 
 namespace lanescope {
 
@@ -100,8 +101,20 @@ struct Kernel {
   Spread spread;
   Uncertainty uncertainty;
   Engines engines;
+  Duration duration;
+  Columns samples;                     // only its stalls; they are of all block shapes
+  bool has_samples_of_copies = false;  // some were taken while it was being counted
 
-  [[nodiscard]] bool is_sampled() const { return !extrapolated[Metric::warp_instructions].empty(); }
+  [[nodiscard]] bool is_extrapolated() const { return !extrapolated[Metric::warp_instructions].empty(); }
+  // The few launches that are timed instead of counted are repeats, so they make nothing an estimate.
+  [[nodiscard]] bool is_sampled() const {
+    return is_extrapolated() && (unmeasured.empty() || launches_without_counts() > 0);
+  }
+  [[nodiscard]] std::uint64_t wanted_launches() const {
+    std::uint64_t wanted = launches();
+    for (const auto& [reason, count] : unmeasured) wanted -= is_by_choice(reason) ? std::min(wanted, count) : 0;
+    return wanted;
+  }
   [[nodiscard]] std::uint64_t launches() const { return sum_of(&Shape::launches); }
   [[nodiscard]] std::uint64_t measured_launches() const { return sum_of(&Shape::measured_launches); }
   // Whether its cost is unknown, although the user wanted it measured: it has no counts, had not finished, or ran an
@@ -114,6 +127,12 @@ struct Kernel {
   bool operator==(const Kernel&) const = default;
 
  private:
+  [[nodiscard]] std::uint64_t launches_without_counts() const {
+    std::uint64_t sum = 0;
+    for (const auto& [reason, count] : unmeasured)
+      sum += is_by_choice(reason) || reason == reasons::for_time.words ? 0 : count;
+    return sum;
+  }
   [[nodiscard]] std::uint64_t sum_of(std::uint64_t Shape::* field) const {
     std::uint64_t sum = 0;
     for (const ShapeCounts& counts : shapes) sum += counts.shape.*field;

@@ -43,6 +43,9 @@ void add_to(Kernel& sum, const Kernel& part) {
   for (const auto& [reason, launches] : part.unmeasured) sum.unmeasured[reason] += launches;
   sum.spread.add(part.spread);
   sum.engines.add(part.engines);
+  sum.duration.add(part.duration);
+  add_columns(sum.samples, part.samples);
+  sum.has_samples_of_copies |= part.has_samples_of_copies;
   add_uncertainty(sum.uncertainty, part.uncertainty);
 }
 
@@ -129,12 +132,17 @@ Kernel kernel_with_code(const KernelSums& sums, const PerMetric<bool>& collected
                 .code = code.take(),
                 .spread = sums.spread,
                 .uncertainty = sums.uncertainty,
-                .engines = sums.engines};
+                .engines = sums.engines,
+                .duration = sums.duration,
+                .has_samples_of_copies = sums.has_samples_of_copies};
   const auto joined = [&](const CountsByFunction& functions, const PerMetric<bool>& even_if_zero) {
     Columns columns;
     if (functions.empty()) return columns;
     for (const MetricName& name : metrics) columns[name.metric].resize(even_if_zero[name.metric] ? 1 : 0);
-    for (const auto& [symbol, part] : functions) add_columns(columns, part, starts.at(symbol));
+    for (const auto& [symbol, part] : functions) {
+      if (starts.contains(symbol)) add_columns(columns, part, starts.at(symbol));
+    }
+    for (Column& column : columns.stalls | std::views::values) column.resize(kernel.code.size());
     for (Column& column : columns.values) column.resize(column.empty() ? 0 : kernel.code.size());
     for (Column* column : {&columns.unsampled_threads, &columns.sampling_error})
       column->resize(column->empty() ? 0 : kernel.code.size());
@@ -142,6 +150,7 @@ Kernel kernel_with_code(const KernelSums& sums, const PerMetric<bool>& collected
   };
   for (const ShapeSums& shape : sums.shapes) kernel.shapes.push_back({shape.shape, joined(shape.functions, collected)});
   kernel.extrapolated = joined(sums.extrapolated, {});
+  kernel.samples = joined(sums.samples, {});
   return kernel;
 }
 

@@ -1,5 +1,5 @@
 // Why a launch is not measured, in the words that the user reads. Profiles store these words, and the analysis knows
-// the first eight by them, so those must not change.
+// the first nine by them, so those must not change.
 #pragma once
 
 #include <algorithm>
@@ -27,6 +27,7 @@ inline constexpr Reason conditional_node{
 inline constexpr Reason from_device{
     "another kernel may launch it any number of times, which CUPTI does not show; each launch of that kernel counts as "
     "one"};
+inline constexpr Reason for_time{"timed instead, which needs the unpatched kernel; --all-launches counts them"};
 
 inline constexpr Reason sampled{"not in the sample that keeps the run short; --all-launches measures them"};
 inline constexpr Reason timed{"the program times them, as an autotuner does; --all-launches measures them"};
@@ -39,6 +40,7 @@ inline constexpr Reason gpu_busy{"launched during a stream capture, or while ano
 inline constexpr Reason other_source{"measured in another way"};
 inline constexpr Reason not_rewritten{"--engine blocks cannot count it, as "};  // the kernel says why
 inline constexpr Reason copy_not_run{"the driver did not run the copy that counts; --engine cupti counts it"};
+inline constexpr Reason no_room{"its counters do not fit into the memory for them; --engine cupti counts it"};
 inline constexpr Reason refused{"CUPTI could not measure on this device"};
 inline constexpr Reason conditional_graph{"in a graph with conditional nodes"};
 inline constexpr Reason multi_device{"launched on several devices in one call"};

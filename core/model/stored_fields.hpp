@@ -24,11 +24,22 @@ void fields(RecordOf<Engines> auto& engines, auto& json) {
   json.defaulted("left_to_cupti", engines.left_to_cupti);
 }
 
+void fields(RecordOf<Duration> auto& duration, auto& json) {
+  json.required("launches", duration.launches);
+  json.required("nanoseconds", duration.nanoseconds);
+  json.defaulted("noise", duration.noise);
+  json.defaulted("timed_launches", duration.timed_launches);
+  json.defaulted("is_estimate", duration.is_estimate);
+  json.defaulted("is_upper_bound", duration.is_upper_bound);
+  json.unless_empty("busy_nanoseconds", duration.busy_nanoseconds);
+}
+
 void fields(RecordOf<Columns> auto& columns, auto& json) {
   for (const MetricName& name : metrics) json.unless_empty(name.stored, columns[name.metric]);
   json.unless_empty("unsampled_threads", columns.unsampled_threads);
   json.unless_empty("sampling_error", columns.sampling_error);
   json.unless_empty("activity", columns.activity);
+  json.unless_empty("stalls", columns.stalls);
 }
 
 void fields(RecordOf<Device> auto& device, auto& json) {
@@ -115,6 +126,8 @@ void fields(RecordOf<Kernel> auto& kernel, auto& json) {
   json.defaulted("spread", kernel.spread);
   json.unless_empty("uncertainty", kernel.uncertainty);
   json.unless_empty("engines", kernel.engines);
+  json.unless_empty("duration", kernel.duration);
+  json.unless_empty("has_samples_of_copies", kernel.has_samples_of_copies);
   json.required("shapes", kernel.shapes);
 }
 

@@ -1,6 +1,7 @@
 #include "core/profile/limits.hpp"
 
 #include <format>
+#include <ranges>
 
 #include "core/model/demangler.hpp"
 #include "core/model/symbol_names.hpp"
@@ -10,6 +11,7 @@ namespace lanescope {
 namespace {
 
 constexpr std::size_t max_inline_depth = 1000;
+constexpr std::size_t max_stall_reasons = 64;
 constexpr int max_device_value = 1 << 24;
 
 void require(bool condition, const char* what_is_wrong) {
@@ -89,6 +91,9 @@ void check_consistent(const Kernel& kernel, const Profile& profile) {
     check_lengths(counts.columns);
   }
   check_lengths(kernel.extrapolated);
+  require(kernel.samples.stalls.size() <= max_stall_reasons, "a kernel has too many reasons for stalls");
+  for (const Column& column : kernel.samples.stalls | std::views::values)
+    require(column.size() == code.size(), "columns differ in length");
 }
 
 }  // namespace
@@ -98,6 +103,11 @@ PastLimit::PastLimit(std::string_view what, std::uint64_t limit)
 
 void SumCheck::add(const Kernel& kernel) {
   add(kernel.extrapolated);
+  for (const Column& column : kernel.samples.stalls | std::views::values) {
+    for (const std::uint64_t count : column) samples_.add(count);
+  }
+  launches_.add(kernel.duration.launches);
+  nanoseconds_.add(std::max(kernel.duration.nanoseconds, kernel.duration.noise), CountSum::thread_bits);
   for (const auto& [reason, count] : kernel.unmeasured) launches_.add(count);
   for (const auto& [shape, columns] : kernel.shapes) {
     add(columns);

@@ -48,6 +48,8 @@ class SumCheck {
 
   PerMetric<CountSum> counts_;
   CountSum unsampled_;
+  CountSum samples_;
+  CountSum nanoseconds_;
   CountSum launches_;
   std::map<std::string, CountSum> counters_;
 };

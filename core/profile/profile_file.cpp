@@ -77,16 +77,18 @@ struct KernelEntry {
   Code code;
   std::vector<Columns> counts;  // for each shape
   Columns extrapolated;
+  Columns samples;
 };
 
 void fields(RecordOf<KernelEntry> auto& entry, auto& json) {
   fields(entry.code, json);
   json.required("counts", entry.counts);
   json.unless_empty("extrapolated", entry.extrapolated);
+  json.unless_empty("samples", entry.samples);
 }
 
 std::string encode_kernel_entry(const Kernel& kernel) {
-  KernelEntry entry{.code = kernel.code, .extrapolated = kernel.extrapolated};
+  KernelEntry entry{.code = kernel.code, .extrapolated = kernel.extrapolated, .samples = kernel.samples};
   for (const ShapeCounts& shape : kernel.shapes) entry.counts.push_back(shape.columns);
   return json_text(entry);
 }
@@ -97,6 +99,7 @@ void decode_kernel_entry(const std::string& text, Kernel& kernel) {
   kernel.code = std::move(entry.code);
   for (auto [shape, columns] : std::views::zip(kernel.shapes, entry.counts)) shape.columns = std::move(columns);
   kernel.extrapolated = std::move(entry.extrapolated);
+  kernel.samples = std::move(entry.samples);
 }
 
 std::vector<Note> notes_in(const ZipReader& archive) {

@@ -49,6 +49,9 @@ std::vector<KernelSums> sum_equal_kernels(std::vector<KernelSums> parts) {
     add_uncertainty(kernel.uncertainty, part.uncertainty);
     for (const auto& [reason, launches] : part.unmeasured) kernel.unmeasured[reason] += launches;
     add_columns(kernel.extrapolated, part.extrapolated);
+    kernel.duration.add(part.duration);
+    add_columns(kernel.samples, part.samples);
+    kernel.has_samples_of_copies |= part.has_samples_of_copies;
   }
   return kernels;
 }

@@ -26,6 +26,9 @@ void fields(RecordOf<KernelSums> auto& kernel, auto& json) {
   json.required("extrapolated", kernel.extrapolated);
   json.unless_empty("uncertainty", kernel.uncertainty);
   json.unless_empty("engines", kernel.engines);
+  json.unless_empty("duration", kernel.duration);
+  json.unless_empty("samples", kernel.samples);
+  json.unless_empty("has_samples_of_copies", kernel.has_samples_of_copies);
 }
 
 void fields(RecordOf<PerMetric<bool>> auto& flags, auto& json) {

@@ -9,7 +9,7 @@ std::string variable_for(std::string_view field) { return "LANESCOPE_SELECT_" + 
 
 struct VariableWriter {
   void required(std::string_view name, const std::string& text) { variables[variable_for(name)] = text; }
-  void defaulted(std::string_view name, const std::string& text) { required(name, text); }
+  void defaulted(std::string_view name, const auto& value) { required(name, value); }
   void required(std::string_view name, std::uint64_t number) { required(name, std::to_string(number)); }
   void required(std::string_view name, const std::optional<std::uint64_t>& number) {
     required(name, number ? std::to_string(*number) : "");
@@ -19,7 +19,7 @@ struct VariableWriter {
 };
 
 struct VariableReader {
-  static void defaulted(std::string_view name, std::string& text) { required(name, text); }
+  static void defaulted(std::string_view name, auto& value) { required(name, value); }
   template <typename Value>
   static void required(std::string_view name, Value& value) {
     const char* text = std::getenv(variable_for(name).c_str());

@@ -32,10 +32,16 @@ struct Selection {
   std::optional<std::uint64_t> launch_count;
   bool all_launches = false;  // however long that takes
   bool counters = false;      // hardware counters, in place of the counts of each instruction
+  bool without_time = false;  // neither durations nor samples of where warps wait
   std::string engine = engines::automatic;
   // Kinds of GPU, such as "sm_86 sm_89", on which our own counting has passed its trial.
   std::string tried_gpus;
 
+  [[nodiscard]] bool takes_time() const { return !without_time && !counters; }
+  // Whether a kernel that is wanted at all is wanted in each of its launches.
+  [[nodiscard]] bool goes_by_name_alone() const {
+    return from_start && nvtx_range.empty() && launch_skip == 0 && !launch_count;
+  }
   [[nodiscard]] bool counts_by_blocks_on(const std::string& kind) const {
     return engine == engines::blocks ||
            (engine == engines::automatic && (tested_gpus.contains(kind) || tried_gpus.contains(kind)));
@@ -51,6 +57,7 @@ void fields(RecordOf<Selection> auto& selection, auto& json) {
   json.required("launch_count", selection.launch_count);
   json.required("all_launches", selection.all_launches);
   json.required("counters", selection.counters);
+  json.defaulted("without_time", selection.without_time);
   json.defaulted("engine", selection.engine);
   json.defaulted("tried_gpus", selection.tried_gpus);
 }

@@ -31,6 +31,7 @@ bool ProgramTiming::note_event() {
 Verdict ProgramTiming::judge(const Batch& batch) {
   if (batch.any(is_timer)) {
     launches_left_ = launches_after_event;
+    has_seen_timer_ = true;
     return &reasons::timer;
   }
   if (launches_left_ == 0) return nullptr;

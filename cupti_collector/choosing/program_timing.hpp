@@ -15,7 +15,11 @@ class ProgramTiming {
   // Call it once for each chosen batch. Null if that may be patched.
   Verdict judge(const Batch& batch);
 
+  // Such a program times each candidate only once or twice.
+  [[nodiscard]] bool has_seen_timer() const { return has_seen_timer_; }
+
  private:
+  bool has_seen_timer_ = false;
   int events_ = 0;
   int launches_left_ = 0;  // that may still belong to the latest measurement
 };

@@ -70,6 +70,7 @@ LoadedCopy CudaCopies::load(LoadedKernel& kernel, const Idle& /*idle*/) {
     throw;
   }
   kernel.cubin = modules_.note_run(*image);
+  kernel.copy = {Modules::OwnLoad::cubin(), std::make_shared<std::vector<Origin>>(std::move(loaded.copy.origins))};
   return loaded;
 }
 

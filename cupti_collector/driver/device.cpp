@@ -23,6 +23,10 @@ Device describe_device(CUdevice device) {
           attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
           {
               {"multiprocessors", attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)},
+              {"clock_khz", attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE)},
+              {"memory_clock_khz", attribute(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE)},
+              {"memory_bus_bits", attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH)},
+              {"singles_per_double", attribute(CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO)},
               {"blocks_per_sm", attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR)},
               {"threads_per_sm", attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)},
               {"threads_per_block", attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK)},
@@ -41,6 +45,14 @@ std::string uuid_of(CUdevice device) {
   std::string digits;
   for (const unsigned char byte : uuid.bytes) digits += std::format("{:02x}", byte);
   return digits;
+}
+
+std::vector<std::size_t> parameter_sizes_of(CUfunction function) {
+  std::vector<std::size_t> sizes;
+  std::size_t offset = 0;
+  for (std::size_t size = 0; api.cuFuncGetParamInfo(function, sizes.size(), &offset, &size) == CUDA_SUCCESS;)
+    sizes.push_back(size);
+  return sizes;
 }
 
 Resources resources_of(CUfunction function) {

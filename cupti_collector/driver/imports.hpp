@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cupti.h>
+#include <cupti_pcsampling.h>
 #include <cupti_sass_metrics.h>
 #include <cupti_target.h>
 
@@ -25,13 +26,22 @@
   X(cuMemGetInfo) X(cuModuleGetFunction) X(cuStreamGetCtx) X(cuStreamQuery) X(cuThreadExchangeStreamCaptureMode) \
   X(cuFuncSetAttribute) X(cuMemAlloc) X(cuMemcpyDtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemsetD8Async) \
   X(cuModuleEnumerateFunctions) X(cuModuleGetFunctionCount) X(cuModuleGetGlobal) X(cuModuleLoadData) X(cuModuleUnload) \
-  X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuStreamCreate) X(cuStreamSynchronize)
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuStreamCreate) X(cuStreamSynchronize) \
+  X(cuFuncGetParamInfo) X(cuMemHostGetDevicePointer) X(cuMemHostRegister) X(cuStreamWaitEvent) X(cuStreamWaitValue32) \
+  X(cuEventDestroy) X(cuGraphClone) X(cuGraphDestroy) X(cuGraphEventRecordNodeSetEvent) X(cuGraphEventWaitNodeSetEvent) \
+  X(cuGraphExecDestroy) X(cuGraphExecGetFlags) X(cuGraphExecUpdate) X(cuGraphHostNodeSetParams) \
+  X(cuGraphInstantiateWithFlags) X(cuGraphKernelNodeGetAttribute) X(cuGraphKernelNodeSetParams) \
+  X(cuGraphMemcpyNodeSetParams) X(cuGraphMemsetNodeSetParams) X(cuGraphNodeFindInClone) X(cuGraphNodeSetEnabled) \
+  X(cuGraphNodeSetParams)
 
 #define LANESCOPE_CUPTI_FUNCTIONS(X) \
   X(cuptiDeviceGetChipName) X(cuptiEnableCallback) X(cuptiGetCallbackName) X(cuptiGetCallbackState) \
   X(cuptiGetResultString) X(cuptiGetVersion) X(cuptiProfilerInitialize) X(cuptiSassMetricsDisable) \
   X(cuptiSassMetricsEnable) X(cuptiSassMetricsFlushData) X(cuptiSassMetricsGetDataProperties) \
-  X(cuptiSassMetricsGetProperties) X(cuptiSassMetricsSetConfig) X(cuptiProfilerDeviceSupported) X(cuptiSubscribe)
+  X(cuptiSassMetricsGetProperties) X(cuptiSassMetricsSetConfig) X(cuptiProfilerDeviceSupported) X(cuptiSubscribe) \
+  X(cuptiPCSamplingDisable) X(cuptiPCSamplingEnable) X(cuptiPCSamplingGetData) X(cuptiPCSamplingGetNumStallReasons) \
+  X(cuptiPCSamplingGetStallReasons) X(cuptiPCSamplingSetConfigurationAttribute) X(cuptiPCSamplingStart) \
+  X(cuptiPCSamplingStop) X(cuptiRegisterComputeCrcCallback)
 
 #ifdef LANESCOPE_HAS_RANGE_PROFILER
 #define LANESCOPE_RANGE_PROFILER_FUNCTIONS(X) \

@@ -15,6 +15,7 @@ constexpr std::size_t max_image_bytes = std::size_t{1} << 30;
 
 thread_local std::uint32_t last_module = 0;
 thread_local bool is_loading_own = false;
+thread_local CubinId own_cubin = 0;
 // In the current driver call.
 thread_local int modules_loaded = 0;
 thread_local std::uint32_t last_loaded = 0;
@@ -53,6 +54,7 @@ void Modules::on_resource_event(CUpti_CallbackId event, const CUpti_ResourceData
 void Modules::add(const CUpti_ModuleResourceData& loaded) {
   const std::string_view bytes(loaded.pCubin, loaded.cubinSize);
   const CubinScan scan = is_loading_own ? CubinScan() : scan_cubin(bytes);
+  if (is_loading_own) own_cubin = cubin_id(bytes);
   Module& module = modules_[loaded.moduleId];
   module = {.sources = writer_.copy_sources(scan.sources),
             .loads = module.loads + 1,
@@ -97,6 +99,7 @@ CubinId Modules::note_run(const Image& image) {
 
 Modules::OwnLoad::OwnLoad() { is_loading_own = true; }
 Modules::OwnLoad::~OwnLoad() { is_loading_own = false; }
+CubinId Modules::OwnLoad::cubin() { return own_cubin; }
 
 void Modules::before_load() { modules_loaded = 0; }
 

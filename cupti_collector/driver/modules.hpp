@@ -53,6 +53,8 @@ class Modules {
     OwnLoad(const OwnLoad&) = delete;
     OwnLoad& operator=(const OwnLoad&) = delete;
     ~OwnLoad();
+    // That of the last module that this thread has loaded so.
+    [[nodiscard]] static CubinId cubin();
   };
 
   Modules(SpoolWriter& writer, bool keeps_images) : writer_(writer), keeps_images_(keeps_images) {}

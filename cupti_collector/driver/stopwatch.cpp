@@ -2,19 +2,26 @@
 
 namespace lanescope::collector {
 
-CUevent Stopwatch::start(CUstream stream) {
+Stopwatch::Start Stopwatch::start(CUstream stream, bool is_exact) {
   const std::scoped_lock lock(mutex_);
-  return events_.record(stream);
+  const std::optional<Gate::Ticket> ticket = is_exact ? gate.close(stream) : std::nullopt;
+  return {events_.record(stream), ticket};
 }
 
-void Stopwatch::cancel(CUevent started) {
+void Stopwatch::cancel(const Start& started) {
+  if (started.ticket) gate.open(*started.ticket);
   const std::scoped_lock lock(mutex_);
-  events_.put_back(started);
+  events_.put_back(started.event);
 }
 
-void Stopwatch::stop(CUevent started, CUstream stream, BatchPointer batch, spool::SlowLaunch if_slow) {
+void Stopwatch::stop(const Start& started, CUstream stream, Timing timing, spool::SlowLaunch if_slow) {
   const std::scoped_lock lock(mutex_);
-  laps_.push_back({started, events_.record(stream), std::move(batch), std::move(if_slow)});
+  Lap& lap = laps_.emplace_back(started.event, events_.record(stream), std::move(timing), std::move(if_slow));
+  const Seconds late = started.ticket ? gate.open(*started.ticket) : Seconds();
+  if (late > Seconds()) {
+    const RelaxedCaptureMode relaxed;
+    if (has_passed(lap.start)) lap.in_the_call = late;
+  }
 }
 
 std::vector<Timing> Stopwatch::take_finished() {
@@ -27,12 +34,16 @@ std::vector<Timing> Stopwatch::take_finished() {
   int running = 0;
   for (auto lap = laps_.begin(); lap != laps_.end() && running < max_passed;) {
     float milliseconds = 0;
-    if (api.event_elapsed_time(&milliseconds, lap->start, lap->end) == CUDA_ERROR_NOT_READY) {
+    const CUresult result = api.event_elapsed_time(&milliseconds, lap->start, lap->end);
+    if (result == CUDA_ERROR_NOT_READY) {
       ++running;
       ++lap;
       continue;
     }
-    timings.push_back({std::move(lap->batch), Seconds(milliseconds / 1000)});
+    Timing& timing = timings.emplace_back(std::move(lap->timing));
+    timing.duration = std::max(Seconds(), Seconds(milliseconds / 1000) - lap->in_the_call);
+    // What is left of a short launch after a long call is mostly the error of that call's time.
+    timing.is_valid = result == CUDA_SUCCESS && timing.duration > lap->in_the_call / 100;
     events_.put_back(lap->start);
     events_.put_back(lap->end);
     lap = laps_.erase(lap);

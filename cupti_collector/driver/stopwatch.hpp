@@ -4,28 +4,37 @@
 
 #include "core/spool/checkpoint.hpp"
 #include "cupti_collector/driver/events.hpp"
+#include "cupti_collector/driver/gate.hpp"
 #include "cupti_collector/launches/gpu.hpp"
 
 namespace lanescope::collector {
 
-// Times measured launches on the GPU. The time includes CUPTI's work in the launch call, but not the stream's queue.
-// Any thread may use it.
+// Times launches on the GPU, between two events in their own stream. Any thread may use it.
 class Stopwatch {
  public:
-  CUevent start(CUstream stream);
-  void stop(CUevent started, CUstream stream, BatchPointer batch, spool::SlowLaunch if_slow);
-  void cancel(CUevent started);
+  struct Start {
+    CUevent event = nullptr;
+    std::optional<Gate::Ticket> ticket;
+  };
+
+  // Unless it `is_exact`, the time may include the launch call, and CUPTI's work in it.
+  Start start(CUstream stream, bool is_exact);
+  void stop(const Start& started, CUstream stream, Timing timing, spool::SlowLaunch if_slow);
+  void cancel(const Start& started);
 
   std::vector<Timing> take_finished();
   // That of the batch that has been running for seconds, as far as repeated calls can tell.
   spool::SlowLaunch slow_launch(Seconds now);
 
+  Gate gate;
+
  private:
   struct Lap {
     CUevent start;
     CUevent end;
-    BatchPointer batch;
+    Timing timing;
     spool::SlowLaunch if_slow;
+    Seconds in_the_call{};  // of the time between the events
     std::optional<Seconds> seen_running;
   };
 

@@ -17,12 +17,15 @@ struct CallSite {
 
   // Whether its arguments are given in a way that we know.
   [[nodiscard]] bool takes_substitute() const;
+  // A hash of its arguments.
+  [[nodiscard]] std::size_t fingerprint(const LoadedKernel& kernel) const;
 };
 
 // The arguments of a substitute, which have to last until the call returns.
 class SubstituteArguments {
  public:
-  void put_into(const CallSite& site, const Substitute& substitute);
+  // False if the call lacks its arguments, so that the driver is to refuse it.
+  bool put_into(const CallSite& site, const Substitute& substitute);
 
  private:
   std::vector<std::byte> buffer_;

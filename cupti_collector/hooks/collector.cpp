@@ -29,20 +29,30 @@ std::unique_ptr<Work> Collector::begin(CUcontext handle, CUstream stream, FindKe
 std::unique_ptr<Work> Collector::begin_kernel(CUcontext handle, CUstream stream, const KernelCall& call) {
   std::unique_ptr<Work> work = begin(handle, stream, [&](LoadedKernels& kernels) {
     auto batch = std::make_shared<Batch>(Batch{.takes_substitute = call.site.takes_substitute()});
-    if (KernelPointer kernel = kernels.find(call.function))
+    if (KernelPointer kernel = kernels.find(call.function)) {
+      batch->fingerprint = call.site.fingerprint(*kernel) + volume(call.grid) * max_block_threads + volume(call.block);
       batch->launches.push_back(
           {std::move(kernel), call.grid, call.block, call.dynamic_shared_bytes, false, call.is_cooperative});
+    }
     return batch;
   });
-  if (work != nullptr && work->plan.substitute != nullptr) work->substitute_at(call.site);
+  if (work == nullptr) return work;
+  if (!work->plan.substitutes.empty()) work->substitute_at(call.site);
+  work->start_timing();
   return work;
 }
 
-std::unique_ptr<Work> Collector::begin_graph(CUcontext handle, CUstream stream, CUgraphExec graph) {
-  return begin(handle, stream, [&](LoadedKernels& /*kernels*/) {
-    const std::shared_ptr<Graph> known = find_graph(graph);
+std::unique_ptr<Work> Collector::begin_graph(CUcontext handle, CUstream stream, CUgraphExec& graph) {
+  const std::shared_ptr<Graph> known = find_graph(graph);
+  std::unique_ptr<Work> work = begin(handle, stream, [&](LoadedKernels& /*kernels*/) {
     return known != nullptr ? known->batch() : std::make_shared<Batch>(Batch{.has_unknown_launches = true});
   });
+  if (work == nullptr) return work;
+  work->graph = known;
+  if (CUgraphExec twin = known != nullptr ? known->executable_for(work->plan.substitutes, stream) : nullptr)
+    graph = twin;
+  work->start_timing();
+  return work;
 }
 
 std::unique_ptr<Work> Collector::begin_hold(CUcontext handle, CUstream stream) {
@@ -76,7 +86,7 @@ void Collector::before_timed_event(CUcontext handle, CUstream stream) {
 
 void Collector::after_time_read(CUcontext handle) { context_for(handle)->in_turn(&Measurer::after_time_read); }
 
-std::unique_ptr<Graph> Collector::before_instantiate(CUcontext handle, CUgraph graph) {
+std::unique_ptr<Graph> Collector::before_instantiate(CUcontext handle, CUgraph graph, bool is_for_the_device) {
   const std::shared_ptr<Context> context = context_for(handle);
   auto described = std::make_unique<Graph>(graph, context->kernels, conditional_bodies);
   if (described->has_unlisted_kernels()) {
@@ -84,21 +94,21 @@ std::unique_ptr<Graph> Collector::before_instantiate(CUcontext handle, CUgraph g
         "Some kernels inside a graph's conditional nodes are neither measured nor listed. "
         "Launch them outside a graph to measure them.");
   }
+  if (!is_for_the_device && context->makes_copies())
+    described->offer_to_copies(!has_read_a_node && process_.selection.goes_by_name_alone());
   context->in_turn([&](Measurer& measurer) { measurer.before_instantiate(*described->batch()); });
+  described->build_copies_in();
   return described;
 }
 
-void Collector::add_graph(CUgraphExec executable, std::unique_ptr<Graph> graph) {
+void Collector::after_instantiate(CUgraphExec executable, std::unique_ptr<Graph> graph) {
+  graph->after_instantiation(executable);
   const std::scoped_lock lock(mutex_);
-  graphs_[executable] = std::move(graph);
-}
-
-void Collector::change_graph(CUcontext handle, CUgraphExec executable,
-                             const std::function<void(Graph&, LoadedKernels&)>& change) {
-  if (const std::shared_ptr<Graph> graph = find_graph(executable)) change(*graph, context_for(handle)->kernels);
+  if (executable != nullptr) graphs_[executable] = std::move(graph);
 }
 
 void Collector::forget_graph(CUgraphExec executable) {
+  if (const std::shared_ptr<Graph> graph = find_graph(executable)) graph->destroy_twin();
   const std::scoped_lock lock(mutex_);
   graphs_.erase(executable);
 }
@@ -150,7 +160,7 @@ void Collector::detach() {
 }
 
 void Collector::at_exit() {
-  for (const std::shared_ptr<Context>& context : live_contexts()) context->in_turn(&Measurer::before_exit);
+  for (const std::shared_ptr<Context>& context : live_contexts()) context->at_exit();
   process_.save_progress();
   process_.stage = Process::Stage::exiting;
   process_.save();
@@ -170,7 +180,9 @@ void Collector::drop_destroyed_contexts() {
     const std::scoped_lock lock(mutex_);
     for (CUcontext handle : process_.modules.take_destroyed_contexts()) {
       const auto entry = contexts_.extract(handle);
-      if (entry) destroyed.emplace_back(entry.mapped())->gpu.has_ended = true;
+      if (!entry) continue;
+      destroyed.emplace_back(entry.mapped())->gpu.has_ended = true;
+      std::erase_if(graphs_, [&](const auto& graph) { return graph.second->is_of(entry.mapped()->kernels); });
     }
   }
   for (const std::shared_ptr<Context>& context : destroyed) context->abandon(reasons::still_running);
@@ -184,6 +196,7 @@ std::vector<std::shared_ptr<Context>> Collector::live_contexts() {
 }
 
 std::shared_ptr<Graph> Collector::find_graph(CUgraphExec executable) {
+  drop_destroyed_contexts();
   const std::scoped_lock lock(mutex_);
   const auto known = graphs_.find(executable);
   return known == graphs_.end() ? nullptr : known->second;

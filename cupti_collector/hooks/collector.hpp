@@ -35,7 +35,8 @@ class Collector {
 
   // Each `begin` is followed by `end`, once the driver has answered. Null is work that does not run now.
   std::unique_ptr<Work> begin_kernel(CUcontext handle, CUstream stream, const KernelCall& call);
-  std::unique_ptr<Work> begin_graph(CUcontext handle, CUstream stream, CUgraphExec graph);
+  // It may put another executable into `graph`.
+  std::unique_ptr<Work> begin_graph(CUcontext handle, CUstream stream, CUgraphExec& graph);
   std::unique_ptr<Work> begin_hold(CUcontext handle, CUstream stream);
   void end(Work& work, bool accepted);
   // One part of a launch on several devices, which the driver has taken.
@@ -44,10 +45,10 @@ class Collector {
   void before_timed_event(CUcontext handle, CUstream stream);
   void after_time_read(CUcontext handle);
 
-  std::unique_ptr<Graph> before_instantiate(CUcontext handle, CUgraph graph);
-  void add_graph(CUgraphExec executable, std::unique_ptr<Graph> graph);
-  void change_graph(CUcontext handle, CUgraphExec executable,
-                    const std::function<void(Graph&, LoadedKernels&)>& change);
+  std::unique_ptr<Graph> before_instantiate(CUcontext handle, CUgraph graph, bool is_for_the_device);
+  void after_instantiate(CUgraphExec executable, std::unique_ptr<Graph> graph);  // null if that has failed
+  // Null if it is not known.
+  std::shared_ptr<Graph> find_graph(CUgraphExec executable);
   void forget_graph(CUgraphExec executable);
 
   void add_stream(CUcontext handle);
@@ -67,19 +68,20 @@ class Collector {
   ByHandle<CUevent, bool> can_be_timed;
   ByHandle<CUfunction, Dim3> legacy_blocks;  // for cuLaunchGrid, which takes none
   ConditionalBodies conditional_bodies;
+  // The program may then hold pointers into a node, which changing that node would free.
+  std::atomic<bool> has_read_a_node = false;
 
  private:
   std::shared_ptr<Context> context_for(CUcontext handle);
   void drop_destroyed_contexts();
   std::vector<std::shared_ptr<Context>> live_contexts();
-  std::shared_ptr<Graph> find_graph(CUgraphExec executable);
   template <typename FindKernels>
   std::unique_ptr<Work> begin(CUcontext handle, CUstream stream, FindKernels find_kernels);
 
   Process process_;
   std::mutex mutex_;  // guards the two maps, and is never held during a wait
   std::map<CUcontext, std::shared_ptr<Context>> contexts_;
-  std::map<CUgraphExec, std::shared_ptr<Graph>> graphs_;
+  std::map<CUgraphExec, std::shared_ptr<Graph>> graphs_;  // each is dropped with its context
 };
 
 }  // namespace lanescope::collector

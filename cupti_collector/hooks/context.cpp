@@ -10,9 +10,14 @@
 namespace lanescope::collector {
 
 void Work::substitute_at(const CallSite& site) {
-  const std::optional<Substitute::Transfer>& transfer = plan.substitute->before;
+  const Substitute& substitute = *plan.substitutes.front();
+  const std::optional<Substitute::Transfer>& transfer = substitute.before;
   if (!transfer || api.cuMemcpyDtoDAsync(transfer->to, transfer->from, transfer->bytes, stream) == CUDA_SUCCESS)
-    arguments.put_into(site, *plan.substitute);
+    arguments.put_into(site, substitute);
+}
+
+void Work::start_timing() {
+  if (plan.is_timed()) started = context->gpu.stopwatch.start(stream, plan.needs_exact_time);
 }
 
 Context::Context(CUcontext handle, Process& process)
@@ -23,6 +28,7 @@ Context::Context(CUcontext handle, Process& process)
       kernels(handle, uuid_of(device_), process.modules, process.code_changes, process.policy.chooser),
       sass_metrics_(handle, device_, process.sass_metrics, process.modules, process.tally),
       counters_(handle, device_, process.tally),
+      pc_sampling_(handle, description_, process.tally, [&process] { process.save_new_cubins(); }),
       copies_(handle, description_, process.modules, kernels),
       waiter_(gpu),
       measurer_(gpu, waiter_, process.policy, process.tally, [&process] { process.save(); }) {
@@ -34,14 +40,20 @@ void Context::add_sources() {
   const spool::Selection& selection = process_.selection;
   Tally& tally = process_.tally;
   if (selection.counters) return measurer_.add_source(std::make_unique<CounterSource>(counters_, gpu, waiter_, tally));
-  if (selection.counts_by_blocks_on(spool::kind_of_gpu(description_.compute_major, description_.compute_minor)))
-    measurer_.add_source(std::make_unique<BlockSource>(copies_, gpu, waiter_, tally));
+  if (selection.takes_time()) measurer_.measure_time(pc_sampling_);
+  if (makes_copies()) measurer_.add_source(std::make_unique<BlockSource>(copies_, gpu, waiter_, tally));
   if (selection.engine != spool::engines::blocks)
     measurer_.add_source(std::make_unique<SassSource>(sass_metrics_, gpu, waiter_, tally, selection.all_launches));
 }
 
+bool Context::makes_copies() const {
+  const std::string kind = spool::kind_of_gpu(description_.compute_major, description_.compute_minor);
+  return !process_.selection.counters && process_.selection.counts_by_blocks_on(kind);
+}
+
 void Context::begin(Work& work) {
   std::unique_lock turn = take_turn();
+  if (!std::exchange(has_begun_, true) && process_.selection.takes_time()) gpu.stopwatch.gate.prepare();
   if (work.kernels == nullptr) {
     measurer_.before_hold(work.stream_id);
   } else {
@@ -52,17 +64,18 @@ void Context::begin(Work& work) {
     const LoadedKernel& largest = *std::ranges::max(work.kernels->launches, {}, &Launch::threads).kernel;
     work.if_slow = {largest.symbol, largest.why_not_rewritten};
   }
-  if (work.plan.is_timed()) work.started = gpu.stopwatch.start(work.stream);
   if (work.plan.runs_alone) work.turn = std::move(turn);
 }
 
 void Context::end(Work& work, bool accepted) {
-  if (accepted) gpu.streams.note_work(work.stream, work.stream_id);
   if (work.plan.is_timed()) {
-    accepted ? gpu.stopwatch.stop(work.started, work.stream, work.kernels, std::move(work.if_slow))
+    accepted ? gpu.stopwatch.stop(work.started, work.stream, {.batch = work.kernels, .code = work.plan.code()},
+                                  std::move(work.if_slow))
              : gpu.stopwatch.cancel(work.started);
     process_.save_new_cubins();
   }
+  if (accepted && work.graph != nullptr) work.graph->after_launch(work.stream);
+  if (accepted) gpu.streams.note_work(work.stream, work.stream_id);
   {
     const std::scoped_lock lock(returned_mutex_);
     returned_.push_back({work.kernels, work.plan, accepted, Modules::last_module_launched()});
@@ -98,6 +111,13 @@ void Context::end_capture() {
 void Context::release_counters() {
   const std::unique_lock turn = take_turn();
   counters_.release(gpu);
+}
+
+void Context::at_exit() {
+  const std::unique_lock turn = take_turn();
+  measurer_.before_exit();
+  if (!pc_sampling_.is_enabled()) return;
+  if (const Idle idle = waiter_.idle_now()) pc_sampling_.release(idle);
 }
 
 void Context::abandon(const Reason& reason) {

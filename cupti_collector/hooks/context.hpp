@@ -3,7 +3,9 @@
 #include "cupti_collector/driver/cuda_copies.hpp"
 #include "cupti_collector/driver/cuda_gpu.hpp"
 #include "cupti_collector/driver/loaded_kernels.hpp"
+#include "cupti_collector/driver/pc_sampling.hpp"
 #include "cupti_collector/hooks/arguments.hpp"
+#include "cupti_collector/hooks/graphs.hpp"
 #include "cupti_collector/hooks/process.hpp"
 #include "cupti_collector/measuring/measurer.hpp"
 
@@ -18,13 +20,16 @@ struct Work {
   StreamId stream_id;
   BatchPointer kernels;  // null if it starts none
   Plan plan;
-  CUevent started = nullptr;
+  Stopwatch::Start started;
   spool::SlowLaunch if_slow;
   std::unique_lock<std::mutex> turn;  // kept if the launch runs alone
   SubstituteArguments arguments;
+  std::shared_ptr<Graph> graph;
 
   // Has the plan's substitute launched.
   void substitute_at(const CallSite& site);
+  // This comes last before the driver's call.
+  void start_timing();
 };
 
 // One CUDA context of the program. Threads take turns at its Measurer, and a turn may include a wait for the GPU, so
@@ -38,12 +43,14 @@ class Context {
   void begin(Work& work);
   void end(Work& work, bool accepted);
 
+  [[nodiscard]] bool makes_copies() const;
   void in_turn(const std::function<void(Measurer&)>& step);
   // Does nothing if it is another thread's turn.
   void save_if_idle();
   void begin_capture();
   void end_capture();
   void release_counters();
+  void at_exit();
   // After this nothing is asked of the context.
   void abandon(const Reason& reason);
 
@@ -73,10 +80,12 @@ class Context {
   std::mutex turn_;  // guards these
   CuptiSassMetrics sass_metrics_;
   CuptiCounters counters_;
+  CuptiPcSampling pc_sampling_;
   CudaCopies copies_;
   Waiter waiter_;
   Measurer measurer_;
   int calls_in_progress_ = 0;
+  bool has_begun_ = false;
 
   std::mutex returned_mutex_;
   std::vector<ReturnedCall> returned_;

@@ -4,11 +4,11 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstdlib>
 #include <thread>
 #include <utility>
 
+#include "cupti_collector/driver/signals.hpp"
 #include "cupti_collector/hooks/hooks.hpp"
 
 namespace lanescope::collector {
@@ -98,15 +98,10 @@ void after_first_work() {
   // For an exit from another thread. Handlers run in reverse order, so one that is added this late runs while the
   // driver and CUPTI still work.
   std::atexit(exit_handler);
-  // The program's signals must not land on our thread.
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
+  const BlockedSignals blocked;
   pthread_t thread{};
   const auto run = [](void* /*argument*/) -> void* { return watch(), nullptr; };
   if (pthread_create(&thread, nullptr, run, nullptr) == 0) pthread_detach(thread);
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
 void on_callback(void* /*user_data*/, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
@@ -136,6 +131,7 @@ void start_collecting(const char* spool) {
     load_imports();
     check(api.cuptiSubscribe(&subscription, on_callback, nullptr), "attach to the program");
     install_hooks(subscription);
+    if (process_selection().takes_time()) CuptiPcSampling::name_cubins_by_their_id();
     warn_of_other_profiler();
   } catch (const std::exception& error) {
     instance->report_problem(error.what());

@@ -4,39 +4,13 @@
 #include <cstring>
 #include <span>
 
+#include "cupti_collector/hooks/graph_hooks.hpp"
+
 namespace lanescope::collector {
 namespace {
 
 thread_local bool in_work = false;
 thread_local int nested_code_changes = 0;
-
-// One driver call, on its way in or out.
-struct Call {
-  Collector& collector;
-  const CUpti_CallbackData& data;
-  bool per_thread_stream;
-
-  [[nodiscard]] bool entering() const { return data.callbackSite == CUPTI_API_ENTER; }
-  [[nodiscard]] CUresult result() const { return *static_cast<const CUresult*>(data.functionReturnValue); }
-  [[nodiscard]] bool succeeded() const { return !entering() && result() == CUDA_SUCCESS; }
-  [[nodiscard]] bool changed_something() const { return succeeded() && data.context != nullptr; }
-  // What travels from entry to exit, in CUPTI's slot for that. A thread_local would be gone in late destructors.
-  template <typename Thing>
-  void carry(std::unique_ptr<Thing> thing) const {
-    *reinterpret_cast<Thing**>(data.correlationData) = thing.release();
-  }
-  template <typename Thing>
-  [[nodiscard]] std::unique_ptr<Thing> carried() const {
-    return std::unique_ptr<Thing>(*reinterpret_cast<Thing**>(data.correlationData));
-  }
-  [[nodiscard]] CUstream stream(CUstream given) const {
-    return given == nullptr && per_thread_stream ? CU_STREAM_PER_THREAD : given;
-  }
-  template <typename Parameters>
-  [[nodiscard]] const Parameters& parameters() const {
-    return *static_cast<const Parameters*>(data.functionParams);
-  }
-};
 
 template <typename Begin>
 void around_work(const Call& call, Begin begin) {
@@ -131,7 +105,7 @@ void on_elapsed_time(const Call& call) {
 }
 
 void on_graph_launch(const Call& call) {
-  const auto& launch = call.parameters<cuGraphLaunch_params>();
+  auto& launch = const_cast<cuGraphLaunch_params&>(call.parameters<cuGraphLaunch_params>());
   around_work(
       call, [&] { return call.collector.begin_graph(call.data.context, call.stream(launch.hStream), launch.hGraph); });
 }
@@ -142,73 +116,6 @@ void on_stream_wait(const Call& call) {
   around_work(call, [&] {
     return call.collector.begin_hold(call.data.context, call.stream(call.parameters<Parameters>().*Stream));
   });
-}
-
-// Every variant of these calls starts with the same two parameters.
-void on_instantiate(const Call& call) {
-  const auto& graph = call.parameters<cuGraphInstantiateWithFlags_params>();
-  if (call.data.context == nullptr) return;
-  if (call.entering()) return call.carry(call.collector.before_instantiate(call.data.context, graph.hGraph));
-  auto described = call.carried<Graph>();
-  if (described != nullptr && call.succeeded()) call.collector.add_graph(*graph.phGraphExec, std::move(described));
-}
-
-void on_graph_update(const Call& call) {
-  const auto& update = call.parameters<cuGraphExecUpdate_v2_params>();
-  if (!call.changed_something()) return;
-  call.collector.change_graph(call.data.context, update.hGraphExec, [&](Graph& graph, LoadedKernels& kernels) {
-    graph.update(nullptr, update.hGraph, kernels);
-  });
-}
-
-void on_node_update(const Call& call) {
-  const auto& update = call.parameters<cuGraphExecKernelNodeSetParams_v2_params>();
-  if (!call.changed_something()) return;
-  call.collector.change_graph(call.data.context, update.hGraphExec, [&](Graph& graph, LoadedKernels& kernels) {
-    graph.set_node(update.hNode, *update.nodeParams, kernels);
-  });
-}
-
-void on_child_graph_update(const Call& call) {
-  const auto& update = call.parameters<cuGraphExecChildGraphNodeSetParams_params>();
-  if (!call.changed_something()) return;
-  call.collector.change_graph(call.data.context, update.hGraphExec, [&](Graph& graph, LoadedKernels& kernels) {
-    graph.update(update.hNode, update.childGraph, kernels);
-  });
-}
-
-void on_any_node_update(const Call& call) {
-  const auto& update = call.parameters<cuGraphExecNodeSetParams_params>();
-  if (!call.changed_something()) return;
-  call.collector.change_graph(call.data.context, update.hGraphExec, [&](Graph& graph, LoadedKernels& kernels) {
-    const CUgraphNodeParams& node = *update.nodeParams;
-    if (node.type == CU_GRAPH_NODE_TYPE_GRAPH) graph.update(update.hNode, node.graph.graph, kernels);
-    if (node.type != CU_GRAPH_NODE_TYPE_KERNEL) return;
-    const auto kernel = std::bit_cast<CUDA_KERNEL_NODE_PARAMS>(node.kernel);  // two names for one layout
-    graph.set_node(update.hNode, kernel, kernels);
-  });
-}
-
-void on_node_enable(const Call& call) {
-  const auto& update = call.parameters<cuGraphNodeSetEnabled_params>();
-  if (!call.changed_something()) return;
-  call.collector.change_graph(call.data.context, update.hGraphExec, [&](Graph& graph, LoadedKernels& /*kernels*/) {
-    graph.enable_node(update.hNode, update.isEnabled != 0);
-  });
-}
-
-void on_executable_destroy(const Call& call) {
-  if (call.entering()) call.collector.forget_graph(call.parameters<cuGraphExecDestroy_params>().hGraphExec);
-}
-
-void on_graph_destroy(const Call& call) {
-  if (call.entering())
-    forget_nodes_of(call.parameters<cuGraphDestroy_params>().hGraph, call.collector.conditional_bodies);
-}
-
-void on_node_destroy(const Call& call) {
-  if (call.entering())
-    forget_node(call.parameters<cuGraphDestroyNode_params>().hNode, call.collector.conditional_bodies);
 }
 
 void on_stream_create(const Call& call) {
@@ -270,8 +177,6 @@ void on_add_node(const Call& call) {
   call.collector.conditional_bodies.set(*added.phGraphNode, {node.phGraph_out, node.phGraph_out + node.size});
 }
 
-using Handler = void (*)(const Call&);
-
 struct Hook {
   Handler handle = nullptr;
   bool per_thread_stream = false;
@@ -304,17 +209,6 @@ void install_hooks(CUpti_SubscriberHandle subscriber) {
       {"cuStreamBatchMemOp", on_stream_wait<cuStreamBatchMemOp_v2_params, &cuStreamBatchMemOp_v2_params::stream>},
       {"cuWaitExternalSemaphoresAsync",
        on_stream_wait<cuWaitExternalSemaphoresAsync_params, &cuWaitExternalSemaphoresAsync_params::stream>},
-      {"cuGraphInstantiate", on_instantiate},
-      {"cuGraphInstantiateWithFlags", on_instantiate},
-      {"cuGraphInstantiateWithParams", on_instantiate},
-      {"cuGraphExecUpdate", on_graph_update},
-      {"cuGraphExecKernelNodeSetParams", on_node_update},
-      {"cuGraphExecChildGraphNodeSetParams", on_child_graph_update},
-      {"cuGraphExecNodeSetParams", on_any_node_update},
-      {"cuGraphNodeSetEnabled", on_node_enable},
-      {"cuGraphExecDestroy", on_executable_destroy},
-      {"cuGraphDestroy", on_graph_destroy},
-      {"cuGraphDestroyNode", on_node_destroy},
       {"cuStreamCreate", on_stream_create},
       {"cuStreamCreateWithPriority", on_stream_create},
       {"cuStreamDestroy", on_stream_destroy},
@@ -348,6 +242,7 @@ void install_hooks(CUpti_SubscriberHandle subscriber) {
     if (name == "cuGraphAddNode") return on_add_node<cuGraphAddNode_params>;
     if (name == "cuGraphAddNode_v2") return on_add_node<cuGraphAddNode_v2_params>;
     if (const auto known = handlers.find(name.substr(0, name.find('_'))); known != handlers.end()) return known->second;
+    if (const Handler for_graph = graph_handler_for(name)) return for_graph;
     const bool may_load =
         std::ranges::any_of(loading_prefixes, [&](const char* prefix) { return name.starts_with(prefix); });
     return may_load ? on_code_change<CodeChange::load> : nullptr;

@@ -8,9 +8,14 @@ namespace lanescope::collector {
 
 using StreamId = std::uint64_t;
 
+// What a launch runs.
+enum class Code : std::uint8_t { plain, copy, patched };
+
 struct Timing {
   BatchPointer batch;
   Seconds duration{};
+  Code code = Code::patched;
+  bool is_valid = true;  // not after a fault
 };
 
 // Proof that a context is idle. While it is held, no thread loads or unloads code either, so CUPTI may be called. Let

@@ -6,10 +6,22 @@
 
 #include "core/machine_code/polling.hpp"
 #include "core/model/profile.hpp"
+#include "cupti_collector/launches/origin.hpp"
 
 namespace lanescope::collector {
 
 using Seconds = std::chrono::duration<double>;
+
+// What the Timekeeper knows of a graph's replays, or of a kernel's launches of one size class.
+struct Repeats {
+  std::uint64_t launches = 0;
+  std::uint64_t counted = 0;
+  std::uint64_t next_timed = 2;
+  std::uint64_t next_spare = 0;
+  std::array<std::size_t, 4> fingerprints{};  // of the last that were counted
+  std::optional<Seconds> shortest;            // of those
+  Seconds longest{};
+};
 
 // A kernel as it is loaded in one context.
 struct LoadedKernel {
@@ -25,6 +37,13 @@ struct LoadedKernel {
   std::vector<LoadedKernel> children;
   void* function = nullptr;  // the driver's handle
   bool is_fragile = false;   // CUPTI's patch could change its result
+  std::vector<std::size_t> parameter_sizes;
+
+  // What is needed to read the samples of its copy, once it has one.
+  struct Copy {
+    CubinId cubin = 0;
+    std::shared_ptr<const std::vector<Origin>> origins;
+  } copy;
 
   std::optional<CubinId> cubin;   // CUPTI shows it only to a launch that is patched
   std::string why_not_rewritten;  // for the latest launch that was not
@@ -45,6 +64,7 @@ struct LoadedKernel {
     std::uint64_t next = 0;   // the launch that is to be measured
     Cost cost;                // of the last that was
     bool has_sample = false;  // whose counts were not mixed with those of other sizes
+    Repeats repeats;
   };
   struct Sampling {
     bool has_begun = false;
@@ -95,6 +115,10 @@ inline void LaunchGroup::add(const Launch& launch) {
   threads += launch.threads();
 }
 
+struct Substitute;
+// For each launch of a batch. That of a kernel which the user has left out is null.
+using Substitutes = std::vector<std::shared_ptr<const Substitute>>;
+
 // What one call hands to a stream: a kernel, or the kernels of a graph. It is measured whole or not at all.
 struct Batch {
   std::vector<Launch> launches;
@@ -102,7 +126,12 @@ struct Batch {
   bool has_unknown_launches = false;  // a graph's conditional nodes
   bool holds_stream = false;          // a graph's host functions, and waits for values or semaphores
   bool countable = true;              // CUPTI loses track of graphs
-  bool takes_substitute = false;      // its call could launch another function
+  bool takes_substitute = false;      // its call could launch other functions
+  // A graph whose executable can have other functions only from the start, and for good. `built_in` are those.
+  bool takes_built_in_copies = false;
+  Substitutes built_in;
+  std::size_t fingerprint = 0;  // a hash of a kernel's grid, block and arguments
+  Repeats replays;              // of a graph
 
   template <typename Test>
   [[nodiscard]] bool any(Test test) const {

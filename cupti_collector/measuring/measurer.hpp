@@ -4,7 +4,9 @@
 
 #include "cupti_collector/choosing/policy.hpp"
 #include "cupti_collector/choosing/program_timing.hpp"
+#include "cupti_collector/choosing/timekeeper.hpp"
 #include "cupti_collector/launches/waiter.hpp"
+#include "cupti_collector/measuring/stall_sampler.hpp"
 #include "cupti_collector/saving/save_schedule.hpp"
 #include "cupti_collector/saving/tally.hpp"
 #include "cupti_collector/sources/source.hpp"
@@ -21,6 +23,8 @@ class Measurer {
 
   // A launch goes to the first source that can measure it.
   void add_source(std::unique_ptr<Source> source) { sources_.push_back(std::move(source)); }
+  // It then also takes durations, and samples where warps stand.
+  void measure_time(PcSamplingApi& cupti) { stalls_.emplace(cupti, gpu_, waiter_, tally_); }
 
   Plan before_launch(Batch& batch, StreamId stream);
   void after_launch(const BatchPointer& batch, const Plan& plan);
@@ -40,7 +44,12 @@ class Measurer {
 
  private:
   void catch_up(const Batch& next, StreamId stream);
-  Plan choose(const Batch& batch, StreamId stream);
+  Plan choose(Batch& batch, StreamId stream);
+  Plan assign(Batch& batch, StreamId stream);
+  bool needs_exact_time(Batch& batch, const Plan& plan);
+  void take_timings();
+  // All that is left on the GPU, as far as it has finished.
+  void read_everything();
   [[nodiscard]] bool has_unread_counts() const;
   // False if the context is not idle.
   bool read_counts(Idle idle);
@@ -53,6 +62,8 @@ class Measurer {
   std::vector<std::unique_ptr<Source>> sources_;
   SaveSchedule schedule_;
   ProgramTiming timing_;
+  Timekeeper timekeeper_;
+  std::optional<StallSampler> stalls_;  // only if time is measured
   bool last_was_patched_ = false;
 };
 

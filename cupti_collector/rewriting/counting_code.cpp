@@ -33,6 +33,7 @@ class Layout {
         number_(original.architecture),
         architecture_(architecture_of(number_)),
         plan_(plan),
+        own_scoreboard_(scratch.scoreboard),
         out_(architecture_),
         probes_(out_, architecture_, scratch, first_register, arguments),
         starts_(out_.make_labels(code_.size())),
@@ -53,10 +54,25 @@ class Layout {
     }
     for (std::uint32_t i = 0; i < plan_.stretches.size(); ++i) write_sample(i);
     for (std::size_t i = 0; i < padding || out_.position() % padding != 0; ++i) probes_.wait_until_done();
-    return {out_.finish(), std::move(places_)};
+    std::vector<Word> words = out_.finish();
+    mark_probes_that_wait(words);
+    return {std::move(words), std::move(places_), std::move(origins_)};
   }
 
  private:
+  // A probe that reads the operands of the next instruction does that one's waiting.
+  void mark_probes_that_wait(std::span<const Word> words) {
+    origins_.resize(words.size());
+    std::uint32_t next = 0;
+    for (const auto [word, origin] : std::views::zip(words, origins_) | std::views::reverse) {
+      if (origin.role == Origin::Role::own) {
+        next = origin.instruction;
+      } else if ((word[field::waits_for] & ~(1U << own_scoreboard_)) != 0) {
+        origin = {Origin::Role::waits_instead, next};
+      }
+    }
+  }
+
   void write_block(const CountingPlan::Block& block) {
     if (block.is_bare && block.first > 0 && splits(block.first - 1)) {
       counted_aside_.push_back(&block);
@@ -118,6 +134,8 @@ class Layout {
     if (op_of(word) == Op::call_absolute) probes_.wait_until_done();
 
     const std::uint32_t place = out_.position();
+    origins_.resize(place);
+    origins_.push_back({Origin::Role::own, index});
     const auto moved = static_cast<std::int32_t>((place - index) * sizeof(Word));
     if (const std::optional<std::int64_t> target = target_of(code_, index, architecture_)) {
       out_.keep(word);
@@ -134,6 +152,7 @@ class Layout {
   unsigned number_;
   Architecture architecture_;
   const CountingPlan& plan_;
+  unsigned own_scoreboard_;
   Assembler out_;
   Probes probes_;
   // Labels for each instruction, and for each stretch.
@@ -142,6 +161,7 @@ class Layout {
   Assembler::Label samples_;
   Assembler::Label not_sampled_;
   std::vector<std::uint32_t> places_;
+  std::vector<Origin> origins_;
   std::vector<const CountingPlan::Block*> counted_aside_;  // for the threads that come by other jumps
   std::uint32_t stretch_ = 0;                              // the next
 };

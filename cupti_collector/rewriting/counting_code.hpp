@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "cupti_collector/launches/origin.hpp"
 #include "cupti_collector/rewriting/counting_plan.hpp"
 
 namespace lanescope::collector {
@@ -11,6 +12,7 @@ namespace lanescope::collector {
 struct CountingCode {
   std::vector<Word> words;
   std::vector<std::uint32_t> places;  // of the original instructions
+  std::vector<Origin> origins;        // of each word
   unsigned registers = 0;
   CountingPlan plan;
 };

@@ -24,7 +24,8 @@ constexpr std::array<std::string_view, 6> module_sections{".nv.info",       ".nv
                                                           ".nv.rel.action", ".nv.constant4", ".nv.shared.reserved.0"};
 constexpr std::string_view user_constants = ".nv.constant3";
 // The driver has these, and they keep no state in the module.
-constexpr std::array<std::string_view, 5> services{"vprintf", "vfprintf", "malloc", "free", "__assertfail"};
+constexpr std::array<std::string_view, 6> services{"vprintf", "vfprintf",     "malloc",
+                                                   "free",    "__assertfail", "cudaGraphSetConditional"};
 
 bool may_read_user_constants(Word word) {
   const bool has_no_constant =
@@ -91,6 +92,7 @@ class Copier {
 
     return {out_.file(elf_.header()),
             std::move(code_.plan),
+            std::move(code_.origins),
             attributes_.parameter_offsets(),
             attributes_.parameter_bytes(),
             has_constants ? std::optional(constants()) : std::nullopt,

@@ -21,6 +21,7 @@ struct KernelCopy {
 
   std::string cubin;
   CountingPlan plan;
+  std::vector<Origin> origins;
   std::vector<std::uint32_t> parameter_offsets;
   std::uint32_t parameter_bytes = 0;
   std::optional<Constants> constants;

@@ -1,5 +1,6 @@
 #include "cupti_collector/saving/tally.hpp"
 
+#include <ranges>
 #include <utility>
 
 namespace lanescope::collector {
@@ -21,8 +22,11 @@ void Tally::add_measured(const LoadedKernel& kernel, const LaunchGroup& launches
   }
 
   // Until its first sample, a kernel's cubin is not known.
-  if (const auto early = records_.find(Key(std::nullopt, kernel.device, kernel.symbol)); early != records_.end())
+  if (const auto early = records_.find(Key(std::nullopt, kernel.device, kernel.symbol)); early != records_.end()) {
     record.extrapolation.take_over(early->second.extrapolation);
+    for (const auto& [size_class, count] : std::exchange(early->second.wanted, {})) record.wanted[size_class] += count;
+  }
+  record.wanted[launches.size_class()] += launches.shape.launches;
   record.extrapolation.add_sample(launches, counts);
 }
 
@@ -34,8 +38,16 @@ void Tally::add_unmeasured(const LoadedKernel& kernel, const LaunchGroup& launch
   std::string words(reason.words);
   if (&reason == &reasons::not_rewritten) words += kernel.why_not_rewritten;
   sums.unmeasured[words] += launches.shape.launches;
-  if (!reason.by_choice && !hides_the_cost(reason.words)) record.extrapolation.pass_over(launches);
+  if (!reason.by_choice && !hides_the_cost(reason.words)) {
+    record.extrapolation.pass_over(launches);
+    record.wanted[launches.size_class()] += launches.shape.launches;
+  }
   progress_.launches += launches.shape.launches;
+}
+
+void Tally::with_times(const std::function<void(TimeTally&)>& use) {
+  const std::scoped_lock lock(mutex_);
+  use(times_);
 }
 
 void Tally::add_unread(const Launch& launch) {
@@ -90,6 +102,7 @@ void Tally::with_checkpoint(const std::function<void(spool::Checkpoint&)>& use) 
     sums.extrapolated = std::move(counts);
     sums.uncertainty = uncertainty.transform([](double slots) { return static_cast<std::uint64_t>(slots); });
   }
+  add_times_to_checkpoint();
   for (const auto& [kernel, shapes] : unread_) {
     KernelSums& sums =
         checkpoint_.kernels.emplace_back(kernel->device, std::nullopt, kernel->symbol, kernel->resources, shapes);
@@ -100,6 +113,17 @@ void Tally::with_checkpoint(const std::function<void(spool::Checkpoint&)>& use) 
   const auto restore = [&](auto* /*unused*/) { checkpoint_.kernels.resize(records_.size()); };
   const std::unique_ptr<Tally, decltype(restore)> even_after_an_exception(this, restore);
   use(checkpoint_);
+}
+
+void Tally::add_times_to_checkpoint() {
+  std::map<std::optional<CubinId>, std::map<std::string, double>> callers;
+  for (const KernelSums& kernel : checkpoint_.kernels) {
+    for (const auto& [function, executed] : warp_instructions_of(kernel)) callers[kernel.cubin][function] += executed;
+  }
+  for (const Record& record : records_ | std::views::values) {
+    KernelSums& kernel = checkpoint_.kernels[record.position];
+    times_.fill(kernel, record.wanted, callers[kernel.cubin]);
+  }
 }
 
 Tally::Record& Tally::record_of(const LoadedKernel& kernel) {

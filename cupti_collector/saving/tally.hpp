@@ -8,6 +8,7 @@
 #include "core/model/reasons.hpp"
 #include "core/spool/checkpoint.hpp"
 #include "cupti_collector/saving/extrapolation.hpp"
+#include "cupti_collector/saving/time_tally.hpp"
 
 namespace lanescope::collector {
 
@@ -20,6 +21,7 @@ class Tally {
   void add_device(const std::string& uuid, const Device& device);
   void note_collected(const std::string& uuid, const PerMetric<bool>& collected);
   void note_lost_counts() { lost_counts_ = true; }
+  void with_times(const std::function<void(TimeTally&)>& use);
 
   // A launch whose counts are still on the GPU. Checkpoints list it as running, in case the program is killed.
   void add_unread(const Launch& launch);
@@ -39,17 +41,20 @@ class Tally {
   struct Record {
     std::size_t position = 0;  // in the checkpoint
     Extrapolation extrapolation;
+    Durations::LaunchesBySize wanted;
   };
   using Key = std::tuple<std::optional<CubinId>, std::string, std::string>;  // cubin, device, symbol
 
   enum class Unread : std::uint8_t { listed, changed, unchanged };  // since the last checkpoint, and the last question
 
   Record& record_of(const LoadedKernel& kernel);
+  void add_times_to_checkpoint();
 
   mutable std::mutex mutex_;
   spool::Checkpoint checkpoint_;
   std::map<Key, Record, std::less<>> records_;
   std::map<KernelPointer, std::vector<ShapeSums>> unread_;
+  TimeTally times_;
   Unread unread_state_ = Unread::listed;
   spool::Progress progress_;
   std::atomic<bool> lost_counts_ = false;

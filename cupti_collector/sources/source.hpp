@@ -29,13 +29,18 @@ struct Substitute {
 struct Plan {
   Verdict verdict = nullptr;
   Source* source = nullptr;  // that instruments it: also with a verdict, if it could not be stopped in time
-  std::shared_ptr<const Substitute> substitute;
+  Substitutes substitutes;
   bool runs_alone = false;  // it ends within its launch call, and no other may start until then
   Seconds overhead{};       // spent on getting ready, without the waits for the GPU
 
-  [[nodiscard]] bool is_timed() const { return source != nullptr && !runs_alone; }
+  bool needs_exact_time = false;
+
+  [[nodiscard]] bool is_timed() const { return needs_exact_time || (source != nullptr && !runs_alone); }
   // Whether it may take hundreds of times as long as it would.
-  [[nodiscard]] bool is_patched() const { return is_timed() && substitute == nullptr; }
+  [[nodiscard]] bool is_patched() const { return source != nullptr && !runs_alone && substitutes.empty(); }
+  [[nodiscard]] Code code() const {
+    return is_patched() ? Code::patched : source != nullptr ? Code::copy : Code::plain;
+  }
 };
 
 // One way of measuring, in one context. It adds what it measures to the Tally. Which launches it gets, and when their
@@ -46,6 +51,8 @@ class Source {
 
   // Null if it can try this batch.
   virtual Verdict obstacle_to(const Batch& batch, StreamId stream) = 0;
+  // Whether one such launch can run unpatched at no cost to the next.
+  [[nodiscard]] virtual bool can_spare(const Batch& /*batch*/) const { return true; }
   // Every source hears of every launch. With a verdict it is to keep out of the way, and without one, to measure.
   virtual Plan before_launch(Batch& batch, Verdict verdict, StreamId stream) = 0;
   // One of these follows if the plan names this source. The first returns the launch's cost, if that is known already.
@@ -54,7 +61,8 @@ class Source {
   // It was to measure this batch, but another source could not get out of the way.
   virtual void after_passed_over(const Batch& /*batch*/) {}
 
-  virtual void before_instantiate(Batch& /*graph*/, Verdict /*verdict*/) {}
+  // Returns whether it will measure the graph, so that the other sources can keep out of the way.
+  virtual bool before_instantiate(Batch& /*graph*/, Verdict /*verdict*/) { return false; }
   // Before work other than kernels that can hold a stream until the program lets it go.
   virtual void before_hold(StreamId /*stream*/) {}
   virtual void before_capture() {}

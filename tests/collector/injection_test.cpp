@@ -59,6 +59,27 @@ TEST_F(Injection, AGraphCountsWhenItIsReplayedAndNotWhenItIsCaptured) {
   EXPECT_EQ(kernel_named(profile, "if_else").launches(), 3U);
 }
 
+TEST_F(Injection, AGraphsTwinCountsAndOneReplayRunsUnpatched) {
+  set_variable("STAND_IN_IS_HOPPER", "1");
+  const Profile profile = record("graph");
+  const Kernel& kernel = kernel_named(profile, "if_else");
+  EXPECT_EQ(kernel.engines, Engines{2});
+  EXPECT_THAT(kernel.unmeasured, ElementsAre(Pair(reasons::for_time.words, 1)));
+  EXPECT_THAT(kernel.samples.stalls, ElementsAre(Pair("wait", Contains(1000))));
+}
+
+TEST_F(Injection, ARepeatIsTimedAndSampledUnpatchedWithEitherEngine) {
+  set_variable("STAND_IN_IS_HOPPER", "1");
+  for (const char* options : {"--engine auto", "--engine cupti"}) {
+    const Profile profile = record("forks", options);
+    const Kernel& kernel = kernel_named(profile, "uniform");
+    EXPECT_EQ(kernel.measured_launches(), 1U) << options;
+    EXPECT_EQ(kernel.duration.timed_launches, 1U) << options;
+    EXPECT_THAT(kernel.samples.stalls, ElementsAre(Pair("wait", Contains(1000)))) << options;
+  }
+  EXPECT_EQ(kernel_named(record("forks", "--no-time"), "uniform").duration, Duration());
+}
+
 TEST_F(Injection, KernelsThatAreLeftOutAreListed) {
   const Profile profile = record("threads", "--kernel if_else --all-launches");
   EXPECT_THAT(threads_of(profile, "if_else"), ElementsAre(Pair(64, 25600)));
@@ -66,7 +87,7 @@ TEST_F(Injection, KernelsThatAreLeftOutAreListed) {
 }
 
 TEST_F(Injection, ARangeMayBeNamedInWideLettersOrInAPayload) {
-  EXPECT_THAT(threads_of(record("ranges", "--nvtx-range größe"), "uniform"), ElementsAre(Pair(32, 4 * 64)));
+  EXPECT_THAT(threads_of(record("ranges", "--no-time --nvtx-range größe"), "uniform"), ElementsAre(Pair(32, 4 * 64)));
 }
 
 TEST_F(Injection, ALaunchThatTheDriverRefusesIsNone) {
@@ -74,7 +95,7 @@ TEST_F(Injection, ALaunchThatTheDriverRefusesIsNone) {
 }
 
 TEST_F(Injection, AForkedChildLeavesItsParentsCountsAlone) {
-  EXPECT_THAT(threads_of(record("forks"), "uniform"), ElementsAre(Pair(32, 128)));
+  EXPECT_THAT(threads_of(record("forks", "--all-launches"), "uniform"), ElementsAre(Pair(32, 128)));
 }
 
 TEST_F(Injection, ALaunchFromAnExitHandlerIsCounted) {
@@ -104,11 +125,16 @@ TEST_F(Injection, LaunchesAreListedInAProfileEvenIfNoneWasMeasured) {
   const Profile profile = record("forks", "", 2);
   EXPECT_EQ(kernel_named(profile, "uniform").launches(), 2U);
   EXPECT_THAT(profile.run.problems, ElementsAre(HasSubstr("administrators")));
+
+  set_variable("STAND_IN_IS_HOPPER", "1");
+  const Profile counted = record("forks");
+  EXPECT_THAT(counted.run.problems, ElementsAre(AllOf(HasSubstr("time of lines"), HasSubstr("administrators"))));
+  EXPECT_EQ(kernel_named(counted, "uniform").duration.timed_launches, 1U);
 }
 
 TEST_F(Injection, CopiesCountForThreadsAndContextsThatComeAndGo) {
   set_variable("STAND_IN_IS_HOPPER", "1");
-  const Profile profile = record("threads");
+  const Profile profile = record("threads", "--all-launches");
   EXPECT_THAT(threads_of(profile, "uniform"),
               ElementsAre(Pair(32, 3200), Pair(64, 6400), Pair(96, 9600), Pair(128, 12800)));
   EXPECT_EQ(kernel_named(profile, "uniform").engines, Engines{200});
@@ -120,11 +146,11 @@ TEST_F(Injection, CopiesCountForThreadsAndContextsThatComeAndGo) {
 
 TEST_F(Injection, WhatNoCopyCanCountGoesToCuptiWithTheReason) {
   set_variable("STAND_IN_IS_HOPPER", "1");
-  const Profile both = record("large_blocks");
+  const Profile both = record("large_blocks", "--no-time");
   EXPECT_THAT(threads_of(both, "uniform"), ElementsAre(Pair(512, 2048), Pair(1024, 2048)));
   EXPECT_THAT(kernel_named(both, "uniform").engines.left_to_cupti,
               ElementsAre(Pair(HasSubstr("no room for more registers"), 1)));
-  EXPECT_THAT(kernel_named(record("large_blocks", "--engine blocks"), "uniform").unmeasured,
+  EXPECT_THAT(kernel_named(record("large_blocks", "--no-time --engine blocks"), "uniform").unmeasured,
               ElementsAre(Pair(HasSubstr("cannot count it, as a block of 1024 threads"), 1)));
   EXPECT_EQ(kernel_named(record("large_blocks", "--engine cupti"), "uniform").engines, Engines());
 }

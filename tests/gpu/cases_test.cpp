@@ -19,7 +19,8 @@ class GpuCases : public Gpu {
     return shell_words({"python3", in_project("tests/data/cases/" + name + ".py")});
   }
   static void expect_all_measured(const Profile& profile) {
-    for (const Kernel& kernel : profile.kernels) EXPECT_THAT(kernel.unmeasured, IsEmpty()) << kernel.symbol;
+    for (const Kernel& kernel : profile.kernels)
+      EXPECT_EQ(measured_or_timed(kernel), kernel.launches()) << kernel.symbol;
   }
 };
 
@@ -41,15 +42,28 @@ TEST_F(GpuCases, AKernelThatWasRunningAtTheStopComesFirst) {
 TEST_F(GpuCases, OldLaunchCallsAreListed) {
   const Profile profile = record_case("old_launch_calls", "-lcuda");
   EXPECT_EQ(outcome_.out, "448 cudaSuccess\n");
-  EXPECT_EQ(hottest_in(kernel_named(profile, "counted")), 6 * 64U);
+  EXPECT_EQ(hottest_in(kernel_named(record_command("--no-time -- ./program"), "counted")), 6 * 64U);
   EXPECT_EQ(kernel_named(profile, "on_all_devices").launches(), 1U);
 }
 
-TEST_F(GpuCases, KernelsInConditionalNodesAreListed) {
-  const Profile profile = record_case("graph_while");
+TEST_F(GpuCases, KernelsInConditionalNodesAreCountedByCopiesAndListedByCupti) {
+  const Profile counted = record_case("graph_while");
   EXPECT_THAT(outcome_.out, testing::EndsWith("261 steps cudaSuccess\n261 steps cudaSuccess\n261 steps cudaSuccess\n"));
-  EXPECT_THAT(profile.kernels.at(Survey(profile, "step").kernels().at(0)).unmeasured,
+  EXPECT_EQ(kernel_named(counted, "_Z4stepPiy").measured_launches(), 3 * 261U) << outcome_.err;
+  EXPECT_THAT(kernel_named(record_command("--engine cupti -- ./program"), "_Z4stepPiy").unmeasured,
               ElementsAre(Key(HasSubstr("conditional node,"))));
+}
+
+TEST_F(GpuCases, GraphsGiveTheSameResultsAndAreCountedByCopies) {
+  compile("tests/gpu/programs/graphs.cu");
+  const Profile profile = record("");
+  EXPECT_EQ(outcome_.out, shell("./program").out);
+  expect_all_measured(profile);
+  for (const Kernel& kernel : profile.kernels)
+    EXPECT_EQ(kernel.engines.by_blocks, kernel.measured_launches()) << kernel.symbol << outcome_.err;
+  EXPECT_THAT(kernel_named(record("all"), "add_scaled").engines.left_to_cupti,
+              ElementsAre(Key(HasSubstr("__constant__"))));
+  EXPECT_EQ(outcome_.out, shell("./program all").out);
 }
 
 TEST_F(GpuCases, ChildKernelsAreListedAndThoseOfTheSameKernelAreCounted) {

@@ -30,6 +30,12 @@ class Gpu : public Workspace {
     return KernelCounts(kernel_named(profile, symbol)).total().working();
   }
 
+  // With the repeats that were timed instead.
+  static std::uint64_t measured_or_timed(const Kernel& kernel) {
+    const auto timed = kernel.unmeasured.find(std::string(reasons::for_time.words));
+    return kernel.measured_launches() + (timed == kernel.unmeasured.end() ? 0 : timed->second);
+  }
+
   // The threads of the instruction that ran most.
   static std::uint64_t hottest_in(const Kernel& kernel) {
     std::uint64_t most = 0;
@@ -40,9 +46,9 @@ class Gpu : public Workspace {
   }
 
   // Runs `test` with counting by basic block, and again with CUPTI alone.
-  void with_each_engine(const std::function<void()>& test) {
-    for (const char* options : {"--engine auto", "--engine cupti"}) {
-      SCOPED_TRACE(options_ = options);
+  void with_each_engine(const std::function<void()>& test, const std::string& more_options = "") {
+    for (const char* options : {"--engine auto ", "--engine cupti "}) {
+      SCOPED_TRACE(options_ = options + more_options);
       test();
     }
     options_.clear();

@@ -20,12 +20,13 @@ class GpuLaunches : public Gpu {
     for (const char* mode : {"cluster", "cooperative", "per_thread_streams", "later_thread", "short_lived_streams",
                              "contexts", "modules", "built_graph"}) {
       const Profile profile = record(mode);
-      EXPECT_THAT(outcome_.err, Not(HasSubstr("Not measured"))) << mode;
+      const Kernel& ramp = kernel_named(profile, "ramp");
+      EXPECT_EQ(measured_or_timed(ramp), ramp.launches()) << mode;
       EXPECT_FALSE(profile.run.partial) << mode;
-      EXPECT_EQ(rounds_of(profile), 4) << mode;
+      EXPECT_EQ(rounds_of(profile) * ramp.launches(), 4 * ramp.measured_launches()) << mode;
     }
     // CUPTI may lose a node whose parameters have changed. That replay is then listed, not counted wrongly.
-    const Profile changed = record("changed_graph");
+    const Profile changed = record_command("--no-time -- ./program changed_graph");
     EXPECT_EQ(kernel_named(changed, "other").launches(), 4U);
     EXPECT_EQ(kernel_named(changed, "ramp").launches(), 5U);
     EXPECT_EQ(rounds_of(changed), kernel_named(changed, "ramp").unmeasured.empty() ? 4 + 3 : 4);

@@ -27,7 +27,7 @@ TEST_F(Gpu, EveryCountEqualsThatOfNsightCompute) {
 TEST_F(Gpu, SoDoThoseOfThrustCubAndCublas) {
   if (shell("command -v ncu").status != 0) GTEST_SKIP() << "This test needs ncu.";
   compile("tests/gpu/programs/libraries.cu", "-O3 -lineinfo --extended-lambda -lcublas");
-  const Profile profile = record("");
+  const Profile profile = record_command("--all-launches -- ./program");
   ASSERT_EQ(shell("ncu --clock-control none --metrics inst_executed,thread_inst_executed,thread_inst_executed_true -o "
                   "peer ./program")
                 .status,
@@ -42,7 +42,9 @@ TEST_F(Gpu, RepeatedLaunchesAddUpFromThreadsGraphsAndAcrossAReset) {
     for (const auto& [mode, times] : {std::pair("threads 50", 100U), {"graph 10", 10U}}) {
       const Profile profile = record(mode);
       for (const char* symbol : {"uniform", "uneven_loop"}) {
-        EXPECT_EQ(working_in(profile, symbol), times * working_in(once, symbol)) << mode << ' ' << symbol;
+        const Kernel& kernel = kernel_named(profile, symbol);
+        EXPECT_EQ(measured_or_timed(kernel), times) << mode << ' ' << symbol;
+        EXPECT_EQ(working_in(profile, symbol), kernel.measured_launches() * working_in(once, symbol)) << mode;
       }
     }
     EXPECT_EQ(working_in(record("reset"), "uniform"), 2 * working_in(once, "uniform"));
@@ -58,10 +60,10 @@ TEST_F(Gpu, ProgramsThatWaitOrCaptureAreNotDisturbed) {
   compile(traps_source);
   with_each_engine([&] {
     const Profile waiting = record("wait");
-    EXPECT_EQ(kernel_named(waiting, "ping").measured_launches(), 50U);
-    EXPECT_EQ(kernel_named(waiting, "pong").measured_launches(), 50U);
-    EXPECT_EQ(kernel_named(record("wait_for_host"), "plain").measured_launches(), 3U);
-    EXPECT_EQ(kernel_named(record("graph_waits_for_host"), "plain").measured_launches(), 3U);
+    EXPECT_EQ(measured_or_timed(kernel_named(waiting, "ping")), 50U);
+    EXPECT_EQ(measured_or_timed(kernel_named(waiting, "pong")), 50U);
+    EXPECT_EQ(measured_or_timed(kernel_named(record("wait_for_host"), "plain")), 3U);
+    EXPECT_EQ(measured_or_timed(kernel_named(record("graph_waits_for_host"), "plain")), 3U);
 
     const Profile capturing = record("capture");
     EXPECT_EQ(kernel_named(capturing, "plain").measured_launches(), 1U);
@@ -72,12 +74,12 @@ TEST_F(Gpu, ProgramsThatWaitOrCaptureAreNotDisturbed) {
 TEST_F(Gpu, NorAreTheyInAProgramThatIsTooLargeToPatchEagerly) {
   compile(traps_source, "-O3 -DLARGE");
   options_ = "--engine auto";
-  EXPECT_EQ(kernel_named(record("wait"), "pong").measured_launches(), 50U);
-  EXPECT_EQ(kernel_named(record("wait_for_host"), "plain").measured_launches(), 3U);
+  EXPECT_EQ(measured_or_timed(kernel_named(record("wait"), "pong")), 50U);
+  EXPECT_EQ(measured_or_timed(kernel_named(record("wait_for_host"), "plain")), 3U);
 
   options_ = "--engine cupti";
   const Profile waiting = record("wait");
-  EXPECT_EQ(kernel_named(waiting, "plain").measured_launches(), 50U);
+  EXPECT_EQ(measured_or_timed(kernel_named(waiting, "plain")), 50U);
   EXPECT_THAT(outcome_.err, HasSubstr("may wait for other kernels"));
   EXPECT_EQ(kernel_named(record("wait_after_warm_up"), "ping").launches(), 2U);
   EXPECT_EQ(kernel_named(record("wait_for_host"), "plain").measured_launches(), 1U);
@@ -98,7 +100,7 @@ TEST_F(Gpu, AnotherThreadMayLoadAndUnloadCodeMeanwhile) {
 
 TEST_F(Gpu, AProgramsOwnUseOfCuptiIsNamed) {
   compile(traps_source);
-  EXPECT_EQ(kernel_named(record("subscribe"), "plain").measured_launches(), 2U);
+  EXPECT_EQ(measured_or_timed(kernel_named(record("subscribe"), "plain")), 2U);
   EXPECT_THAT(outcome_.err, HasSubstr("only one user"));
   const int status = shell("lanescope record -- ./program subscribe_first 2>err").status;
   EXPECT_EQ(status, fs::exists("program.lanescope") ? 0 : 2);
@@ -122,7 +124,7 @@ TEST_F(Gpu, ShapesAreKeptApartWithTheDriversOccupancy) {
     for (const auto& [shape, columns] : kernel_named(shapes, "plain").shapes) {
       threads_by_block[volume(shape.block.value())] = columns[Metric::thread_instructions].at(0);
     }
-    EXPECT_THAT(threads_by_block, ElementsAre(std::pair(32, 128), std::pair(48, 96)));
+    EXPECT_THAT(threads_by_block, ElementsAre(std::pair(32, 64), std::pair(48, 96))) << "the repeat is timed";
 
     const Profile occupancy = record("occupancy");
     std::string blocks;
@@ -141,7 +143,10 @@ TEST_F(Gpu, ASharedDeviceFunctionIsCountedForEachCaller) {
       const Kernel& kernel = kernel_named(profile, symbol);
       const Function& callee = kernel.code.functions.at(1);
       EXPECT_EQ(callee.symbol, "_Z8trianglei");
-      EXPECT_EQ(KernelCounts(kernel).of(callee.first_instruction)[Metric::thread_instructions], 3 * 32U) << options;
+      EXPECT_EQ(KernelCounts(kernel).of(callee.first_instruction)[Metric::thread_instructions],
+                kernel.measured_launches() * 32U)
+          << options;
+      EXPECT_EQ(measured_or_timed(kernel), 3U) << options;
       EXPECT_NE(kernel.code.location[callee.first_instruction], no_location) << options;
     }
   }
@@ -157,7 +162,7 @@ TEST_F(Gpu, CountsSurviveEveryKindOfEnding) {
                                                           {"full_disk", 0, 1U, true},
                                                           {"abort", 128 + SIGABRT, 1U, true}}) {
       const Profile profile = record(mode, status);
-      EXPECT_EQ(kernel_named(profile, "plain").measured_launches(), launches) << mode;
+      EXPECT_EQ(measured_or_timed(kernel_named(profile, "plain")), launches) << mode;
       EXPECT_EQ(profile.run.partial, partial) << mode;
     }
 

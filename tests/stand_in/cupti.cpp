@@ -21,6 +21,8 @@ pid_t subscribing_process = 0;
 CUpti_CallbackFunc subscriber = nullptr;
 auto& enabled = *new std::set<std::pair<CUpti_CallbackDomain, CUpti_CallbackId>>;  // outlives all exit handlers
 
+}  // namespace
+
 void require_idle(CUcontext context) {
   require(getpid() == subscribing_process, "CUPTI was called in a forked child");
   require(captures == 0, "CUPTI was called during a stream capture");
@@ -28,8 +30,6 @@ void require_idle(CUcontext context) {
   require(context->launches_in_progress == 0, "CUPTI was called during a launch");
   require(context->busy_until <= std::chrono::steady_clock::now(), "CUPTI was called while a kernel ran");
 }
-
-}  // namespace
 
 void call_back(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
   if (enabled.contains({domain, id})) subscriber(nullptr, domain, id, data);

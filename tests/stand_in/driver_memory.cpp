@@ -37,5 +37,10 @@ CUresult cuMemcpyDtoDAsync(CUdeviceptr /*to*/, CUdeviceptr /*from*/, std::size_t
   return CUDA_ERROR_INVALID_VALUE;
 }
 
+CUresult cuMemHostRegister(void* /*memory*/, std::size_t /*bytes*/, unsigned /*flags*/) { return CUDA_SUCCESS; }
+CUresult cuMemHostGetDevicePointer(CUdeviceptr* address, void* memory, unsigned /*flags*/) {
+  return *address = std::bit_cast<CUdeviceptr>(memory), CUDA_SUCCESS;
+}
+
 CUresult cuStreamSynchronize(CUstream /*stream*/) { return CUDA_SUCCESS; }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name,readability-identifier-naming)

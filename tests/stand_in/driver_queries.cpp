@@ -60,6 +60,10 @@ CUresult cuModuleGetFunctionCount(unsigned* count, CUmodule /*module*/) { return
 CUresult cuModuleEnumerateFunctions(CUfunction* /*functions*/, unsigned /*count*/, CUmodule /*module*/) {
   return CUDA_SUCCESS;
 }
+CUresult cuFuncGetParamInfo(CUfunction /*function*/, std::size_t /*index*/, std::size_t* /*offset*/,
+                            std::size_t* /*size*/) {
+  return CUDA_ERROR_INVALID_VALUE;
+}
 CUresult cuFuncGetModule(CUmodule* module, CUfunction function) { return *module = function->module, CUDA_SUCCESS; }
 CUresult cuFuncGetName(const char** name, CUfunction function) { return *name = function->name.c_str(), CUDA_SUCCESS; }
 CUresult cuFuncIsLoaded(CUfunctionLoadingState* /*state*/, CUfunction /*function*/) { return CUDA_SUCCESS; }
@@ -97,17 +101,9 @@ extern "C" CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUeve
   *milliseconds = std::chrono::duration<float, std::milli>(end->time - start->time).count();
   return ready_at(end->time);
 }
-
-CUresult cuGraphGetNodes(CUgraph graph, CUgraphNode* nodes, std::size_t* count) {
-  *count = graph->nodes.size();
-  for (std::size_t i = 0; nodes != nullptr && i < *count; ++i) nodes[i] = &graph->nodes[i];
+CUresult cuEventDestroy(CUevent /*event*/) { return CUDA_SUCCESS; }
+CUresult cuStreamWaitEvent(CUstream /*stream*/, CUevent /*event*/, unsigned /*flags*/) { return CUDA_SUCCESS; }
+CUresult cuStreamWaitValue32(CUstream /*stream*/, CUdeviceptr /*address*/, cuuint32_t /*value*/, unsigned /*flags*/) {
   return CUDA_SUCCESS;
 }
-CUresult cuGraphNodeGetType(CUgraphNode /*node*/, CUgraphNodeType* type) {
-  return *type = CU_GRAPH_NODE_TYPE_KERNEL, CUDA_SUCCESS;
-}
-CUresult cuGraphKernelNodeGetParams(CUgraphNode node, CUDA_KERNEL_NODE_PARAMS* call) {
-  return *call = node->call, CUDA_SUCCESS;
-}
-CUresult cuGraphChildGraphNodeGetGraph(CUgraphNode /*node*/, CUgraph* /*graph*/) { return CUDA_ERROR_INVALID_VALUE; }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name,readability-identifier-naming)

@@ -6,7 +6,6 @@
 #include <fstream>
 #include <thread>
 
-#include "cupti_collector/rewriting/counting_plan.hpp"
 #include "tests/stand_in/machine.hpp"
 
 using namespace stand_in;
@@ -54,10 +53,28 @@ CUresult during(int& counter, auto work) {
   return CUDA_SUCCESS;
 }
 
+// Each warp counts in the first block's counter.
+void count_as_a_copy(const CUgraphNode_st& kernel) {
+  auto* counters =
+      std::bit_cast<std::uint64_t*>(std::uint64_t{kernel.probes.upper_half} << 32 | kernel.probes.counters);
+  require(!current->is_patching, "a copy ran while CUPTI was patching");
+  counters[2 * 32 - 1] += kernel.call.gridDimX * kernel.call.blockDimX / 32;
+}
+
+void sample(const CUfunc_st& function) {
+  std::uint64_t cubin = 0;
+  name_cubin(function.module->cubin.data(), function.module->cubin.size(), &cubin);
+  require(!current->is_patching, "patched code was sampled");
+  current->samples[{cubin, function.name}] += 1000;
+}
+
 CUresult run(const std::vector<CUgraphNode_st>& kernels, CUstream_st& stream) {
   return during(current->launches_in_progress, [&] {
-    for (const auto& [call] : kernels) {
+    for (const CUgraphNode_st& kernel : kernels) {
+      const CUDA_KERNEL_NODE_PARAMS& call = kernel.call;
       std::unique_lock lock(mutex);
+      if (call.func->module->is_copy) count_as_a_copy(kernel);
+      if (current->is_sampling) sample(*call.func);
       stream.busy_until = std::max(stream.busy_until, Clock::now()) +
                           (call.func->name == "mandelbrot" ? long_kernel_time : kernel_time);
       current->busy_until = std::max(current->busy_until, stream.busy_until);
@@ -67,17 +84,6 @@ CUresult run(const std::vector<CUgraphNode_st>& kernels, CUstream_st& stream) {
       announce(CUPTI_CBID_RESOURCE_MODULE_PROFILED, call.func->module);
     }
   });
-}
-
-// Each warp counts in the first block's counter. The program's arguments are all the same, so the next is the probes'.
-void count_as_a_copy(const cuLaunchKernel_params& launch) {
-  void* const* argument = launch.kernelParams;
-  while (*argument == *launch.kernelParams) ++argument;
-  const auto& probes = *static_cast<const lanescope::collector::ProbeArguments*>(*argument);
-  auto* counters = std::bit_cast<std::uint64_t*>(std::uint64_t{probes.upper_half} << 32 | probes.counters);
-  const std::scoped_lock lock(mutex);
-  require(!current->is_patching, "a copy ran while CUPTI was patching");
-  counters[2 * 32 - 1] += launch.gridDimX * launch.blockDimX / 32;
 }
 
 }  // namespace
@@ -172,8 +178,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned /*y*/, un
   cuLaunchKernel_params parameters{function, blocks, 1, 1, threads, 1, 1, 0, stream, arguments};
   return traced(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, parameters, [&] {
     if (threads > 1024) return CUDA_ERROR_INVALID_VALUE;
-    if (parameters.f->module->is_copy) count_as_a_copy(parameters);
-    const CUgraphNode_st node{{parameters.f, blocks, 1, 1, threads, 1, 1}};
+    const CUgraphNode_st node = node_for({parameters.f, blocks, 1, 1, threads, 1, 1, 0, parameters.kernelParams});
     if (stream != nullptr && stream->capture != nullptr) return stream->capture->nodes.push_back(node), CUDA_SUCCESS;
     return run({node}, stream != nullptr ? *stream : current->default_stream);
   });
@@ -204,8 +209,9 @@ CUresult cuGraphInstantiateWithFlags(CUgraphExec* executable, CUgraph graph, uns
 }
 
 CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
-  return traced(CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch, cuGraphLaunch_params{executable, stream},
-                [&] { return run(executable->nodes, *stream); });
+  cuGraphLaunch_params parameters{executable, stream};
+  return traced(CUPTI_DRIVER_TRACE_CBID_cuGraphLaunch, parameters,
+                [&] { return run(parameters.hGraph->nodes, *stream); });
 }
 
 CUresult cuGraphExecDestroy(CUgraphExec executable) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cupti.h>
+#include <cupti_pcsampling.h>
 
 #include <algorithm>
 #include <array>
@@ -16,6 +17,8 @@
 #include <string>
 #include <utility>
 #include <vector>
+
+#include "cupti_collector/rewriting/counting_plan.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): cuda.h declares these.
 struct CUstream_st {
@@ -39,6 +42,7 @@ struct CUmod_st {
 };
 struct CUgraphNode_st {
   CUDA_KERNEL_NODE_PARAMS call;
+  lanescope::collector::ProbeArguments probes;  // if it runs a copy
 };
 struct CUgraph_st {
   std::vector<CUgraphNode_st> nodes;
@@ -52,6 +56,8 @@ struct CUctx_st {
   std::vector<std::unique_ptr<CUstream_st>> streams;  // those that were not destroyed
   std::vector<std::unique_ptr<CUmod_st>> copies;
   bool is_patching = false;
+  bool is_sampling = false;
+  std::map<std::pair<std::uint64_t, std::string>, std::uint32_t> samples;  // by cubin and function
   int launches_in_progress = 0;
   std::map<std::string, std::uint64_t> unflushed_threads;
 };
@@ -63,12 +69,22 @@ namespace stand_in {
 inline std::mutex mutex;
 inline int captures = 0;
 inline int code_changes = 0;
+inline CUpti_ComputeCrcCallbackFunc name_cubin = nullptr;
 inline thread_local CUcontext current = nullptr;
 
 inline void require(bool holds, const char* otherwise) {
   if (holds) return;
   std::fprintf(stderr, "stand-in: %s\n", otherwise);
   std::abort();
+}
+
+void require_idle(CUcontext context);
+// The program's arguments are all the same, so the next one is the probes'.
+inline CUgraphNode_st node_for(const CUDA_KERNEL_NODE_PARAMS& call) {
+  if (!call.func->module->is_copy) return {call};
+  void* const* argument = call.kernelParams;
+  while (*argument == *call.kernelParams) ++argument;
+  return {call, *static_cast<const lanescope::collector::ProbeArguments*>(*argument)};
 }
 
 // Tells CUPTI's subscriber, if it has asked for this callback.

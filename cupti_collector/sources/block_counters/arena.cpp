@@ -49,7 +49,7 @@ bool Arena::open() {
   const std::uint64_t border = (*address + bytes - 1) >> 32 << 32;
   const bool is_split = border > *address;
   const bool takes_upper = !is_split || border - *address < bytes / 2;
-  next_ = start_ = (takes_upper ? std::max(*address, border) : *address) + counter_bytes;
+  next_ = start_ = base_ = (takes_upper ? std::max(*address, border) : *address) + counter_bytes;
   end_ = takes_upper ? *address + bytes : border;
   return true;
 }
@@ -95,7 +95,13 @@ std::optional<Arena::Contents> Arena::read(const CountingPlan& plan, const Probe
 bool Arena::take_all_back() {
   // A piece can take two shares, so as many pieces as last time leave half of the arena.
   shares_ = std::max(least_shares, 4 * std::exchange(pieces_, 0));
-  return api_.clear(start_, std::exchange(next_, start_) - start_);
+  return api_.clear(base_, std::exchange(next_, start_) - base_);
+}
+
+bool Arena::keep_pieces() {
+  const bool leaves_enough = end_ - next_ > (end_ - base_) / 4;
+  (leaves_enough ? start_ : next_) = leaves_enough ? next_ : start_;
+  return leaves_enough;
 }
 
 }  // namespace lanescope::collector

@@ -29,7 +29,11 @@ class Arena {
   std::optional<ProbeArguments> take(const CountingPlan& plan, const Launch& launch, bool is_new);
   // None after a kernel has faulted.
   std::optional<Contents> read(const CountingPlan& plan, const ProbeArguments& piece);
+  // This clears the pieces that are kept too.
   bool take_all_back();
+  // The pieces that are out now are not taken back, until `release_kept`. False if they would leave too little.
+  bool keep_pieces();
+  void release_kept() { next_ = start_ = base_; }
 
  private:
   static constexpr std::uint64_t least_shares = 8;
@@ -39,7 +43,8 @@ class Arena {
   // drained in every round.
   std::uint64_t shares_ = least_shares;
   std::uint64_t pieces_ = 0;
-  std::uint64_t start_ = 0;
+  std::uint64_t base_ = 0;
+  std::uint64_t start_ = 0;  // after the pieces that are kept
   std::uint64_t next_ = 0;
   std::uint64_t end_ = 0;
 };

@@ -24,8 +24,9 @@ class BlockSource final : public Source {
   Plan before_launch(Batch& batch, Verdict verdict, StreamId stream) override;
   std::optional<Seconds> after_launch(const Batch& batch) override;
   void after_passed_over(const Batch& batch) override;
+  bool before_instantiate(Batch& graph, Verdict verdict) override;
 
-  [[nodiscard]] bool has_unread_counts() const override { return !slots_.empty(); }
+  [[nodiscard]] bool has_unread_counts() const override { return !slots_.empty() || have_built_in_run_; }
   void read_counts(const Idle& idle) override;
   void abandon_counts(const Reason& reason) override;
 
@@ -45,12 +46,28 @@ class BlockSource final : public Source {
     LaunchGroup launches;
   };
 
+  // That of the like nodes of a graph with built-in copies. Only its counts tell how often they have run.
+  struct BuiltIn {
+    Launch launch;
+    Slot slot;
+    bool is_wanted = false;  // since it was last read
+  };
+
   static SlotKey key_of(const Launch& launch) { return {launch.kernel, launch.block, launch.size_class()}; }
-  // Null if the GPU is too busy for a new one to be loaded.
-  Copy* copy_for(const Batch& batch, StreamId stream);
+  // Null if all of the batch's kernels have copies that can stand in.
+  Verdict prepare_copies(const Batch& batch, std::optional<StreamId> stream);
+  // False if the GPU is too busy for new ones to be loaded.
+  bool load_missing(const Batch& batch, std::optional<StreamId> stream);
   void load(const KernelPointer& kernel, const Idle& idle);
-  Slot* slot_for(const Launch& launch);
-  void settle(LoadedKernel& kernel, Slot& slot, Columns columns);
+  // Empty if the arena is full.
+  Substitutes substitutes_for(const Batch& batch);
+  std::optional<Slot> new_slot(const Launch& launch);
+  bool build_in(Batch& graph);
+  // None after a kernel has faulted.
+  std::optional<Columns> read(const KernelPointer& kernel, const Slot& slot);
+  bool read_built_in();
+  void before_unwanted_counts(StreamId stream);
+  void settle(LoadedKernel& kernel, const LaunchGroup& launches, Columns columns);
   void unload_unused(const Idle& idle);
 
   CopiesApi& api_;
@@ -60,6 +77,8 @@ class BlockSource final : public Source {
   Arena arena_;
   std::map<std::weak_ptr<LoadedKernel>, Copy, std::owner_less<>> copies_;
   std::map<SlotKey, Slot> slots_;
+  std::map<const Substitute*, BuiltIn> built_in_;
+  bool have_built_in_run_ = false;
 };
 
 }  // namespace lanescope::collector

@@ -35,11 +35,11 @@ std::optional<Seconds> SassSource::after_launch(const Batch& batch) {
   return std::nullopt;
 }
 
-void SassSource::before_instantiate(Batch& graph, Verdict verdict) {
+bool SassSource::before_instantiate(Batch& graph, Verdict verdict) {
   prepare_for(graph, verdict != nullptr || !graph.has_unknown_launches ? verdict : &reasons::conditional_graph,
               std::nullopt);
   patcher_.note_submitted(graph);
-  graph.countable = patcher_.state() != Patching::off;
+  return graph.countable = patcher_.state() != Patching::off;
 }
 
 void SassSource::before_hold(StreamId stream) {

@@ -15,11 +15,16 @@ class SassSource final : public Source {
       : api_(cupti), gpu_(gpu), waiter_(waiter), tally_(tally), patcher_(cupti), takes_risks_(takes_risks) {}
 
   Verdict obstacle_to(const Batch& batch, StreamId stream) override;
+  // A graph that has run unpatched may be lost, and a kernel that waits must not be kept from the one that it waits
+  // for.
+  [[nodiscard]] bool can_spare(const Batch& batch) const override {
+    return !batch.is_graph && !waiter_.may_wait(batch);
+  }
   Plan before_launch(Batch& batch, Verdict verdict, StreamId stream) override;
   std::optional<Seconds> after_launch(const Batch& batch) override;
 
   // A graph is counted only if it was instantiated while patching was on.
-  void before_instantiate(Batch& graph, Verdict verdict) override;
+  bool before_instantiate(Batch& graph, Verdict verdict) override;
   void before_hold(StreamId stream) override;
   void before_timing(StreamId stream) override { stop_when_idle(stream); }
   void before_capture() override { stop_when_idle(std::nullopt); }  // patching a kernel would break the capture

@@ -42,6 +42,13 @@ extern "C" __global__ void hungry(int* out) {
   out[threadIdx.x] = tile[blockDim.x - 1 - threadIdx.x];
 }
 
+// Its first launch has the driver enlarge the stack, which waits for all streams.
+extern "C" __global__ void deep(int* out) {
+  volatile int frame[4096];
+  frame[out[1024] % 4096] = 1;
+  out[threadIdx.x] = frame[out[1025] % 4096];
+}
+
 // Does what another profiler in the program would.
 template <typename... Arguments>
 int call_cupti(const char* function, Arguments... arguments) {
@@ -139,6 +146,8 @@ int main(int, char** argv) {
     const rlimit nothing{0, 0};
     setrlimit(RLIMIT_FSIZE, &nothing);
     caller_a<<<1, 32>>>(out);
+  } else if (mode == "large_stack") {
+    for (int i = 0; i < 3; ++i) deep<<<1, 32>>>(out);
   } else if (mode == "callee") {
     for (int i = 0; i < 3; ++i) {
       caller_a<<<1, 32>>>(out);

@@ -30,7 +30,7 @@ struct ReportCommand {
   std::string kernel;
   std::string block;
   std::string format = "text";
-  std::string rank = "loss";
+  std::string rank;  // empty: by time if there are forecasts
   bool with_sass = false;
   bool with_ptx = false;
   std::optional<Inlining> inlining;
@@ -80,6 +80,7 @@ struct CheckCommand {
   std::string kernel;
   std::optional<double> min_efficiency;  // in percent, as is the tolerance
   double tolerance = 1;
+  std::optional<double> max_slowdown;
 };
 
 struct SourcesCommand {

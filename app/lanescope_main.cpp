@@ -97,11 +97,12 @@ int run(const ReportCommand& command) {
       {"text", text_report}, {"json", json_report}, {"csv", csv_report}, {"markdown", markdown_report}};
   const Survey survey(profile, command.kernel);
   if (command.rank == "time" && survey.seconds() == 0)
-    throw Error("These kernels have no times to rank by. Record with --counters.");
+    throw Error("These kernels have no times to rank by. Record them again, without --no-time.");
   if (command.with_ptx && command.format != "text" && command.format != "json")
     throw Error("--ptx is for the formats text and json.");
-  print_result(formats.at(command.format)(
-      {survey, command.with_sass, command.inlining, command.rank == "time", command.with_ptx}));
+  print_result(formats.at(command.format)({survey, command.with_sass, command.inlining,
+                                           command.rank.empty() ? std::nullopt : std::optional(command.rank == "time"),
+                                           command.with_ptx}));
   return 0;
 }
 
@@ -157,6 +158,7 @@ int run(const CheckCommand& command) {
   std::optional<Survey> baseline;
   Gate gate{.tolerance = command.tolerance / 100};
   if (!command.baseline.empty()) gate.baseline = &baseline.emplace(old, command.kernel);
+  if (command.max_slowdown) gate.max_slowdown = *command.max_slowdown / 100;
   if (command.min_efficiency) gate.min_efficiency = *command.min_efficiency / 100;
   const GateResult result = check_against(gate, survey, command.profile);
   print_result(result.text);

@@ -120,7 +120,7 @@ void add_options(CLI::App& parser, ReportCommand& command) {
   parser.add_option("--kernel", command.kernel, kernel_help)->type_name("REGEX");
   parser.add_option("--block", command.block, block_help)->type_name("SHAPE");
   parser.add_option("--format", command.format)->check(CLI::IsMember({"text", "json", "csv", "markdown"}));
-  parser.add_option("--rank", command.rank, "The order of the findings; time needs record --counters")
+  parser.add_option("--rank", command.rank, "The order of the findings (default: time, if the profile has it)")
       ->check(CLI::IsMember({"loss", "time"}));
   add_inlining_option(parser, command.inlining);
   parser.add_flag("--sass", command.with_sass, "Give the counts of each instruction");
@@ -217,6 +217,12 @@ void add_options(CLI::App& parser, CheckCommand& command) {
       parser.add_option("--baseline", command.baseline, "Fail if a kernel is worse than in this earlier profile")
           ->type_name("FILE");
   parser.add_option("--tolerance", command.tolerance, "How much worse than the baseline a kernel may be (default: 1)")
+      ->check(percentage())
+      ->type_name("PERCENT")
+      ->needs(baseline);
+  parser
+      .add_option("--max-slowdown", command.max_slowdown,
+                  "Also fail if a kernel takes this much longer than in the baseline, beyond the noise")
       ->check(percentage())
       ->type_name("PERCENT")
       ->needs(baseline);

@@ -40,6 +40,7 @@ set(test_files
   collector/probes_test.cpp
   collector/rewriting_test.cpp
   collector/sampling_test.cpp
+  collector/timing_test.cpp
   core/analysis_test.cpp
   core/binary_test.cpp
   core/causes_test.cpp
@@ -54,6 +55,7 @@ set(test_files
   core/report_test.cpp
   core/sass_flow_test.cpp
   core/support_test.cpp
+  core/time_test.cpp
   gpu/cases_test.cpp
   gpu/counters_test.cpp
   gpu/engines_test.cpp
@@ -71,7 +73,9 @@ target_compile_definitions(lanescope-tests PRIVATE LANESCOPE_OWN_LIBSTDCXX=$<BOO
 if(TARGET lanescope-collector)
   target_sources(lanescope-tests PRIVATE collector/device_support_test.cpp collector/injection_test.cpp collector/occupancy_test.cpp)
   add_subdirectory(stand_in)
-  add_dependencies(lanescope-tests stand-in-program)
+  add_executable(copy-runner gpu/copy_runner.cpp)
+  target_link_libraries(copy-runner PRIVATE ${deciding} lanescope-core-support cuda-headers ${CMAKE_DL_LIBS})
+  add_dependencies(lanescope-tests copy-runner stand-in-program)
   target_link_libraries(lanescope-tests PRIVATE lanescope-cupti_collector-driver)
 endif()
 

@@ -39,12 +39,16 @@ std::vector<std::uint32_t> all_instructions(const Kernel& kernel) {
 }
 
 KernelCounts::KernelCounts(const Kernel& kernel)
-    : kernel_(&kernel), total_(of(all_instructions(kernel))), routines_(kernel) {}
+    : kernel_(&kernel), stalls_(kernel), total_(of(all_instructions(kernel))), routines_(kernel) {}
 
 Counts KernelCounts::of(std::span<const std::uint32_t> instructions) const {
   Counts counts;
   for (const ShapeCounts& shape : kernel_->shapes) add(shape.columns, instructions, counts);
   forget_accesses_without_a_sample(counts);
+  counts.samples_of_kernel_ = stalls_.samples();
+  for (const std::uint32_t i : instructions.first(stalls_.samples() > 0 ? instructions.size() : 0)) {
+    for (const Stall& stall : stalls_.on(i)) counts.samples_.at(std::to_underlying(stall.wait)) += stall.samples;
+  }
   if (kernel_->is_extrapolated()) {
     Counts extrapolated;
     add(kernel_->extrapolated, instructions, extrapolated);

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "core/analysis/routine_calls.hpp"
+#include "core/analysis/stalls.hpp"
 
 namespace lanescope {
 
@@ -53,6 +54,13 @@ class Counts {
     return excesses_[std::ranges::find(metrics_with_ideal, metric, &WithIdeal::taken) - metrics_with_ideal.begin()];
   }
 
+  // How often a sampled warp stood on them. Nothing is known of that if the kernel has no samples.
+  [[nodiscard]] const SamplesByWait& samples_by_wait() const { return samples_; }
+  [[nodiscard]] std::uint64_t samples() const {
+    return std::ranges::fold_left(samples_, std::uint64_t{0}, std::plus());
+  }
+  [[nodiscard]] std::uint64_t samples_of_kernel() const { return samples_of_kernel_; }
+
   // With the estimate for the launches that were not sampled: what rankings go by.
   [[nodiscard]] std::uint64_t weighted_lost() const { return lost() + extrapolated_lost_; }
   [[nodiscard]] std::uint64_t weighted_slots() const { return slots() + extrapolated_slots_; }
@@ -82,6 +90,8 @@ class Counts {
   std::uint64_t unsampled_threads_ = 0;
   std::uint64_t error_of_wavefronts_ = 0;
   std::uint64_t error_of_sectors_ = 0;
+  SamplesByWait samples_{};
+  std::uint64_t samples_of_kernel_ = 0;
   std::uint64_t extrapolated_lost_ = 0;
   std::uint64_t extrapolated_slots_ = 0;
   std::uint64_t extrapolated_working_ = 0;
@@ -97,6 +107,7 @@ class KernelCounts {
   [[nodiscard]] const Kernel& kernel() const { return *kernel_; }
   [[nodiscard]] const Counts& total() const { return total_; }
   [[nodiscard]] const RoutineCalls& routines() const { return routines_; }
+  [[nodiscard]] const Stalls& stalls() const { return stalls_; }
   [[nodiscard]] Counts of(std::uint32_t instruction) const { return of(std::span(&instruction, 1)); }
   [[nodiscard]] Counts of(std::span<const std::uint32_t> instructions) const;
   [[nodiscard]] Counts of_shape(std::size_t shape) const;
@@ -107,6 +118,7 @@ class KernelCounts {
   static void forget_accesses_without_a_sample(Counts& counts);
 
   const Kernel* kernel_;
+  Stalls stalls_;
   Counts total_;
   RoutineCalls routines_;
 };

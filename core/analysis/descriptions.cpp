@@ -20,7 +20,11 @@ std::string describe_threads(double threads) {
 }
 
 std::string describe_launches(const Kernel& kernel) {
-  return describe_launches(kernel.launches(), kernel.measured_launches());
+  const auto timed = kernel.unmeasured.find(std::string(reasons::for_time.words));
+  if (timed == kernel.unmeasured.end() || kernel.unmeasured.size() > 1)
+    return describe_launches(kernel.launches(), kernel.measured_launches());
+  return std::format("{} launches ({} counted, {} timed)", grouped(kernel.launches()),
+                     grouped(kernel.measured_launches()), grouped(timed->second));
 }
 
 std::string describe_engines(const Kernel& kernel) {
@@ -66,12 +70,6 @@ std::string describe_efficiency(const KernelCounts& counts) {
 std::string describe_average(double count) {
   if (count > 0 && count < 0.01) return "<0.01";
   return count < 9.95 ? std::format("{:.2g}", count) : grouped(std::llround(count));
-}
-
-std::string describe_time(double seconds) {
-  if (seconds >= 100) return std::format("{:.0f} s", seconds);
-  if (seconds >= 0.9995) return std::format("{:.3g} s", seconds);
-  return seconds >= 0.9995e-3 ? std::format("{:.3g} ms", seconds * 1e3) : std::format("{:.3g} µs", seconds * 1e6);
 }
 
 std::string describe_spread(const KernelCounts& counts) {

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "core/analysis/counts.hpp"
+#include "core/analysis/kernel_time.hpp"
 
 namespace lanescope {
 
 // "1.3" or "32". It never rounds a part to 0 or to 32.
 std::string describe_threads(double threads);
-// "3 launches", or "measured 37 of 10,000 launches"
+// "3 launches", "measured 37 of 10,000 launches", or "6 launches (4 counted, 2 timed)"
 std::string describe_launches(const Kernel& kernel);
 // "counted by CUPTI, as it is in a graph". Empty if the profile does not say.
 std::string describe_engines(const Kernel& kernel);
@@ -23,8 +24,6 @@ std::string describe_efficiency(const Counts& counts);
 std::string describe_efficiency(const KernelCounts& counts);
 // "0.5", or "1,234"
 std::string describe_average(double count);
-// "84.5 µs"
-std::string describe_time(double seconds);
 // "Across 4 processes: 1,200 (rank 3) to 2,000 (rank 0) warp instructions, …". Empty if there was only one.
 std::string describe_spread(const KernelCounts& counts);
 // "./spmv big.mtx, recorded 2027-01-02 17:49 UTC"

@@ -23,9 +23,4 @@ std::optional<double> per_launch(const Kernel& kernel, std::string_view counter)
   return launches > 0 ? std::optional(sum / launches) : std::nullopt;
 }
 
-std::optional<double> seconds_in(const Kernel& kernel) {
-  const std::optional<double> each = per_launch(kernel, counter::nanoseconds);
-  return each ? std::optional(*each * 1e-9 * static_cast<double>(kernel.launches())) : std::nullopt;
-}
-
 }  // namespace lanescope

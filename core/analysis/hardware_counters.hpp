@@ -9,7 +9,5 @@ namespace lanescope {
 std::optional<double> ratio_of(const Counters& counters, std::string_view part, std::string_view whole);
 // In an average launch, among the block shapes that have this counter.
 std::optional<double> per_launch(const Kernel& kernel, std::string_view counter);
-// Of all its launches.
-std::optional<double> seconds_in(const Kernel& kernel);
 
 }  // namespace lanescope

@@ -35,6 +35,8 @@ Kernel with_only_shape(Kernel kernel, std::size_t shape) {
   kernel.shapes = {kernel.shapes[shape]};
   kernel.unmeasured.clear();  // none of these is known by shape
   kernel.extrapolated = {};
+  kernel.duration = {};
+  kernel.samples = {};
   kernel.uncertainty.reset();
   kernel.spread = {};
   const auto& [launches, columns] = kernel.shapes.front();

@@ -5,6 +5,7 @@
 
 #include "core/analysis/counts.hpp"
 #include "core/analysis/kernel_filter.hpp"
+#include "core/analysis/kernel_time.hpp"
 #include "core/model/symbol_names.hpp"
 #include "core/support/text.hpp"
 
@@ -55,6 +56,8 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
   std::vector<const Kernel*> debug_builds;
   std::vector<const Kernel*> parents;
   std::vector<const Kernel*> missing;
+  std::vector<const Kernel*> without_time;
+  bool has_times = false;
   std::map<std::string, std::pair<std::uint64_t, std::vector<const Kernel*>>> unmeasured;
   for (const std::size_t index : kernels) {
     const Kernel& kernel = profile.kernels[index];
@@ -62,6 +65,8 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
     if (kernel.code.size() > 0 && kernel.code.locations.empty() && !kernel.code.sass.front().empty())
       without_lines.push_back(&kernel);
     if (kernel.is_missing()) missing.push_back(&kernel);
+    has_times = has_times || kernel.duration.launches > 0;
+    if (kernel.measured_launches() > 0 && !seconds_in(kernel)) without_time.push_back(&kernel);
     if (kernel.debug_build) debug_builds.push_back(&kernel);
     if (launches_from_device(kernel)) parents.push_back(&kernel);
     for (const auto& [reason, launches] : kernel.unmeasured) {
@@ -78,6 +83,12 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
                     "measured, not of "
                     "the whole program.",
                     name_some(missing)));
+  }
+  if (has_times && !without_time.empty()) {
+    notices.push_back(std::format(
+        "The time of {} is not known, so shares of time leave it out. A kernel that CUPTI counts is timed only when "
+        "a launch is repeated outside a graph, or with --counters.",
+        name_some(without_time)));
   }
   if (is_estimate(profile, kernels)) {
     notices.emplace_back(

@@ -122,12 +122,37 @@ std::optional<double> ComparedKernel::speed_up() const {
   return old && recent > 0 ? std::optional(*old / *recent) : std::nullopt;
 }
 
+std::optional<double> ComparedKernel::noise() const {
+  const Change time = change(measures::time);
+  return speed_up() ? std::optional(time.doubt / std::max(*time.values[before], *time.values[after])) : std::nullopt;
+}
+
+const Finding* ComparedKernel::forecast() const {
+  const auto gain_of = [](const Finding* finding) { return finding->gain ? finding->gain->expected : 0; };
+  std::vector<const Finding*> mended = gone;
+  for (const Both<const Finding*>& both : stayed) {
+    const auto loss = [&](Side side) {
+      return Counts::ratio(both[side]->cause.lost, counts[side]->kernel().measured_launches());
+    };
+    if (loss(after) < loss(before) / 2) mended.push_back(both[before]);
+  }
+  const auto best = std::ranges::max_element(mended, {}, gain_of);
+  return best != mended.end() && (*best)->gain ? *best : nullptr;
+}
+
 std::string_view ComparedKernel::verdict() const {
+  constexpr double most_noise_of_a_tie = 0.1;
   if (!is_in_both()) return counts[after] != nullptr ? "added" : "removed";
+  const Change time = change(measures::time);
+  const bool can_tell = speed_up() && (time.verdict() != Change::Verdict::same || noise() <= most_noise_of_a_tie);
+  return can_tell ? time.verdict_name() : verdict_by_counts();
+}
+
+std::string_view ComparedKernel::verdict_by_counts() const {
   std::set<Change::Verdict> verdicts;
   for (const Measure* measure : measures::all()) {
     // Predication on branches comes and goes with any edit, and is no waste.
-    if (measure != &measures::predicated_off) verdicts.insert(change(*measure).verdict());
+    if (measure != &measures::predicated_off && measure != &measures::time) verdicts.insert(change(*measure).verdict());
   }
   if (verdicts.contains(Change::Verdict::better)) return verdicts.contains(Change::Verdict::worse) ? "mixed" : "better";
   if (verdicts.contains(Change::Verdict::worse)) return "worse";
@@ -148,6 +173,7 @@ Comparison::Comparison(const Survey& old, const Survey& recent, const std::optio
   for (const Side side : {before, after}) {
     findings[side].resize(profiles[side]->kernels.size());
     for (const Finding& finding : surveys[side]->findings()) {
+      if (finding.topic->names_hot_lines) continue;  // some line is always the hottest
       for (const Finding& part : finding.parts()) findings[side][part.kernel].push_back(&part);
     }
   }
@@ -167,7 +193,7 @@ Comparison::Comparison(const Survey& old, const Survey& recent, const std::optio
     }
     compare_lines(kernel, profiles, texts);
     compare_findings(kernel, profiles, own);
-    order[i] = {{kernel.verdict() == "same", -size_of_change(kernel)}, i};
+    order[i] = {{kernel.verdict() == "same" && kernel.verdict_by_counts() == "same", -size_of_change(kernel)}, i};
   });
   std::ranges::sort(order);
   for (const auto& [rank, i] : order) kernels.push_back(std::move(unsorted[i]));

@@ -27,8 +27,16 @@ struct ComparedKernel {
   [[nodiscard]] std::vector<Change> changes() const;
   // The earlier time over the later one. None unless both were measured.
   [[nodiscard]] std::optional<double> speed_up() const;
-  // "better", "worse", "mixed", "same", "added", "removed" or "not measured"
+  // The share by which the two times could differ by chance.
+  [[nodiscard]] std::optional<double> noise() const;
+  // The finding that is gone and was to gain most. Null if none had a forecast.
+  [[nodiscard]] const Finding* forecast() const;
+  // "better", "worse", "mixed", "same", "added", "removed" or "not measured". It goes by time where that can tell.
   [[nodiscard]] std::string_view verdict() const;
+  [[nodiscard]] bool is_unchanged() const {
+    return verdict() == "same" && verdict_by_counts() == "same" && gone.empty() && come.empty();
+  }
+  [[nodiscard]] std::string_view verdict_by_counts() const;
 };
 
 // The survey's kernel. Throws if it has several.

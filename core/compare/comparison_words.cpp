@@ -4,16 +4,19 @@
 
 #include "core/analysis/descriptions.hpp"
 #include "core/findings/finding_words.hpp"
+#include "core/findings/gain_words.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope {
 
 std::string headline_of(const ComparedKernel& kernel) {
   const std::optional<double> speed_up = kernel.speed_up();
-  if (!speed_up || kernel.change(measures::time).verdict() == Change::Verdict::same)
-    return std::format("{}: {}", printable(kernel.name), kernel.verdict());
-  return std::format("{}: {}, {:.1f} times as {}", printable(kernel.name), kernel.verdict(),
-                     std::max(*speed_up, 1 / *speed_up), *speed_up > 1 ? "fast" : "slow");
+  const std::string verdict = std::format("{}: {}", printable(kernel.name), kernel.verdict());
+  if (!speed_up || kernel.is_unchanged()) return verdict;
+  if (kernel.change(measures::time).verdict() == Change::Verdict::same)
+    return std::format("{}, its time within the noise of {}", verdict, percent(*kernel.noise()));
+  return std::format("{}, {} times as {} (noise {})", verdict, describe_speed_up(std::max(*speed_up, 1 / *speed_up)),
+                     *speed_up > 1 ? "fast" : "slow", percent(*kernel.noise()));
 }
 
 std::string describe_side(const ComparedKernel& kernel, const Change& change, Side side) {
@@ -30,6 +33,16 @@ std::vector<std::string> finding_changes(const Comparison& comparison, const Com
     lines.push_back(printable(std::format("{}: {}{} ({}{} of the kernel)", what, describe_title(finding), place, change,
                                           percent(finding.share_of_kernel))));
   };
+  if (const Finding* mended = kernel.forecast(); mended != nullptr && kernel.speed_up()) {
+    const Gain& gain = *mended->gain;
+    const double speed_up = *kernel.speed_up();
+    lines.push_back(std::format("Forecast for the {}: {} times as fast ({} to {}). Measured: {}, {}.",
+                                describe_title(*mended), describe_speed_up(gain.expected), describe_speed_up(gain.low),
+                                describe_speed_up(gain.high), describe_speed_up(speed_up),
+                                speed_up < gain.low    ? "less than that"
+                                : speed_up > gain.high ? "more than that"
+                                                       : "as forecast"));
+  }
   for (const Finding* finding : kernel.gone) tell("Gone", before, *finding);
   for (const Finding* finding : kernel.come) tell("New", after, *finding);
   // Its share alone could grow although it loses less, if the rest of the kernel has shrunk more.

@@ -78,11 +78,19 @@ class Checker {
     if (-kernel.change(measures::efficiency).growth() > gate_.tolerance &&
         kernel.change(measures::inactive).growth() > 0)
       fail_on(kernel, measures::efficiency, measures::inactive);
+    if (gate_.max_slowdown) check_time(kernel);
     const Counts& old = kernel.counts[before]->total();
     check_growth(kernel, measures::warp_instructions, old.warp_instructions());
     for (const Topic* topic : all_topics()) {
       for (const Measure& measure : topic->measures) check_growth(kernel, measure, topic->whole(old));
     }
+  }
+
+  void check_time(const ComparedKernel& kernel) {
+    const Change time = kernel.change(measures::time);
+    if (!kernel.speed_up()) return fail(kernel.name + " has no time in one of the profiles, so that cannot be checked");
+    if (time.growth() > *gate_.max_slowdown * *time.values[before] + time.doubt)
+      fail_on(kernel, measures::time, measures::warp_instructions);
   }
 
   // The tolerance is a share of the baseline's whole, so a first conflict among a million accesses is no infinite rise.

@@ -9,6 +9,7 @@ struct Gate {
   std::optional<double> min_efficiency;  // up to 1, as is the tolerance
   const Survey* baseline = nullptr;
   double tolerance = 0.01;
+  std::optional<double> max_slowdown;  // against the baseline, beyond the noise
 };
 
 struct GateResult {

@@ -4,7 +4,6 @@
 #include <format>
 
 #include "core/analysis/descriptions.hpp"
-#include "core/analysis/hardware_counters.hpp"
 #include "core/support/text.hpp"
 #include "core/topics/all_topics.hpp"
 
@@ -17,8 +16,9 @@ std::optional<double> share_in(const Counts& counts, const Kernel& /*kernel*/) {
 }
 
 std::optional<double> seconds_a_launch(const Counts& /*counts*/, const Kernel& kernel) {
-  const std::optional<double> nanoseconds = per_launch(kernel, counter::nanoseconds);
-  return nanoseconds ? std::optional(*nanoseconds * 1e-9) : std::nullopt;
+  // The time of a counted launch may be several times the real one.
+  const std::optional<KernelTime> time = KernelTime::of(kernel);
+  return time && !time->is_upper_bound ? std::optional(time->each) : std::nullopt;
 }
 
 }  // namespace
@@ -61,13 +61,14 @@ std::string describe_value(const Measure& measure, std::optional<double> value) 
 void Change::set(Side side, const Counts& counts, const Kernel& kernel) {
   constexpr double standard_errors = 3;
   values[side] = measure->of(counts, kernel);
+  if (measure == &measures::time && values[side]) doubt += KernelTime::of(kernel)->doubt;
   if (measure->sampled_as)
     doubt += standard_errors * Counts::ratio(counts.sampling_error(*measure->sampled_as), kernel.measured_launches());
 }
 
 Change::Verdict Change::verdict() const {
   if (!values[before] || !values[after]) return Verdict::unknown;
-  const double noise = measure->unit == Measure::Unit::seconds ? 0.05 : 0.005;
+  const double noise = measure->unit == Measure::Unit::seconds ? 0 : 0.005;
   if (std::abs(growth()) <= noise * *values[before] + doubt) return Verdict::same;
   return (growth() > 0) == (measure->unit == Measure::Unit::share) ? Verdict::better : Verdict::worse;
 }

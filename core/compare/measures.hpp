@@ -31,11 +31,11 @@ struct Change {
 
   const Measure* measure = nullptr;
   Both<std::optional<double>> values;
-  double doubt = 0;  // what sampling alone could make them differ by
+  double doubt = 0;  // what sampling or the noise of times alone could make them differ by
 
   void set(Side side, const Counts& counts, const Kernel& kernel);
 
-  // Within half a percent it is the same, and for a time within five.
+  // Within the doubt it is the same, and for a count within half a percent more.
   [[nodiscard]] Verdict verdict() const;
   [[nodiscard]] std::string_view verdict_name() const;
   [[nodiscard]] double growth() const { return values[after].value_or(0) - values[before].value_or(0); }

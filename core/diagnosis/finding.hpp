@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "core/analysis/forecast.hpp"
 #include "core/diagnosis/cause.hpp"
 
 namespace lanescope {
@@ -24,8 +25,9 @@ struct Finding {
   double share_of_lost = 0;
   double share_of_all = 0;
   Importance importance = Importance::negligible;
-  bool is_rated_down = false;            // its share of all would make it more important
-  std::optional<double> kernel_seconds;  // with hardware counters
+  bool is_rated_down = false;  // its share of all would make it more important
+  std::optional<double> kernel_seconds;
+  std::optional<Gain> gain;
   // The causes that `cause` is the sum of, the largest first, on which it stands. Either one change mends them all, or
   // they are too small one by one, and summed for their function.
   std::vector<Cause> places;
@@ -38,8 +40,15 @@ struct Finding {
     return in_each_kernel.empty() ? std::span(this, 1) : in_each_kernel;
   }
   [[nodiscard]] bool is_estimate() const { return is_sampled || cause.is_estimate(); }
-  // What a ranking by time goes by. It is no forecast of the time that a fix saves.
-  [[nodiscard]] double weight_in_time() const {
+  // In the whole program. None without a forecast.
+  [[nodiscard]] std::optional<double> seconds_saved() const {
+    double seconds = 0;
+    for (const Finding& part : parts())
+      seconds += part.gain ? part.kernel_seconds.value_or(0) * (1 - 1 / part.gain->expected) : 0;
+    return gain ? std::optional(seconds) : std::nullopt;
+  }
+  // The part of its kernels' time that it is about.
+  [[nodiscard]] double seconds_concerned() const {
     double seconds = 0;
     for (const Finding& part : parts()) seconds += part.kernel_seconds.value_or(0) * part.share_of_kernel;
     return seconds;

@@ -12,6 +12,7 @@ struct NumberColumn {
   std::string (*text)(const Counts& row);  // empty if there is nothing to say
   bool is_always_shown = false;            // in its own topic
   std::size_t least_letters = 5;
+  bool is_shown_in_other_topics = false;  // if its own was measured
 };
 
 // "n/a", nothing for 0, or "1,234".

@@ -50,6 +50,7 @@ struct Explanation {
   std::vector<Link> causes;    // of what is lost here
   std::vector<Link> affected;  // the lines that lose something because of these instructions
   std::optional<ThreadCharts> charts;
+  const char* affected_label = "Idles";
 
   // In the order in which they are read, each with its label.
   [[nodiscard]] std::vector<std::pair<std::string_view, std::string_view>> rows() const;
@@ -76,10 +77,12 @@ struct TopicDescription {
   std::vector<NumberColumn> columns;
   std::vector<Measure> measures;  // besides those that any kernel is compared in; the first is its main one
 
-  std::string_view findings_title;  // "Shared memory"
-  std::string_view findings_whole;  // "all excess wavefronts"
-  const char* json_list;            // the report's list that holds its findings
-  Importance highest_importance = Importance::major;
+  std::string_view findings_title;                    // "Shared memory"
+  std::string_view findings_whole;                    // "all excess wavefronts"
+  const char* json_list;                              // the report's list that holds its findings
+  Importance highest_importance = Importance::major;  // without a forecast
+  double least_notable_share = 0.005;
+  bool names_hot_lines = false;  // so its findings stand only where no other topic has one
 };
 
 class Topic : public TopicDescription {
@@ -93,9 +96,13 @@ class Topic : public TopicDescription {
   virtual ~Topic() = default;
 
   // Amounts, in its unit. They are 0 if it was not measured.
-  [[nodiscard]] bool was_measured(const Counts& counts) const;
+  [[nodiscard]] virtual bool was_measured(const Counts& counts) const;
   [[nodiscard]] std::uint64_t whole(const Counts& counts) const { return was_measured(counts) ? sum_whole(counts) : 0; }
   [[nodiscard]] std::uint64_t lost(const Counts& counts) const { return was_measured(counts) ? sum_lost(counts) : 0; }
+  // In the unit of Cause::weighted_lost.
+  [[nodiscard]] virtual double weighted_whole(const KernelCounts& counts) const {
+    return counts.total().weighted(whole(counts.total()));
+  }
   // What rows are ranked by.
   [[nodiscard]] virtual std::uint64_t ranked_loss(const Counts& counts) const { return lost(counts); }
   [[nodiscard]] double share(const Counts& part, const Counts& kernel) const { return share(whole(part), kernel); }
@@ -103,9 +110,17 @@ class Topic : public TopicDescription {
     return Counts::ratio(amount, whole(kernel));
   }
   // Whether a loss is large enough to be marked and listed.
-  [[nodiscard]] bool is_notable(std::uint64_t loss, const Counts& kernel) const { return share(loss, kernel) >= 0.005; }
+  [[nodiscard]] bool is_notable(std::uint64_t loss, const Counts& kernel) const {
+    return share(loss, kernel) >= least_notable_share;
+  }
 
   [[nodiscard]] virtual Diagnosis diagnose(const KernelCounts& counts, const Device& device) const = 0;
+  // What mending all of these would change. They are those of the diagnosis, or sums of them. None if it cannot be
+  // said.
+  [[nodiscard]] virtual std::optional<Fix> fix_for(std::span<const Cause* const> /*causes*/,
+                                                   const DiagnosedKernel& /*subject*/) const {
+    return std::nullopt;
+  }
 
   // The words of a finding.
   [[nodiscard]] virtual std::string title_of(const Cause& cause) const { return std::string(cause.title()); }

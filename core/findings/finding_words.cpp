@@ -4,6 +4,7 @@
 
 #include "core/analysis/descriptions.hpp"
 #include "core/analysis/lines.hpp"
+#include "core/findings/gain_words.hpp"
 #include "core/support/text.hpp"
 
 namespace lanescope {
@@ -17,15 +18,18 @@ FindingWords words_for(const Finding& finding, const Survey& survey) {
   std::string how_much =
       std::format("It is {} {}: {}.", describe(finding.importance),
                   finding.is_among_some ? "among the measured kernels" : "in this run", topic.cost_of(finding));
+  if (topic.names_hot_lines) how_much = capitalised(topic.cost_of(finding)) + '.';
+  const std::optional<KernelTime> time = KernelTime::of(survey.profile().kernels[finding.kernel]);
+  if (finding.gain) how_much = describe(*finding.gain, time.value()) + ' ' + how_much;
   if (finding.places.size() > 1)
     how_much += std::format(" That is the sum of {} {}, of which this is the largest.", grouped(finding.places.size()),
                             finding.is_of_small_causes ? "such places in the function" : "places with the same cause");
   if (finding.parts().size() > 1)
     how_much += std::format(" The share of all includes the same line in {}.",
                             counted(finding.parts().size() - 1, "more kernel"));
-  if (finding.kernel_seconds && survey.seconds() > 0) {
-    how_much += std::format(" The kernel takes {}, {} of the measured time.", describe_time(*finding.kernel_seconds),
-                            percent(*finding.kernel_seconds / survey.seconds()));
+  if (time && survey.seconds() > 0) {
+    how_much += std::format(" The kernel takes {}, {} of the measured time.", time->describe(time->total),
+                            percent(time->total / survey.seconds()));
   }
   const DiagnosedKernel subject = survey.of(finding.kernel).in(topic);
   std::string what = topic.what_happens(finding.cause, subject);
@@ -33,7 +37,8 @@ FindingWords words_for(const Finding& finding, const Survey& survey) {
           topic.bar ? own_place_near(subject.kernel().code, finding.cause.instruction, subject.profile) : std::nullopt)
     what += std::format(" This is a library's code; the last line of yours before it is {}.",
                         describe(near, subject.profile));
-  return {what, how_much, std::string(topic.remedy_for(finding.cause))};
+  return {what, how_much,
+          std::string(topic.remedy_for(finding.cause)) + finding.gain.transform(warning_about).value_or("")};
 }
 
 std::string describe_no_findings(const Survey& survey) {

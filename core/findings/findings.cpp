@@ -1,8 +1,8 @@
 #include "core/findings/findings.hpp"
 
 #include <map>
+#include <set>
 
-#include "core/analysis/hardware_counters.hpp"
 #include "core/analysis/lines.hpp"
 #include "core/findings/survey.hpp"
 #include "core/support/parallel.hpp"
@@ -14,6 +14,7 @@ namespace {
 constexpr double least_share_of_kernel = 0.03;
 constexpr double least_share_of_kernel_in_parts = 0.1;  // as each part needs a change of its own
 constexpr double least_share_of_all = 0.005;
+constexpr double least_share_of_a_hot_line = 0.2;
 
 Importance importance_of(double share) {
   if (share >= 0.2) return Importance::major;
@@ -24,6 +25,7 @@ Importance importance_of(double share) {
 struct Group {
   Cause sum;
   std::vector<Cause> causes;
+  std::vector<const Cause*> in_diagnosis;
 };
 
 // Joins those whose sums have the same key. The largest comes first, before and after.
@@ -38,6 +40,7 @@ std::vector<Group> joined_by(std::vector<Group> groups, KeyOf key_of) {
     } else {
       joined[position->second].sum += group.sum;
       std::ranges::copy(group.causes, std::back_inserter(joined[position->second].causes));
+      std::ranges::copy(group.in_diagnosis, std::back_inserter(joined[position->second].in_diagnosis));
     }
   }
   std::ranges::stable_sort(joined, std::greater(), [](const Group& group) { return group.sum.lost; });
@@ -45,17 +48,21 @@ std::vector<Group> joined_by(std::vector<Group> groups, KeyOf key_of) {
 }
 
 // One change mends a line at all its call sites, and all causes that have the same root.
-std::vector<Group> groups_of(std::vector<Cause> causes, const Code& code, const Profile& profile) {
+std::vector<Group> groups_of(const std::vector<Cause>& causes, const Code& code, const Profile& profile) {
   const auto line_of = [&](std::uint32_t instruction) {
     const std::optional<Place> place = own_place_of(code, instruction, profile);
     return std::pair(place, place ? 0 : instruction);
   };
   const auto call_site = [&](const Cause& cause) {
-    return std::tuple(own_location_of(code, cause.instruction, profile), line_of(cause.instruction), cause.form);
+    return std::tuple(cause.kind, own_location_of(code, cause.instruction, profile), line_of(cause.instruction),
+                      cause.form);
   };
-  std::erase_if(causes, std::mem_fn(&Cause::is_by_design));
   std::vector<Group> groups;
-  for (const Cause& cause : summed_by(causes, call_site)) groups.push_back({cause, {cause}});
+  for (const Cause& cause : causes) {
+    if (!cause.is_by_design()) groups.push_back({cause, {}, {&cause}});
+  }
+  groups = joined_by(std::move(groups), call_site);
+  for (Group& group : groups) group.causes = {group.sum};
   groups = joined_by(std::move(groups), [&](const Cause& cause) {
     return std::tuple(cause.kind, cause.form, line_of(cause.instruction));
   });
@@ -78,12 +85,15 @@ std::vector<Finding> findings_in_kernel(const Survey& survey, std::size_t index,
                         .is_among_some = survey.lacks_a_kernel(),
                         .share_of_kernel = share_of(group),
                         .kernel_seconds = seconds_in(kernel),
+                        .gain = survey.of(index).gain_of(topic, group.in_diagnosis),
                         .places = std::move(group.causes),
                         .is_of_small_causes = is_of_small_causes});
   };
+  const double least_share = topic.names_hot_lines ? least_share_of_a_hot_line : least_share_of_kernel;
   std::vector<Group> small;
   for (Group& group : groups_of(survey.of(index).in(topic).diagnosis.causes, kernel.code, survey.profile()))
-    share_of(group) >= least_share_of_kernel ? add(std::move(group), false) : small.push_back(std::move(group));
+    share_of(group) >= least_share ? add(std::move(group), false) : small.push_back(std::move(group));
+  if (topic.names_hot_lines) return findings;
 
   const auto in_function = [&](const Cause& cause) {
     return std::pair(cause.kind, function_at(kernel.code, cause.instruction));
@@ -117,14 +127,47 @@ std::vector<Finding> summed_over_kernels(const std::vector<Finding>& findings, c
   return sums;
 }
 
-std::vector<Finding> findings_on(const Survey& survey, const Topic& topic) {
+// The lines on which other findings stand, and the instructions that lose much to one.
+void drop_explained(std::vector<Finding>& hot_lines, const std::vector<Finding>& others, const Survey& survey) {
+  const auto line_of = [&](const Finding& finding, const Cause& cause) {
+    const Code& code = survey.profile().kernels[finding.kernel].code;
+    return std::pair(finding.kernel, own_place_of(code, cause.instruction, survey.profile()));
+  };
+  std::set<std::pair<std::size_t, std::optional<Place>>> taken;
+  for (const Finding& other : others) {
+    for (const Finding& part : other.parts()) {
+      // One that would gain nothing does not say where the time goes.
+      if (!part.topic->bar || (part.gain && !part.gain->is_worth_it())) continue;
+      for (const Cause& cause : part.places) taken.insert(line_of(part, cause));
+    }
+  }
+  std::erase_if(hot_lines, [&](const Finding& finding) {
+    const auto next = taken.lower_bound({finding.kernel, std::nullopt});
+    const Counts own = survey.of(finding.kernel).counts.of(finding.cause.instruction);
+    const bool is_idled = next != taken.end() && next->first == finding.kernel && 4 * own.lost() > own.slots();
+    return is_idled || taken.contains(line_of(finding, finding.cause));
+  });
+}
+
+// By the share of the program's time that a fix would save.
+void rate_by_time(Finding& finding, const Survey& survey) {
+  if (finding.topic->names_hot_lines) {
+    finding.importance = std::min(importance_of(finding.share_of_all / 10), finding.topic->highest_importance);
+  } else if (const std::optional<double> saved = finding.seconds_saved()) {
+    const auto gains = [](const Finding& part) { return part.gain && !part.gain->is_none(); };
+    finding.importance =
+        std::ranges::any_of(finding.parts(), gains) ? importance_of(*saved / survey.seconds()) : Importance::negligible;
+  }
+}
+
+std::vector<Finding> findings_on(const Survey& survey, const Topic& topic, const std::vector<Finding>& others) {
   double lost = 0;
   double whole = 0;
   double instructions = 0;
   for (const std::size_t kernel : survey.kernels()) {
     const Counts& total = survey.total_of(kernel);
     for (const Cause& cause : survey.of(kernel).in(topic).diagnosis.causes) lost += cause.weighted_lost;
-    whole += total.weighted(topic.whole(total));
+    whole += topic.weighted_whole(survey.of(kernel).counts);
     instructions += total.weighted(total.warp_instructions());
   }
   std::vector<std::vector<Finding>> by_kernel(survey.kernels().size());
@@ -132,13 +175,15 @@ std::vector<Finding> findings_on(const Survey& survey, const Topic& topic) {
                  [&](std::size_t i) { by_kernel[i] = findings_in_kernel(survey, survey.kernels()[i], topic); });
   std::vector<Finding> findings;
   for (std::vector<Finding>& own : by_kernel) std::ranges::move(own, std::back_inserter(findings));
+  if (topic.names_hot_lines) drop_explained(findings, others, survey);
   const auto rank = [&] {
     for (Finding& finding : findings) {
       finding.share_of_lost = finding.cause.weighted_lost > 0 ? std::min(1.0, finding.cause.weighted_lost / lost) : 0;
-      finding.share_of_all = finding.cause.weighted_lost / whole;
+      finding.share_of_all = whole > 0 ? finding.cause.weighted_lost / whole : 0;
       // A program may have so few accesses that even all of them do not matter.
       finding.importance = importance_of(finding.cause.weighted_lost / std::max(whole, instructions));
       finding.importance = std::min(finding.importance, topic.highest_importance);
+      rate_by_time(finding, survey);
       finding.is_rated_down = finding.importance < importance_of(finding.share_of_all);
     }
     std::ranges::stable_sort(findings, std::greater(), &Finding::share_of_all);
@@ -146,7 +191,10 @@ std::vector<Finding> findings_on(const Survey& survey, const Topic& topic) {
   rank();
   findings = summed_over_kernels(findings, survey.profile());
   rank();
-  if (!findings.empty() && findings.front().share_of_all < least_share_of_all) findings.clear();
+  const auto matters = [](const Finding& finding) {
+    return finding.share_of_all >= least_share_of_all || finding.importance > Importance::negligible;
+  };
+  if (std::ranges::none_of(findings, matters)) findings.clear();
   return findings;
 }
 
@@ -154,8 +202,15 @@ std::vector<Finding> findings_on(const Survey& survey, const Topic& topic) {
 
 std::vector<Finding> findings_in(const Survey& survey) {
   std::vector<Finding> findings;
-  for (const Topic* topic : all_topics()) std::ranges::move(findings_on(survey, *topic), std::back_inserter(findings));
-  std::ranges::stable_sort(findings, std::greater(), &Finding::importance);
+  for (const Topic* topic : all_topics())
+    std::ranges::move(findings_on(survey, *topic, findings), std::back_inserter(findings));
+  std::ranges::stable_sort(findings, std::greater(), [&](const Finding& finding) {
+    // Of those that gain nothing, the largest is the likeliest to be asked about.
+    const bool gains = finding.importance > Importance::negligible;
+    return std::pair(finding.importance, !finding.gain ? 0
+                                         : gains       ? *finding.seconds_saved()
+                                                       : finding.seconds_concerned());
+  });
   return findings;
 }
 

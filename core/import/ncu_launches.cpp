@@ -46,6 +46,20 @@ std::optional<Metric> metric_titled(std::string_view title) {
   return named == metrics.end() ? std::nullopt : std::optional(named->metric);
 }
 
+// Empty for any other column.
+std::string_view stall_titled(std::string_view title) {
+  static const std::map<std::string_view, std::string_view> short_names{
+      {"dispatch", "dispatch_stall"}, {"imc", "imc_miss"},
+      {"lg", "lg_throttle"},          {"long_sb", "long_scoreboard"},
+      {"math", "math_pipe_throttle"}, {"mio", "mio_throttle"},
+      {"no_inst", "no_instructions"}, {"short_sb", "short_scoreboard"},
+      {"sleep", "sleeping"},          {"tex", "tex_throttle"}};
+  constexpr std::string_view prefix = "stall_";
+  if (!title.starts_with(prefix) || title.contains(' ') || title.ends_with("not_issued")) return {};
+  title.remove_prefix(prefix.size());
+  return short_names.contains(title) ? short_names.at(title) : title;
+}
+
 // The cells from `first` to `last` as they stood in the row.
 std::string_view joined(const Cells& cells, std::size_t first, std::size_t last) {
   return {cells[first].data(), cells[last].data() + cells[last].size()};
@@ -169,6 +183,10 @@ class PageReader {
     for (std::size_t i = *address_column_ + 2; is_new && i < titles_.size(); ++i) {
       if (columns_[i] && !cells[i + surplus].empty())  // the window leaves zeros out
         sum_.add(row.counts[*columns_[i]] = count_in(cells[i + surplus]), CountSum::thread_bits);
+      if (const std::string_view reason = stall_titled(titles_[i]); !reason.empty() && !cells[i + surplus].empty()) {
+        if (const std::uint64_t samples = count_in(cells[i + surplus]); samples > 0)
+          sum_.add(row.stalls[reason] = samples, CountSum::thread_bits);
+      }
       if (titles_[i].starts_with("Warp Stall Sampling") && cells[i + surplus] != "0")
         row.samples ^= std::hash<std::string_view>()(cells[i + surplus]) + i;
     }

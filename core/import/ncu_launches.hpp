@@ -19,8 +19,9 @@ struct NcuInstruction {
   std::uint64_t address = 0;
   std::string_view sass;
   PerMetric<std::uint64_t> counts;
-  std::uint64_t samples = 0;   // a hash of its stall samples, or 0 if it has none
-  std::vector<NcuLine> lines;  // its own and those that it is inlined at, in no order
+  std::uint64_t samples = 0;                         // a hash of its stall samples, or 0 if it has none
+  std::map<std::string_view, std::uint64_t> stalls;  // by CUPTI's name for the reason
+  std::vector<NcuLine> lines;                        // its own and those that it is inlined at, in no order
 
   bool operator==(const NcuInstruction&) const = default;
 };

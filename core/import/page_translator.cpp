@@ -95,12 +95,17 @@ void PageTranslator::add(const NcuLaunch& launch, const LaunchDetails& details) 
   sums.shape.measured_launches = 1;
   for (const auto& [function, symbol] : std::views::zip(functions, symbols)) {
     sums.functions[symbol] = columns_of(function, launch.measured);
+    for (const auto [i, instruction] : std::views::enumerate(function)) {
+      for (const auto& [reason, samples] : instruction.stalls)
+        kernel.sums.samples[symbol].stalls[std::string(reason)][i] += samples;
+    }
     const auto [listed, is_first] = kernel.functions.try_emplace(symbol, ListedFunction{function});
     if (!is_first) continue;
     for (const NcuInstruction& instruction : function)
       listed->second.sass.push_back(sass_of(instruction, function, names));
   }
   kernel.sums.add(sums);
+  kernel.sums.duration.add(details.duration);
 }
 
 const PageTranslator::Binary* PageTranslator::binary_of(const LaunchDetails& details) {

@@ -91,8 +91,29 @@ LaunchDetails details_in(const Message& result, const std::vector<Message>& stri
     details.shape.grids = {{size_in(result[profile_result::grid]),
                             static_cast<std::uint32_t>(number("launch__shared_mem_per_block_dynamic")), 1}};
   }
-  if (const std::uint64_t nanoseconds = number("gpu__time_duration.sum"); nanoseconds > 0)
-    details.shape.counters = {{counter::launches, 1}, {counter::nanoseconds, nanoseconds}};
+  for (const auto& [limit, attribute] : {std::pair("multiprocessors", "multiprocessor_count"),
+                                         {"clock_khz", "clock_rate"},
+                                         {"memory_clock_khz", "memory_clock_rate"},
+                                         {"memory_bus_bits", "global_memory_bus_width"},
+                                         {"singles_per_double", "single_to_double_precision_perf_ratio"}}) {
+    if (const int value = small(std::string("device__attribute_") + attribute); value > 0)
+      details.device.limits[limit] = value;
+  }
+  const std::uint64_t nanoseconds = number("gpu__time_duration.sum");
+  if (nanoseconds == 0) return details;
+  details.shape.counters = {{counter::launches, 1}, {counter::nanoseconds, nanoseconds}};
+  details.duration = {.launches = 1, .nanoseconds = nanoseconds, .timed_launches = 1};
+  for (const auto& [name, metric] : {std::pair(unit::multiprocessors, "sm__"),
+                                     {unit::l1, "l1tex__"},
+                                     {unit::l2, "lts__"},
+                                     {unit::dram, "dram__"},
+                                     {unit::dram, "gpu__dram_"}}) {
+    const double percent =
+        value_of(metric + std::string("throughput.avg.pct_of_peak_sustained_elapsed")).real(metric_value::real);
+    if (percent > 0 && percent <= 100)
+      details.duration.busy_nanoseconds[name] =
+          static_cast<std::uint64_t>(percent / 100 * static_cast<double>(nanoseconds));
+  }
   return details;
 }
 

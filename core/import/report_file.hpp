@@ -16,6 +16,7 @@ struct LaunchDetails {
   Device device;
   Shape shape{.launches = 1};
   Resources resources;
+  Duration duration;
   std::string_view cubin;  // empty if the report has none
 };
 

@@ -58,6 +58,10 @@ void read_json(simdjson::dom::element json, Value& value) {
     value = json.get_string().value();
   } else if constexpr (requires { value.has_value(); }) {
     json.is_null() ? value.reset() : read_json(json, value.emplace());
+  } else if constexpr (requires { requires std::integral<typename Value::key_type>; }) {  // a list of pairs
+    const simdjson::dom::array entries = json.get_array().value();
+    for (const simdjson::dom::element entry : entries)
+      read_json(entry.at(1).value(), value[whole_number_in<typename Value::key_type>(entry.at(0).value())]);
   } else if constexpr (requires { typename Value::mapped_type; }) {
     const simdjson::dom::object entries = json.get_object().value();
     for (const auto [key, entry] : entries) read_json(entry, value[std::string(key)]);

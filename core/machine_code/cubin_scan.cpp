@@ -76,15 +76,25 @@ void scan_kernels(const Cubin& cubin, CubinScan& found) {
   if (found.has_shared_functions) name_callees(cubin, functions);
   inherit_polling(functions);
   const bool has_children = found.has_shared_functions && launches_from_device(cubin);
+  const bool has_constants = !cubin.elf().section(user_constants).empty();
   for (const auto& [symbol, section] : cubin.sections()) {
     if (!section.is_kernel) continue;
     found.kernels.push_back({symbol, waiting_of_kernel(symbol, functions[section.index].polling)});
     found.kernels.back().is_fragile = is_fragile(section);
+    found.kernels.back().reads_constants =
+        has_constants &&
+        (found.has_shared_functions || std::ranges::any_of(words_in(section.code), may_read_user_constants));
     if (has_children) found.kernels.back().children = children_of(cubin, section.index);
   }
 }
 
 }  // namespace
+
+bool may_read_user_constants(Word word) {
+  const bool has_no_constant =
+      std::ranges::contains(std::array{1U, 2U, 4U}, word[field::form]) && op_of(word) != Op::ldcu;
+  return word[field::constant_bank] == 3 && !has_no_constant;
+}
 
 CubinScan scan_cubin(std::string_view bytes) {
   CubinScan found;

@@ -64,6 +64,9 @@ struct PerMetric {
 // One count for each instruction.
 using Column = std::vector<std::uint64_t>;
 
+// By instruction, without the zeros.
+using SparseColumn = std::map<std::uint32_t, std::uint64_t>;
+
 struct Columns : PerMetric<Column> {
   // Of the threads for which a memory instruction ran, those whose addresses were not looked at. The sectors and
   // wavefronts include an estimate for them. It is empty if there are none.
@@ -72,7 +75,7 @@ struct Columns : PerMetric<Column> {
   // Only for the launches that were counted by basic block.
   std::vector<BlockActivity> activity;
   // How often a sampled warp stood at the instruction, by NVIDIA's name for the reason, such as "long_scoreboard".
-  std::map<std::string, Column> stalls;
+  std::map<std::string, SparseColumn, std::less<>> stalls;
 
   bool operator==(const Columns&) const = default;
 };
@@ -87,7 +90,10 @@ inline void add_columns(Columns& sum, const Columns& part, std::size_t first = 0
   add(sum.unsampled_threads, part.unsampled_threads);
   add(sum.sampling_error, part.sampling_error);
   add_activity(sum.activity, part.activity, first);
-  for (const auto& [reason, samples] : part.stalls) add(sum.stalls[reason], samples);
+  for (const auto& [reason, column] : part.stalls) {
+    SparseColumn& to = sum.stalls[reason];
+    for (const auto& [instruction, samples] : column) to[first + instruction] += samples;
+  }
 }
 
 }  // namespace lanescope

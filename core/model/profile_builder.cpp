@@ -142,7 +142,8 @@ Kernel kernel_with_code(const KernelSums& sums, const PerMetric<bool>& collected
     for (const auto& [symbol, part] : functions) {
       if (starts.contains(symbol)) add_columns(columns, part, starts.at(symbol));
     }
-    for (Column& column : columns.stalls | std::views::values) column.resize(kernel.code.size());
+    for (SparseColumn& column : columns.stalls | std::views::values)
+      column.erase(column.lower_bound(kernel.code.size()), column.end());
     for (Column& column : columns.values) column.resize(column.empty() ? 0 : kernel.code.size());
     for (Column* column : {&columns.unsampled_threads, &columns.sampling_error})
       column->resize(column->empty() ? 0 : kernel.code.size());

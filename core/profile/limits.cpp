@@ -92,8 +92,8 @@ void check_consistent(const Kernel& kernel, const Profile& profile) {
   }
   check_lengths(kernel.extrapolated);
   require(kernel.samples.stalls.size() <= max_stall_reasons, "a kernel has too many reasons for stalls");
-  for (const Column& column : kernel.samples.stalls | std::views::values)
-    require(column.size() == code.size(), "columns differ in length");
+  for (const SparseColumn& column : kernel.samples.stalls | std::views::values)
+    require(column.lower_bound(code.size()) == column.end(), "a sample lies outside the code");
 }
 
 }  // namespace
@@ -103,8 +103,8 @@ PastLimit::PastLimit(std::string_view what, std::uint64_t limit)
 
 void SumCheck::add(const Kernel& kernel) {
   add(kernel.extrapolated);
-  for (const Column& column : kernel.samples.stalls | std::views::values) {
-    for (const std::uint64_t count : column) samples_.add(count);
+  for (const SparseColumn& column : kernel.samples.stalls | std::views::values) {
+    for (const std::uint64_t count : column | std::views::values) samples_.add(count);
   }
   launches_.add(kernel.duration.launches);
   nanoseconds_.add(std::max(kernel.duration.nanoseconds, kernel.duration.noise), CountSum::thread_bits);

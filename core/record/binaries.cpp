@@ -15,6 +15,9 @@ namespace {
 // Starting nvdisasm takes as long as disassembling this many.
 constexpr std::size_t instructions_per_batch = 8'000;
 
+constexpr std::size_t max_early_cubins = 4;  // more would take the program's cores
+constexpr std::uintmax_t max_early_bytes = 2 * instructions_per_batch * instruction_bytes;
+
 struct Batch {
   CubinId id = 0;
   std::vector<std::size_t> symbol_indices;
@@ -26,6 +29,21 @@ Listing disassemble(const fs::path& nvdisasm, const fs::path& cubin, const std::
   Command command{nvdisasm, "-c", cubin};
   if (!symbol_indices.empty()) command.insert(command.end(), {"-fun", join(symbol_indices, ",")});
   return parse_listing(output_of(command));
+}
+
+std::future<Listing> start_disassembling(const fs::path& cubin) {
+  return std::async(std::launch::async, [=] { return disassemble(find_nvdisasm(), cubin, {}); });
+}
+
+// Those that are not compressed, and have code. Each may be followed by other bytes.
+std::vector<std::string_view> cubins_in_fatbin(std::string_view fatbin) {
+  std::vector<std::string_view> cubins;
+  for (std::size_t at = fatbin.find(ELFMAG); at != std::string_view::npos;) {
+    const std::size_t start = std::exchange(at, fatbin.find(ELFMAG, at + 1));
+    const std::string_view bytes = fatbin.substr(start, at - start);
+    if (!Cubin(bytes).sections().empty()) cubins.push_back(bytes);
+  }
+  return cubins;
 }
 
 std::map<CubinId, std::set<std::string>> functions_that_ran(const Spool& spool) {
@@ -73,25 +91,51 @@ void disassemble_all(std::vector<Batch> batches, const Spool& spool, Binaries& b
 }  // namespace
 
 void EarlyListings::start(const fs::path& spool_folder) {
-  constexpr std::size_t max_cubins = 4;  // more would take the program's cores
-  constexpr std::uintmax_t max_bytes = 2 * instructions_per_batch * instruction_bytes;
+  if (!program_.empty()) start_on_the_program();
   if (has_seen_enough_) return;
   const std::vector<fs::path> cubins = cubins_in(spool_folder);
-  has_seen_enough_ = cubins.size() > max_cubins;
+  has_seen_enough_ = cubins.size() > max_early_cubins;
   for (const fs::path& cubin : cubins) {
     std::error_code ignored;
-    if (by_name_.size() == max_cubins || by_name_.contains(cubin.filename()) ||
-        fs::file_size(cubin, ignored) > max_bytes)
+    if (by_name_.size() == max_early_cubins || by_name_.contains(cubin.filename()) ||
+        fs::file_size(cubin, ignored) > max_early_bytes)
       continue;
-    by_name_[cubin.filename()] =
-        std::async(std::launch::async, [=] { return disassemble(find_nvdisasm(), cubin, {}); });
+    std::future<Listing> guessed = take_guess(cubin);
+    by_name_[cubin.filename()] = guessed.valid() ? std::move(guessed) : start_disassembling(cubin);
   }
+}
+
+// CUDA takes a third of a second to start, and until then nothing says which cubins will run.
+void EarlyListings::start_on_the_program() {
+  try {
+    const MappedFile file(std::exchange(program_, {}));
+    const std::string_view fatbin = ElfFile(file.bytes()).section(".nv_fatbin");
+    if (fatbin.size() > max_early_cubins * max_early_bytes) return;
+    const std::vector<std::string_view> cubins = cubins_in_fatbin(fatbin);
+    if (cubins.empty() || cubins.size() > max_early_cubins) return;
+    folder_ = std::make_unique<TemporaryFolder>();
+    for (const std::string_view bytes : cubins) {
+      const fs::path path = folder_->path() / spool::cubin_file(guesses_.size());
+      replace_file(path, bytes);
+      guesses_.emplace_back(bytes, start_disassembling(path));
+    }
+  } catch (const std::exception&) {
+    return;  // it may be a script, and its cubins are disassembled once they have run
+  }
+}
+
+std::future<Listing> EarlyListings::take_guess(const fs::path& cubin) {
+  for (auto& [bytes, listing] : guesses_) {
+    if (bytes.starts_with(read_start_of(cubin, bytes.size() + 1))) return std::move(listing);
+  }
+  return {};
 }
 
 std::optional<Listing> EarlyListings::take(const fs::path& cubin) {
   try {
     const auto started = by_name_.extract(cubin.filename());
-    return started ? std::optional(started.mapped().get()) : std::nullopt;
+    std::future<Listing> listing = started ? std::move(started.mapped()) : take_guess(cubin);
+    return listing.valid() ? std::optional(listing.get()) : std::nullopt;
   } catch (const Error&) {
     return std::nullopt;
   }

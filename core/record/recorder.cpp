@@ -91,7 +91,7 @@ Measurement measure(const RecordRequest& request, const ReportProgress& report) 
   Supervisor supervisor;
   const TemporaryFolder spool_folder;
   check_free_space(spool_folder.path());
-  EarlyListings early;
+  EarlyListings early(find_program(request.command[0]));
   if (request.counters) report("the program will run twice: hardware counters need a run of their own", true);
   const Ending ending =
       run_to_its_end(supervisor, request, spool_folder.path(), [&] { early.start(spool_folder.path()); }, report);

@@ -28,7 +28,11 @@ std::string count_cells(const Counts& counts) {
     cells += ',';
     if (const std::optional<std::uint64_t> count = counts[name.metric]) cells += std::to_string(*count);
   }
-  return cells + '\n';
+  const bool has_samples = counts.samples_of_kernel() > 0;
+  cells += ',' + (has_samples ? std::to_string(counts.samples()) : "");
+  for (const std::uint64_t samples : counts.samples_by_wait())
+    cells += ',' + (has_samples ? std::to_string(samples) : "");
+  return cells;
 }
 
 // A kernel that was not measured gets one row, with empty counts.
@@ -37,8 +41,10 @@ std::string kernel_rows(const ReportRequest& request, const KernelCounts& counts
   const Kernel& kernel = counts.kernel();
   const std::string head = std::format("{},{},{},{}", text_cell(demangled(kernel.symbol)), text_cell(kernel.symbol),
                                        kernel.launches(), kernel.measured_launches());
+  const std::optional<double> seconds = seconds_in(kernel);
+  const std::string tail = seconds ? std::format("{:.6g}", *seconds) : "";
   const auto row = [&](const std::optional<Place>& place, std::string_view code, const Counts& own) {
-    return std::format("{},{},{}{}", head, place_cells(place, request.profile()), code, count_cells(own));
+    return std::format("{},{},{}{},{}\n", head, place_cells(place, request.profile()), code, count_cells(own), tail);
   };
   if (!counts.total().ran()) return row(std::nullopt, request.with_sass ? "," : "", counts.total());
 
@@ -63,7 +69,9 @@ std::string csv_report(const ReportRequest& request) {
   std::string csv = "kernel,symbol,launches,measured_launches,file,line,";
   csv += request.with_sass ? "offset,sass" : "text";
   for (const MetricName& name : metrics) csv += std::format(",{}", name.stored);
-  csv += '\n';
+  csv += ",samples";
+  for (const std::string_view wait : wait_names) csv += std::format(",stalls_{}", wait);
+  csv += ",kernel_seconds\n";
   const std::vector<SourceText> texts = texts_of(request.profile());
   for (const std::size_t kernel : request.survey.kernels())
     csv += kernel_rows(request, request.survey.of(kernel).counts, texts);

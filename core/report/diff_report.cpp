@@ -59,7 +59,7 @@ std::string line_rows(const Comparison& comparison, const ComparedKernel& kernel
 std::string kernel_text(const Comparison& comparison, const ComparedKernel& kernel) {
   std::string text = std::format("\n{}\n", headline_of(kernel));
   for (const std::string& caveat : caveats_on(comparison, kernel)) text += std::format("  {}\n", caveat);
-  if (kernel.verdict() == "same" && kernel.gone.empty() && kernel.come.empty()) return text;
+  if (kernel.is_unchanged()) return text;
   text += std::format("  {:<26} {:>15} {:>15}\n", "In an average launch", "before", "after");
   for (const Change& change : kernel.changes()) {
     const std::string how = change.describe_with_verdict();
@@ -89,6 +89,8 @@ Json line_json(const Comparison& comparison, const ComparedKernel& kernel, const
 Json compared_json(const Comparison& comparison, const ComparedKernel& kernel) {
   Json out{{"name", kernel.name}, {"verdict", kernel.verdict()}, {"notices", caveats_on(comparison, kernel)}};
   out["speed_up"] = Json(kernel.speed_up());
+  out["noise"] = Json(kernel.noise());
+  out["forecast"] = kernel.forecast() != nullptr ? gain_json(*kernel.forecast()->gain) : Json();
   for (const Side side : {before, after}) {
     Json& own = out[side == before ? "old" : "new"];
     if (kernel.counts[side] == nullptr) continue;

@@ -4,6 +4,8 @@
 
 namespace lanescope {
 
+Json gain_json(const Gain& gain) { return {{"low", gain.low}, {"expected", gain.expected}, {"high", gain.high}}; }
+
 Json finding_json(const Finding& finding, const Survey& survey) {
   const Cause& cause = finding.cause;
   const Kernel& kernel = survey.profile().kernels[finding.kernel];
@@ -19,6 +21,8 @@ Json finding_json(const Finding& finding, const Survey& survey) {
               {"kernel_seconds", Json(finding.kernel_seconds)},
               {"what", words.what},
               {"remedy", words.remedy}});
+  out["gain"] = finding.gain ? gain_json(*finding.gain) : Json();
+  out["seconds_saved"] = Json(finding.seconds_saved());
   out["form"] = Json(cause.form_name());
   out["places"] = finding.places.size();
   Json& parts = out["parts"] = Json::array();

@@ -5,6 +5,7 @@
 
 namespace lanescope {
 
+Json gain_json(const Gain& gain);
 Json finding_json(const Finding& finding, const Survey& survey);
 
 }  // namespace lanescope

@@ -13,7 +13,7 @@ namespace lanescope {
 namespace {
 
 void add_counts(Json& out, const Counts& counts) {
-  reserve_fields(out, metrics.size() + all_topics().size() + 2);
+  reserve_fields(out, metrics.size() + all_topics().size() + 3);
   for (const MetricName& name : metrics) out[std::string(name.stored)] = Json(counts[name.metric]);
   out["unsampled_threads"] = counts.unsampled_threads();
   for (const Topic* topic : all_topics()) topic->add_to_counts(out, counts);
@@ -83,7 +83,16 @@ Json kernel_json(const ReportRequest& request, const KernelAnalysis& analysis, c
            {"engine", engine_json(kernel, request.profile().run)},
            {"left_to_cupti", kernel.engines.left_to_cupti},
            {"shapes", Json::array()}};
-  reserve_fields(out, 32);
+  reserve_fields(out, 48);
+  const std::optional<KernelTime> time = KernelTime::of(kernel);
+  out["seconds"] = time ? Json(time->total) : Json();
+  out["time"] = !time ? Json()
+                      : Json{{"seconds_per_launch", time->each},
+                             {"doubt", time->doubt},
+                             {"share", time->total / request.survey.seconds()},
+                             {"estimate", time->is_estimate},
+                             {"upper_bound", time->is_upper_bound},
+                             {"timed_launches", kernel.duration.timed_launches}};
   for (std::size_t i = 0; i < kernel.shapes.size(); ++i) {
     const Shape& shape = kernel.shapes[i].shape;
     Json& of_shape = out["shapes"].emplace_back(Json{
@@ -112,9 +121,12 @@ std::string json_report(const ReportRequest& request) {
             {"command", profile.run.command},
             {"partial", profile.run.partial},
             {"notices", notices_about(profile, request.survey.kernels())}};
+  std::map<const Finding*, std::size_t> ranks;
+  for (const Finding* finding : request.ranked()) ranks.emplace(finding, ranks.size() + 1);
   for (const Topic* topic : all_topics()) {
     Json& list = head.emplace(topic->json_list, Json::array()).first.value();
-    for (const Finding& finding : request.ranked(*topic)) list.push_back(finding_json(finding, request.survey));
+    for (const Finding* finding : request.ranked(topic))
+      list.emplace_back(finding_json(*finding, request.survey))["rank"] = ranks[finding];
   }
   return json_text(head, "kernels", kernels, Letters::ascii);
 }

@@ -43,13 +43,16 @@ std::string finding_section(const Finding& finding, const Survey& survey, const 
 }
 
 std::string kernel_table(const Survey& survey) {
-  std::string text = "| Kernel | Launches | Warp instructions | Warp execution efficiency |\n|---|---|--:|--:|\n";
+  std::string text =
+      "| Kernel | Launches | Warp instructions | Warp execution efficiency | Time |\n|---|---|--:|--:|--:|\n";
   for (const std::size_t index : survey.kernels()) {
     const Kernel& kernel = survey.profile().kernels[index];
     const Counts& total = survey.total_of(index);
+    const std::optional<KernelTime> time = KernelTime::of(kernel);
     text += table_row({short_name(kernel.symbol), describe_launches(kernel),
                        total.ran() ? grouped(total.warp_instructions()) : "not measured",
-                       total.ran() ? percent(total.warp_execution_efficiency(), 1) : "not measured"});
+                       total.ran() ? percent(total.warp_execution_efficiency(), 1) : "not measured",
+                       time ? time->describe(time->total) : "not measured"});
   }
   return text;
 }
@@ -76,11 +79,10 @@ std::string markdown_report(const ReportRequest& request) {
   for (const std::string& notice : notices_about(request.profile(), survey.kernels()))
     text += std::format("\n> Note: {}\n", escaped(notice));
   if (survey.findings(main_topic()).empty()) text += std::format("\n{}\n", escaped(describe_no_findings(survey)));
-  std::vector<Finding> findings = survey.findings();
-  if (request.ranks_by_time) std::ranges::stable_sort(findings, std::greater(), &Finding::weight_in_time);
-  std::erase_if(findings, [](const Finding& each) { return each.importance == Importance::negligible; });
-  for (const Finding& finding : findings | std::views::take(findings_in_markdown))
-    text += finding_section(finding, survey, texts);
+  std::vector<const Finding*> findings = request.ranked();
+  std::erase_if(findings, [&](const Finding* each) { return !is_worth_words(*each, survey); });
+  for (const Finding* finding : findings | std::views::take(findings_in_markdown))
+    text += finding_section(*finding, survey, texts);
   return std::format("{}\n### Kernels\n\n{}", text, kernel_table(survey));
 }
 
@@ -88,9 +90,8 @@ std::string markdown_diff(const Comparison& comparison) {
   const auto run = [&](Side side) { return escaped(describe_run(comparison.surveys[side]->profile().run)); };
   std::string text = std::format("- Before: {}\n- After: {}\n", run(before), run(after));
   for (const ComparedKernel& kernel : comparison.kernels) {
-    const bool is_unchanged = kernel.verdict() == "same" && kernel.gone.empty() && kernel.come.empty();
-    text +=
-        is_unchanged ? std::format("\n### {}\n", escaped(headline_of(kernel))) : compared_section(comparison, kernel);
+    text += kernel.is_unchanged() ? std::format("\n### {}\n", escaped(headline_of(kernel)))
+                                  : compared_section(comparison, kernel);
   }
   return text;
 }

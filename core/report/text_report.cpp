@@ -35,6 +35,11 @@ std::string kernel_section(const ReportRequest& request, const KernelAnalysis& a
   std::string text =
       std::format("\n{}\n  {}, {}, {}\n", printable(demangled(kernel.symbol)), describe_launches(kernel),
                   describe_blocks(kernel), printable(describe_device(request.profile().devices[kernel.device])));
+  if (const std::optional<KernelTime> time = KernelTime::of(kernel); time && time->total > 0) {
+    text += std::format("  {}{}, {} of the measured time\n", capitalised(time->describe(time->total)),
+                        kernel.wanted_launches() > 1 ? std::format(" ({} a launch)", describe_time(time->each)) : "",
+                        percent(time->total / request.survey.seconds()));
+  }
   if (const std::string engines = describe_engines(kernel); !engines.empty())
     text += std::format("  {}\n", printable(capitalised(engines)));
   if (total.ran()) text += efficiency_lines(counts);

@@ -6,11 +6,13 @@
 #include "core/topics/launch/topic.hpp"
 #include "core/topics/shared/topic.hpp"
 #include "core/topics/threads/topic.hpp"
+#include "core/topics/time/topic.hpp"
 
 namespace lanescope {
 
 std::span<const Topic* const> all_topics() {
-  static const std::array topics{&threads::topic(), &shared::topic(), &global::topic(), &launch::topic()};
+  static const std::array topics{&threads::topic(), &shared::topic(), &global::topic(), &launch::topic(),
+                                 &waiting::topic()};
   return topics;
 }
 
@@ -36,12 +38,15 @@ NumberColumns columns_named(const std::vector<std::string>& names) {
   return columns;
 }
 
-NumberColumns columns_for(const Topic& topic, const NumberColumns& chosen) {
-  NumberColumns columns = all_columns();
-  std::erase_if(columns, [&](const NumberColumn* column) {
-    const bool is_own = std::ranges::contains(topic.columns, column->name, &NumberColumn::name);
-    return !(is_own && column->is_always_shown) && !std::ranges::contains(chosen, column);
-  });
+NumberColumns columns_for(const Topic& topic, const NumberColumns& chosen, const Counts& kernel) {
+  NumberColumns columns;
+  for (const Topic* owner : all_topics()) {
+    for (const NumberColumn& column : owner->columns) {
+      const bool is_shown =
+          owner == &topic ? column.is_always_shown : column.is_shown_in_other_topics && owner->was_measured(kernel);
+      if (is_shown || std::ranges::contains(chosen, &column)) columns.push_back(&column);
+    }
+  }
   return columns;
 }
 

@@ -18,7 +18,7 @@ using NumberColumns = std::vector<const NumberColumn*>;
 NumberColumns all_columns();
 // In their usual order. Names that are not known are passed over.
 NumberColumns columns_named(const std::vector<std::string>& names);
-// The chosen ones, and those that the topic always shows.
-NumberColumns columns_for(const Topic& topic, const NumberColumns& chosen);
+// The chosen ones, and those that the topic always shows for this kernel.
+NumberColumns columns_for(const Topic& topic, const NumberColumns& chosen, const Counts& kernel);
 
 }  // namespace lanescope

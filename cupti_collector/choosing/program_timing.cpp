@@ -1,6 +1,7 @@
 #include "cupti_collector/choosing/program_timing.hpp"
 
 #include "cupti_collector/choosing/sampler.hpp"
+#include "cupti_collector/choosing/timekeeper.hpp"
 
 namespace lanescope::collector {
 namespace {
@@ -28,7 +29,7 @@ bool ProgramTiming::note_event() {
   return true;
 }
 
-Verdict ProgramTiming::judge(const Batch& batch) {
+Verdict ProgramTiming::judge(Batch& batch) {
   if (batch.any(is_timer)) {
     launches_left_ = launches_after_event;
     has_seen_timer_ = true;
@@ -36,8 +37,8 @@ Verdict ProgramTiming::judge(const Batch& batch) {
   }
   if (launches_left_ == 0) return nullptr;
   --launches_left_;
-  // Tuners warm each candidate up, so its first launch is not timed.
-  if (Sampler::has_first_launch(batch)) return nullptr;
+  // Tuners warm each candidate up, with the arguments that they go on to time it with.
+  if (Sampler::has_first_launch(batch) || (!has_seen_timer_ && Timekeeper::is_novel(batch))) return nullptr;
   return ++batch.launches.front().kernel->timed_launches % timed_launches_per_sample == 0 ? nullptr : &reasons::timed;
 }
 

@@ -13,7 +13,7 @@ class ProgramTiming {
   // It has asked for the time between two events.
   void note_time_read() { launches_left_ = 0; }
   // Call it once for each chosen batch. Null if that may be patched.
-  Verdict judge(const Batch& batch);
+  Verdict judge(Batch& batch);
 
   // Such a program times each candidate only once or twice.
   [[nodiscard]] bool has_seen_timer() const { return has_seen_timer_; }

@@ -10,6 +10,11 @@ constexpr Seconds jitter{20e-6};
 
 Repeats& repeats_of(Batch& batch) { return batch.is_graph ? batch.replays : batch.launches.front().stratum().repeats; }
 
+bool is_repeat(Batch& batch) {
+  const Repeats& repeats = repeats_of(batch);
+  return repeats.counted > 0 && std::ranges::contains(repeats.fingerprints, batch.fingerprint);
+}
+
 // It takes launches 2, 5, 17, 65 and so on.
 bool take_if_due(Repeats& repeats) {
   if (repeats.launches < repeats.next_timed) return false;
@@ -21,15 +26,12 @@ bool take_if_due(Repeats& repeats) {
 
 bool Timekeeper::takes_from_counting(Batch& batch) {
   Repeats& repeats = repeats_of(batch);
-  const bool is_repeat = repeats.counted > 0 && std::ranges::contains(repeats.fingerprints, batch.fingerprint);
   // The same arguments may point to other data each time, as in a breadth-first search.
   const bool times_differ = repeats.longest > 2 * repeats.shortest.value_or(repeats.longest) + jitter;
   ++repeats.launches;
-  if (((is_repeat && !times_differ) || (repeats.counted > 0 && repeats.launches > many_launches)) &&
-      take_if_due(repeats))
-    return true;
-  repeats.fingerprints[repeats.counted++ % repeats.fingerprints.size()] = batch.fingerprint;
-  return false;
+  const bool is_dispensable =
+      repeats.launches > many_launches ? repeats.counted > 0 : is_repeat(batch) && !times_differ;
+  return is_dispensable && take_if_due(repeats);
 }
 
 bool Timekeeper::joins_the_program(Batch& batch) {
@@ -48,6 +50,13 @@ bool Timekeeper::takes_spare(Batch& batch) {
 
 bool Timekeeper::needs_exact_time(const Batch& batch) {
   return batch.launches.front().stratum().launches <= launches_with_exact_time;
+}
+
+bool Timekeeper::is_novel(Batch& batch) { return repeats_of(batch).counted < 2 && !is_repeat(batch); }
+
+void Timekeeper::note_counted(Batch& batch) {
+  Repeats& repeats = repeats_of(batch);
+  repeats.fingerprints[repeats.counted++ % repeats.fingerprints.size()] = batch.fingerprint;
 }
 
 void Timekeeper::learn(const Timing& counted) {

@@ -64,13 +64,14 @@ LoadedCopy CudaCopies::load(LoadedKernel& kernel, const Idle& /*idle*/) {
     require(api.cuModuleGetFunction(&function, module, kernel.symbol.c_str()), "find its copy");
     require(api.cuFuncLoad(function), "load its copy");
     loaded.function = function;
-    if (loaded.copy.constants) share_constants(loaded, original, module);
+    if (loaded.copy.constants) kernel.copy.constants = share_constants(*loaded.copy.constants, original, module);
   } catch (const Refusal&) {
     api.cuModuleUnload(module);
     throw;
   }
   kernel.cubin = modules_.note_run(*image);
-  kernel.copy = {Modules::OwnLoad::cubin(), std::make_shared<std::vector<Origin>>(std::move(loaded.copy.origins))};
+  kernel.copy.cubin = Modules::OwnLoad::cubin();
+  kernel.copy.origins = std::make_shared<std::vector<Origin>>(std::move(loaded.copy.origins));
   return loaded;
 }
 
@@ -106,11 +107,12 @@ void CudaCopies::require_same_residency(CUfunction original, CUfunction copy, co
     throw Refusal("its blocks may wait for each other, and with more registers they would not all fit on the GPU");
 }
 
-void CudaCopies::share_constants(LoadedCopy& loaded, CUmodule original, CUmodule copy) {
-  const auto& [symbol, bytes] = *loaded.copy.constants;
-  loaded.constants = {address_in(copy, symbol).value_or(0), address_in(original, symbol).value_or(0), bytes};
-  require(api.cuMemcpyDtoDAsync(loaded.constants->to, loaded.constants->from, bytes, stream_), "copy its constants");
+Transfer CudaCopies::share_constants(const KernelCopy::Constants& constants, CUmodule original, CUmodule copy) {
+  const auto& [symbol, bytes] = constants;
+  const Transfer transfer{address_in(copy, symbol).value_or(0), address_in(original, symbol).value_or(0), bytes};
+  require(api.cuMemcpyDtoDAsync(transfer.to, transfer.from, bytes, stream_), "copy its constants");
   require(api.cuStreamSynchronize(stream_), "copy its constants");
+  return transfer;
 }
 
 std::vector<KernelPointer> CudaCopies::loaded_kernels() {

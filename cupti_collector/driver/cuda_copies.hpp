@@ -24,7 +24,7 @@ class CudaCopies final : public CopiesApi {
   bool clear(std::uint64_t address, std::size_t bytes) override;
 
  private:
-  void share_constants(LoadedCopy& loaded, CUmodule original, CUmodule copy);
+  Transfer share_constants(const KernelCopy::Constants& constants, CUmodule original, CUmodule copy);
   void require_same_residency(CUfunction original, CUfunction copy, const Launch& launch) const;
 
   CUcontext context_;

@@ -1,5 +1,6 @@
 #include "cupti_collector/driver/cupti_apis.hpp"
 
+#include "cupti_collector/driver/counter_lock.hpp"
 #include "cupti_collector/driver/device.hpp"
 #include "cupti_collector/driver/device_support.hpp"
 #include "cupti_collector/driver/events.hpp"
@@ -26,6 +27,10 @@ std::optional<Flushed> CuptiSassMetrics::flush(const Idle& /*idle*/) {
 
 bool CuptiCounters::start(const Idle& /*idle*/) {
   try {
+    // For the rest of the process. Only a holder of an Idle uses it.
+    static auto& locks = *new std::map<CUdevice, CounterLock>;
+    if (!locks.try_emplace(device_, uuid_of(device_)).first->second.is_held())
+      check(CUPTI_ERROR_HARDWARE_BUSY, "read hardware counters");
     if (!profiler_) profiler_.emplace(context_, device_);
     profiler_->start();
     if (const char* shortfall = profiler_->shortfall()) tally_.add_problem(shortfall);

@@ -18,6 +18,17 @@ DeviceSupport support_of(CUdevice device) {
   return support;
 }
 
+std::expected<std::vector<std::uint8_t>, CUptiResult> available_counters(CUcontext context) {
+  CUpti_Profiler_GetCounterAvailability_Params query{
+      LANESCOPE_SIZE_UP_TO(CUpti_Profiler_GetCounterAvailability_Params, pCounterAvailabilityImage), nullptr, context};
+  CUptiResult result = api.cuptiProfilerGetCounterAvailability(&query);
+  std::vector<std::uint8_t> image(query.counterAvailabilityImageSize);
+  query.pCounterAvailabilityImage = image.data();
+  if (result == CUPTI_SUCCESS) result = api.cuptiProfilerGetCounterAvailability(&query);
+  if (result != CUPTI_SUCCESS) return std::unexpected(result);
+  return image;
+}
+
 std::optional<std::string> why_unsupported(const DeviceSupport& support) {
   const auto& levels = support.levels;
   const auto rules_out = [](CUpti_Profiler_Support_Level level) {

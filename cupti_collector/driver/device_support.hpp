@@ -1,7 +1,9 @@
 #pragma once
 
+#include <expected>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "cupti_collector/driver/imports.hpp"
 
@@ -20,5 +22,8 @@ DeviceSupport support_of(CUdevice device);
 // With cause and remedy, if it lies in the GPU or in how that is set up. CUPTI's own error often names a lack of
 // permission in these cases.
 std::optional<std::string> why_unsupported(const DeviceSupport& support);
+
+// Which hardware counters it has. This fails without permission, and while another profiler holds them.
+std::expected<std::vector<std::uint8_t>, CUptiResult> available_counters(CUcontext context);
 
 }  // namespace lanescope::collector

@@ -67,6 +67,8 @@ void load_imports() {
   const char* remedy = " Update the NVIDIA driver to one for CUDA 12.4 or later.";
   LANESCOPE_DRIVER_FUNCTIONS(LANESCOPE_IMPORT)
   import(api.event_elapsed_time, library, "cuEventElapsedTime", remedy);
+  import(api.dependencies_of, library, "cuGraphNodeGetDependencies_v2", remedy);
+  import(api.add_dependencies, library, "cuGraphAddDependencies_v2", remedy);
   library = api.cupti = open_cupti();
   remedy = cupti_remedy;
   LANESCOPE_CUPTI_FUNCTIONS(LANESCOPE_IMPORT)

@@ -32,7 +32,7 @@
   X(cuGraphExecDestroy) X(cuGraphExecGetFlags) X(cuGraphExecUpdate) X(cuGraphHostNodeSetParams) \
   X(cuGraphInstantiateWithFlags) X(cuGraphKernelNodeGetAttribute) X(cuGraphKernelNodeSetParams) \
   X(cuGraphMemcpyNodeSetParams) X(cuGraphMemsetNodeSetParams) X(cuGraphNodeFindInClone) X(cuGraphNodeSetEnabled) \
-  X(cuGraphNodeSetParams)
+  X(cuGraphNodeSetParams) X(cuGraphAddMemcpyNode) X(cuCtxGetCurrent)
 
 #define LANESCOPE_CUPTI_FUNCTIONS(X) \
   X(cuptiDeviceGetChipName) X(cuptiEnableCallback) X(cuptiGetCallbackName) X(cuptiGetCallbackState) \
@@ -41,11 +41,11 @@
   X(cuptiSassMetricsGetProperties) X(cuptiSassMetricsSetConfig) X(cuptiProfilerDeviceSupported) X(cuptiSubscribe) \
   X(cuptiPCSamplingDisable) X(cuptiPCSamplingEnable) X(cuptiPCSamplingGetData) X(cuptiPCSamplingGetNumStallReasons) \
   X(cuptiPCSamplingGetStallReasons) X(cuptiPCSamplingSetConfigurationAttribute) X(cuptiPCSamplingStart) \
-  X(cuptiPCSamplingStop) X(cuptiRegisterComputeCrcCallback)
+  X(cuptiPCSamplingStop) X(cuptiRegisterComputeCrcCallback) X(cuptiProfilerGetCounterAvailability)
 
 #ifdef LANESCOPE_HAS_RANGE_PROFILER
 #define LANESCOPE_RANGE_PROFILER_FUNCTIONS(X) \
-  X(cuptiProfilerGetCounterAvailability) X(cuptiProfilerHostConfigAddMetrics) X(cuptiProfilerHostEvaluateToGpuValues) \
+  X(cuptiProfilerHostConfigAddMetrics) X(cuptiProfilerHostEvaluateToGpuValues) \
   X(cuptiProfilerHostGetBaseMetrics) X(cuptiProfilerHostGetConfigImage) X(cuptiProfilerHostGetConfigImageSize) \
   X(cuptiProfilerHostInitialize) X(cuptiRangeProfilerCounterDataImageInitialize) X(cuptiRangeProfilerDecodeData) \
   X(cuptiRangeProfilerDisable) X(cuptiRangeProfilerEnable) X(cuptiRangeProfilerGetCounterDataInfo) \
@@ -74,6 +74,10 @@ struct Imports {
 #undef LANESCOPE_DECLARE
   // By its old name: CUDA 13's headers rename it to one that the drivers for 12.4 lack.
   CUresult (*event_elapsed_time)(float* milliseconds, CUevent start, CUevent end) = nullptr;
+  // The variants that know the kinds of edges. CUDA 13's headers give them the plain names, and CUDA 12's do not.
+  CUresult (*dependencies_of)(CUgraphNode, CUgraphNode*, CUgraphEdgeData*, std::size_t*) = nullptr;
+  CUresult (*add_dependencies)(CUgraph, const CUgraphNode*, const CUgraphNode*, const CUgraphEdgeData*,
+                               std::size_t) = nullptr;
   void* cupti = nullptr;
   std::uint32_t cupti_version = 0;
   bool cupti_is_the_programs = false;

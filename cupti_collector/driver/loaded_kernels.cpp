@@ -60,6 +60,7 @@ LoadedKernels::Known LoadedKernels::describe(CUfunction function, const char* sy
                                                      chooser_.chooses(symbol), traits.children.contains(symbol));
   kernel->function = function;
   kernel->is_fragile = traits.is_fragile;
+  kernel->reads_constants = traits.reads_constants;
   kernel->parameter_sizes = parameter_sizes_of(function);
   for (const std::string& name : traits.children) {
     CUfunction child = nullptr;

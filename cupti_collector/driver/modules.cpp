@@ -68,6 +68,7 @@ void Modules::add(const CUpti_ModuleResourceData& loaded) {
     KernelTraits& traits = traits_[module.kernels.emplace_back(std::hash<std::string_view>()(kernel.symbol))];
     traits.may_share_functions = traits.may_share_functions || scan.has_shared_functions;
     traits.is_fragile = traits.is_fragile || kernel.is_fragile;
+    traits.reads_constants = traits.reads_constants || kernel.reads_constants;
     traits.waiting.add(kernel.waiting);
     for (const std::string_view child : kernel.children) traits.children.emplace(child);
   }

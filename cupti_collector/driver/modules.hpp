@@ -22,6 +22,7 @@ class Modules {
   struct KernelTraits {
     bool may_share_functions = false;
     bool is_fragile = false;
+    bool reads_constants = false;
     Waiting waiting;
     std::uint64_t unloads = 0;
     std::set<std::string> children;

@@ -5,6 +5,8 @@
 #include <ranges>
 
 #include "core/machine_code/cubin.hpp"
+#include "cupti_collector/driver/device.hpp"
+#include "cupti_collector/driver/device_support.hpp"
 #include "cupti_collector/driver/events.hpp"
 #include "cupti_collector/driver/signals.hpp"
 
@@ -31,7 +33,7 @@ std::string why_refused(CUptiResult result) {
              "NVreg_RestrictProfilingToAdminUsers=0.";
     case CUPTI_ERROR_NOT_SUPPORTED:
     case CUPTI_ERROR_VIRTUALIZED_DEVICE_NOT_SUPPORTED:
-      return "this GPU, or the way in which it is virtualised, has no PC sampling.";
+      return "this GPU, or the way in which it is shared or virtualised, has no PC sampling.";
     case CUPTI_ERROR_OUT_OF_MEMORY:
       return "CUPTI could not decode the samples as fast as they came. Record with more free CPU cores.";
     case CUPTI_ERROR_HARDWARE_BUSY:
@@ -95,9 +97,10 @@ bool CuptiPcSampling::fetch() {
     if (result == CUPTI_SUCCESS) add_to(samples, data);
   } while (result == CUPTI_SUCCESS && (data.totalNumPcs > 0 || data.remainingNumPcs > 0));
 
-  const Seconds period((1U << period_exponent) / (1e3 * std::max(1, device_.limits.at("clock_khz"))));
-  tally_.with_times(
-      [&](TimeTally& times) { times.add_samples(samples, period, device_.limits.at("multiprocessors")); });
+  const Seconds cycle(1e-3 / std::max(1, device_.limits.at("clock_khz")));
+  tally_.with_times([&](TimeTally& times) {
+    times.add_samples(samples, {cycle, 1U << period_exponent, std::max(1, device_.limits.at("multiprocessors"))});
+  });
   return result == CUPTI_SUCCESS || fail(why_refused(result));
 }
 
@@ -110,8 +113,19 @@ void CuptiPcSampling::release(const Idle& /*idle*/) {
   api.cuptiPCSamplingDisable(&disable);
 }
 
+// CUPTI does not survive a start that fails. So all that could make it fail is asked first, in ways that do no harm.
+void CuptiPcSampling::reserve_the_counters() {
+  if (!lock_.emplace(uuid_of(handle_)).is_held() && !std::getenv("X_NOLOCK"))
+    require_success(CUPTI_ERROR_HARDWARE_BUSY);
+  CUpti_Profiler_Initialize_Params initialize{CUpti_Profiler_Initialize_Params_STRUCT_SIZE};
+  require_success(api.cuptiProfilerInitialize(&initialize));
+  if (why_unsupported(support_of(handle_))) require_success(CUPTI_ERROR_NOT_SUPPORTED);
+  require_success(available_counters(context_).error_or(CUPTI_SUCCESS));
+}
+
 void CuptiPcSampling::enable() {
   before_setting_up_();
+  reserve_the_counters();
   const BlockedSignals blocked;
   CUpti_PCSamplingEnableParams enable{.size = CUpti_PCSamplingEnableParamsSize, .ctx = context_};
   require_success(api.cuptiPCSamplingEnable(&enable));
@@ -170,10 +184,9 @@ std::vector<std::uint32_t> CuptiPcSampling::choose_reasons() {
 }
 
 void CuptiPcSampling::add_to(SamplesByCubin& samples, const CUpti_PCSamplingData& data) const {
-  constexpr std::uint64_t max_instructions = 1 << 22;
   for (const CUpti_PCSamplingPCData& place : std::span(data.pPcData, data.totalNumPcs)) {
     const std::size_t instruction = place.pcOffset / instruction_bytes;
-    if (place.functionName == nullptr || instruction >= max_instructions) continue;
+    if (place.functionName == nullptr) continue;
     if (std::getenv("X_DEBUG")) {
       static std::set<std::pair<std::string, void*>> seen;
       if (seen.insert({place.functionName, place.functionName}).second)
@@ -184,14 +197,13 @@ void CuptiPcSampling::add_to(SamplesByCubin& samples, const CUpti_PCSamplingData
     for (const CUpti_PCSamplingStallReason& stall : std::span(place.stallReason, place.stallReasonCount)) {
       const auto reason = reasons_.find(stall.pcSamplingStallReasonIndex);
       if (reason == reasons_.end()) continue;
-      Column& column = columns.stalls[reason->second];
-      column.resize(std::max(column.size(), instruction + 1));
-      column[instruction] += stall.samples;
+      if (stall.samples > 0) columns.stalls[reason->second][instruction] += stall.samples;
     }
   }
 }
 
 bool CuptiPcSampling::fail(std::string_view why) {
+  if (!is_enabled_) lock_.reset();
   tally_.add_problem(std::format("The time of lines is missing or incomplete, as {}", why));
   return false;
 }

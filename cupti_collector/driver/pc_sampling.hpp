@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cupti_collector/driver/counter_lock.hpp"
 #include "cupti_collector/driver/imports.hpp"
 #include "cupti_collector/measuring/stall_sampler.hpp"
 
@@ -9,8 +10,13 @@ namespace lanescope::collector {
 class CuptiPcSampling final : public PcSamplingApi {
  public:
   // Setting up takes 0.15 s. `before_setting_up` can start work that goes on meanwhile.
-  CuptiPcSampling(CUcontext context, const Device& device, Tally& tally, std::function<void()> before_setting_up)
-      : context_(context), device_(device), tally_(tally), before_setting_up_(std::move(before_setting_up)) {}
+  CuptiPcSampling(CUcontext context, CUdevice handle, const Device& device, Tally& tally,
+                  std::function<void()> before_setting_up)
+      : context_(context),
+        handle_(handle),
+        device_(device),
+        tally_(tally),
+        before_setting_up_(std::move(before_setting_up)) {}
 
   // Before any module is loaded. CUPTI's own checksum is the same for variants of a kernel.
   static void name_cubins_by_their_id();
@@ -32,13 +38,16 @@ class CuptiPcSampling final : public PcSamplingApi {
     CUpti_PCSamplingData data;
   };
 
+  void reserve_the_counters();
   void enable();
   std::vector<std::uint32_t> choose_reasons();
   void add_to(SamplesByCubin& samples, const CUpti_PCSamplingData& data) const;
   bool fail(std::string_view why);
 
   CUcontext context_;
+  CUdevice handle_;
   const Device& device_;
+  std::optional<CounterLock> lock_;
   Tally& tally_;
   std::function<void()> before_setting_up_;
   bool is_enabled_ = false;

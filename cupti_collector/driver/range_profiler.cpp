@@ -3,6 +3,8 @@
 #include <cmath>
 #include <set>
 
+#include "cupti_collector/driver/device_support.hpp"
+
 namespace lanescope::collector {
 
 #ifdef LANESCOPE_HAS_RANGE_PROFILER
@@ -33,14 +35,10 @@ constexpr std::array<WantedMetric, 9> wanted_metrics{{
     {counter::constant_misses, "smsp__imc_requests_lookup_miss.sum", true},
 }};
 
-std::vector<std::uint8_t> available_counters(CUcontext context) {
-  LANESCOPE_PARAMETERS(CUpti_Profiler_GetCounterAvailability_Params, query, context);
-  query.structSize = LANESCOPE_SIZE_UP_TO(CUpti_Profiler_GetCounterAvailability_Params, pCounterAvailabilityImage);
-  check(api.cuptiProfilerGetCounterAvailability(&query), "read hardware counters");
-  std::vector<std::uint8_t> image(query.counterAvailabilityImageSize);
-  query.pCounterAvailabilityImage = image.data();
-  check(api.cuptiProfilerGetCounterAvailability(&query), "read hardware counters");
-  return image;
+std::vector<std::uint8_t> required_counters(CUcontext context) {
+  auto image = available_counters(context);
+  check(image.error_or(CUPTI_SUCCESS), "read hardware counters");
+  return std::move(*image);
 }
 
 // For a replay CUPTI copies all memory that is in use. If the copy has to go to the host, one launch takes minutes.
@@ -74,7 +72,7 @@ RangeProfiler::Plan RangeProfiler::make_plan(CUcontext context, CUdevice device,
   constexpr const char* action = "plan this GPU's hardware counters";
   load_range_profiler();
   const char* chip = start_profiler_on(device);
-  const std::vector<std::uint8_t> available = available_counters(context);
+  const std::vector<std::uint8_t> available = required_counters(context);
   LANESCOPE_PARAMETERS(CUpti_Profiler_Host_Initialize_Params, host, CUPTI_PROFILER_TYPE_RANGE_PROFILER, chip,
                        available.data());
   host.structSize = LANESCOPE_SIZE_UP_TO(CUpti_Profiler_Host_Initialize_Params, pHostObject);

@@ -11,7 +11,7 @@ namespace lanescope::collector {
 
 void Work::substitute_at(const CallSite& site) {
   const Substitute& substitute = *plan.substitutes.front();
-  const std::optional<Substitute::Transfer>& transfer = substitute.before;
+  const std::optional<Transfer>& transfer = kernels->launches.front().kernel->copy.constants;
   if (!transfer || api.cuMemcpyDtoDAsync(transfer->to, transfer->from, transfer->bytes, stream) == CUDA_SUCCESS)
     arguments.put_into(site, substitute);
 }
@@ -28,7 +28,7 @@ Context::Context(CUcontext handle, Process& process)
       kernels(handle, uuid_of(device_), process.modules, process.code_changes, process.policy.chooser),
       sass_metrics_(handle, device_, process.sass_metrics, process.modules, process.tally),
       counters_(handle, device_, process.tally),
-      pc_sampling_(handle, description_, process.tally, [&process] { process.save_new_cubins(); }),
+      pc_sampling_(handle, device_, description_, process.tally, [&process] { process.save_new_cubins(); }),
       copies_(handle, description_, process.modules, kernels),
       waiter_(gpu),
       measurer_(gpu, waiter_, process.policy, process.tally, [&process] { process.save(); }) {

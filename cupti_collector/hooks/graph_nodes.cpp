@@ -17,7 +17,7 @@ std::vector<CUgraphNode> nodes_of(CUgraph graph) {
 
 void add_nodes(CUgraph graph, const ConditionalBodies& bodies, bool is_conditional, std::vector<GraphNode>& all) {
   for (CUgraphNode handle : nodes_of(graph)) {
-    GraphNode node{.handle = handle, .is_conditional = is_conditional};
+    GraphNode node{.graph = graph, .handle = handle, .is_conditional = is_conditional};
     api.cuGraphNodeGetType(handle, &node.type);
     all.push_back(node);
     if (CUgraph child = nullptr; node.type == CU_GRAPH_NODE_TYPE_GRAPH) {
@@ -65,6 +65,26 @@ Launch launch_of(CUgraphNode kernel_node, LoadedKernels& kernels) {
   api.cuGraphKernelNodeGetAttribute(kernel_node, CU_LAUNCH_ATTRIBUTE_COOPERATIVE, &value);
   launch.is_cooperative = value.cooperative != 0;
   return launch;
+}
+
+bool add_transfer_before(const GraphNode& node, const Transfer& transfer) {
+  std::size_t count = 0;
+  api.dependencies_of(node.handle, nullptr, nullptr, &count);
+  std::vector<CUgraphNode> earlier(count);
+  std::vector<CUgraphEdgeData> edges(count);
+  const CUDA_MEMCPY3D copy{.srcMemoryType = CU_MEMORYTYPE_DEVICE,
+                           .srcDevice = transfer.from,
+                           .dstMemoryType = CU_MEMORYTYPE_DEVICE,
+                           .dstDevice = transfer.to,
+                           .WidthInBytes = transfer.bytes,
+                           .Height = 1,
+                           .Depth = 1};
+  CUcontext context = nullptr;
+  CUgraphNode added = nullptr;
+  return (count == 0 || api.dependencies_of(node.handle, earlier.data(), edges.data(), &count) == CUDA_SUCCESS) &&
+         api.cuCtxGetCurrent(&context) == CUDA_SUCCESS &&
+         api.cuGraphAddMemcpyNode(&added, node.graph, earlier.data(), count, &copy, context) == CUDA_SUCCESS &&
+         api.add_dependencies(node.graph, &added, &node.handle, nullptr, 1) == CUDA_SUCCESS;
 }
 
 bool NodeSubstitution::apply(std::span<const GraphNode> nodes, const Batch& batch, const Substitutes& substitutes,

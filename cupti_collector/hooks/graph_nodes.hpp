@@ -16,6 +16,7 @@ void forget_node(CUgraphNode node, ConditionalBodies& bodies);
 void forget_nodes_of(CUgraph graph, ConditionalBodies& bodies);
 
 struct GraphNode {
+  CUgraph graph = nullptr;
   CUgraphNode handle = nullptr;
   CUgraphNodeType type = CU_GRAPH_NODE_TYPE_CONDITIONAL;
   bool is_conditional = false;  // it lies in the body of such a node
@@ -25,6 +26,9 @@ std::vector<GraphNode> all_nodes_of(CUgraph graph, const ConditionalBodies& bodi
 
 Launch launch_of(const CUDA_KERNEL_NODE_PARAMS& call, LoadedKernels& kernels);
 Launch launch_of(CUgraphNode kernel_node, LoadedKernels& kernels);
+
+// Adds a node that does it just before this one. The context is current.
+bool add_transfer_before(const GraphNode& node, const Transfer& transfer);
 
 // Puts substitutes into the kernel nodes of a graph, and can take them out again.
 class NodeSubstitution {

@@ -14,6 +14,9 @@ class GraphTwin {
   // Null if the graph cannot be cloned, as with conditional nodes or nodes that allocate memory.
   static std::unique_ptr<GraphTwin> of(CUgraph graph);
 
+  // Like the program's graph, and the executable's, but for what is added to it.
+  [[nodiscard]] CUgraph clone() const { return latest_; }
+
   // These follow the program's calls. If one is false, the twin is of no more use.
   bool instantiate_like(CUgraphExec original);
   bool follow_graph(CUgraph newer);

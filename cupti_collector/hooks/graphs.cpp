@@ -15,7 +15,7 @@ bool may_be_changed_by_kernels(CUgraphNode kernel_node) {
 
 Graph::Graph(CUgraph graph, LoadedKernels& kernels, const ConditionalBodies& bodies)
     : graph_(graph), kernels_(kernels), bodies_(bodies) {
-  for (const auto& [node, type, is_conditional] : all_nodes_of(graph, bodies)) {
+  for (const auto& [parent, node, type, is_conditional] : all_nodes_of(graph, bodies)) {
     if (type == CU_GRAPH_NODE_TYPE_KERNEL || type == CU_GRAPH_NODE_TYPE_GRAPH) positions_[node] = launches_.size();
     if (type == CU_GRAPH_NODE_TYPE_KERNEL) {
       launches_.emplace_back(launch_of(node, kernels)).is_conditional = is_conditional;
@@ -64,13 +64,19 @@ void Graph::build_copies_in() {
 
 void Graph::after_instantiation(CUgraphExec executable) {
   built_in_.undo();
-  if (twin_ != nullptr && (executable == nullptr || !twin_->instantiate_like(executable))) destroy_twin();
+  if (twin_ != nullptr &&
+      (executable == nullptr || !add_transfers_of_constants() || !twin_->instantiate_like(executable)))
+    destroy_twin();
 }
 
 CUgraphExec Graph::executable_for(const Substitutes& substitutes, CUstream stream) {
   if (twin_ == nullptr) return nullptr;
   const auto substitute = [&](CUgraph draft) {
-    return NodeSubstitution().apply(all_nodes_of(draft, bodies_), *batch_, in_twin_ = substitutes, kernels_);
+    const auto lacks_transfer = [&](const Launch& launch) {
+      return launch.kernel->copy.constants && !with_transfers_.contains(launch.kernel);
+    };
+    return !batch_->any(lacks_transfer) &&
+           NodeSubstitution().apply(all_nodes_of(draft, bodies_), *batch_, in_twin_ = substitutes, kernels_);
   };
   const bool runs_twin =
       !substitutes.empty() && ((!twin_->is_stale() && in_twin_ == substitutes) || twin_->refresh(substitute));
@@ -86,6 +92,7 @@ void Graph::set_kernel(CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS& call) {
   if (const auto position = positions_.find(node); position != positions_.end()) {
     Launch& launch = launches_[position->second];
     const Launch before = std::exchange(launch, launch_of(call, kernels_));
+    if (launch.kernel != before.kernel) with_transfers_.erase(launch.kernel);
     std::tie(launch.is_conditional, launch.is_cooperative) = std::tie(before.is_conditional, before.is_cooperative);
   }
   set_other_node(node, [&](CUgraphNode in_graph) { return api.cuGraphKernelNodeSetParams(in_graph, &call); });
@@ -106,7 +113,7 @@ void Graph::enable_node(CUgraphNode node, bool enabled) {
 
 void Graph::update(CUgraph graph) {
   take_launches(graph, 0);
-  note_change([&](GraphTwin& twin) { return twin.follow_graph(graph); });
+  note_change([&](GraphTwin& twin) { return twin.follow_graph(graph) && add_transfers_of_constants(); });
 }
 
 void Graph::update_child(CUgraphNode child, CUgraph graph) {
@@ -121,6 +128,18 @@ void Graph::note_other_change() {
 void Graph::destroy_twin() {
   if (twin_ != nullptr) std::exchange(twin_, nullptr)->destroy();
   batch_->takes_substitute = false;
+}
+
+// An earlier node may write the __constant__ variables that a kernel reads, and a copy has its own.
+bool Graph::add_transfers_of_constants() {
+  with_transfers_.clear();
+  return std::ranges::all_of(all_nodes_of(twin_->clone(), bodies_), [&](const GraphNode& node) {
+    const KernelPointer kernel =
+        node.type == CU_GRAPH_NODE_TYPE_KERNEL ? launch_of(node.handle, kernels_).kernel : nullptr;
+    if (kernel == nullptr || !kernel->copy.constants) return true;
+    with_transfers_.insert(kernel);
+    return add_transfer_before(node, *kernel->copy.constants);
+  });
 }
 
 // The graph has the same topology, and the nodes keep their first names.

@@ -42,6 +42,7 @@ class Graph {
   void destroy_twin();
 
  private:
+  bool add_transfers_of_constants();
   void take_launches(CUgraph graph, std::size_t first);
   // `by_twin` is false if the twin cannot follow.
   void note_change(const std::function<bool(GraphTwin&)>& by_twin);
@@ -59,6 +60,7 @@ class Graph {
 
   std::unique_ptr<GraphTwin> twin_;
   Substitutes in_twin_;
+  std::set<KernelPointer> with_transfers_;  // the twin copies their constants before each of their nodes
   NodeSubstitution built_in_;
 };
 

@@ -23,6 +23,13 @@ struct Repeats {
   Seconds longest{};
 };
 
+// A copy from one place on the GPU to another.
+struct Transfer {
+  std::uint64_t to = 0;
+  std::uint64_t from = 0;
+  std::size_t bytes = 0;
+};
+
 // A kernel as it is loaded in one context.
 struct LoadedKernel {
   std::string device;
@@ -37,12 +44,14 @@ struct LoadedKernel {
   std::vector<LoadedKernel> children;
   void* function = nullptr;  // the driver's handle
   bool is_fragile = false;   // CUPTI's patch could change its result
+  bool reads_constants = false;
   std::vector<std::size_t> parameter_sizes;
 
-  // What is needed to read the samples of its copy, once it has one.
+  // Once it has one.
   struct Copy {
     CubinId cubin = 0;
     std::shared_ptr<const std::vector<Origin>> origins;
+    std::optional<Transfer> constants;  // which has to come before each of its launches
   } copy;
 
   std::optional<CubinId> cubin;   // CUPTI shows it only to a launch that is patched

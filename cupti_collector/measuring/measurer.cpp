@@ -40,7 +40,10 @@ void Measurer::after_launch(const BatchPointer& batch, const Plan& plan) {
     for (const LoadedKernel& child : launch.kernel->children)
       tally_.add_unmeasured(child, {{.launches = 1}}, child.chosen ? reasons::from_device : reasons::other_name);
   }
-  if (plan.verdict == nullptr) policy_.sampler.note_measured(*batch);
+  if (plan.verdict == nullptr) {
+    policy_.sampler.note_measured(*batch);
+    Timekeeper::note_counted(*batch);
+  }
   if (plan.source != nullptr) {
     if (const std::optional<Seconds> cost = plan.source->after_launch(*batch)) policy_.sampler.learn({batch, *cost});
   }

@@ -5,6 +5,7 @@
 #include <map>
 #include <ranges>
 
+#include "core/machine_code/cubin_scan.hpp"
 #include "core/machine_code/cursor.hpp"
 #include "core/machine_code/opcodes.hpp"
 #include "core/machine_code/polling.hpp"
@@ -22,16 +23,9 @@ constexpr std::array<std::string_view, 6> own_sections{".text.",         ".nv.in
                                                        ".nv.constant2.", ".nv.shared.", ".nv.local."};
 constexpr std::array<std::string_view, 6> module_sections{".nv.info",       ".nv.compat",    ".nv.callgraph",
                                                           ".nv.rel.action", ".nv.constant4", ".nv.shared.reserved.0"};
-constexpr std::string_view user_constants = ".nv.constant3";
 // The driver has these, and they keep no state in the module.
 constexpr std::array<std::string_view, 6> services{"vprintf", "vfprintf",     "malloc",
                                                    "free",    "__assertfail", "cudaGraphSetConditional"};
-
-bool may_read_user_constants(Word word) {
-  const bool has_no_constant =
-      std::ranges::contains(std::array{1U, 2U, 4U}, word[field::form]) && op_of(word) != Op::ldcu;
-  return word[field::constant_bank] == 3 && !has_no_constant;
-}
 
 bool is_variable(const ElfFile::Symbol& symbol) {
   constexpr unsigned cuda_object = 13;

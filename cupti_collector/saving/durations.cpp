@@ -45,6 +45,12 @@ void Durations::add(int size_class, Seconds time, bool is_of_a_copy) {
   (is_of_a_copy ? stratum.copies : stratum.plain).add(time.count());
 }
 
+Seconds Durations::of_copies() const {
+  Seconds sum{};
+  for (const auto& [size_class, stratum] : strata_) sum += Seconds(stratum.copies.sum);
+  return sum;
+}
+
 Duration Durations::estimate(const LaunchesBySize& launches, std::optional<double> own_share) const {
   Duration estimate;
   if (strata_.empty()) return estimate;

@@ -10,6 +10,7 @@ class Durations {
   using LaunchesBySize = std::map<int, std::uint64_t>;  // by size class
 
   void add(int size_class, Seconds time, bool is_of_a_copy);
+  [[nodiscard]] Seconds of_copies() const;
   // `own_share` is the part of a copy's time that goes to the kernel's own instructions, if samples have shown it.
   [[nodiscard]] Duration estimate(const LaunchesBySize& launches, std::optional<double> own_share) const;
 

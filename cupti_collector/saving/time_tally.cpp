@@ -1,7 +1,6 @@
 #include "cupti_collector/saving/time_tally.hpp"
 
 #include <cmath>
-#include <numeric>
 #include <ranges>
 
 namespace lanescope::collector {
@@ -13,7 +12,8 @@ constexpr std::uint64_t enough_samples = 500;
 
 std::uint64_t samples_in(const Columns& columns) {
   std::uint64_t sum = 0;
-  for (const Column& column : columns.stalls | std::views::values) sum += std::reduce(column.begin(), column.end());
+  for (const SparseColumn& column : columns.stalls | std::views::values)
+    sum = std::ranges::fold_left(column | std::views::values, sum, std::plus());
   return sum;
 }
 
@@ -43,9 +43,8 @@ void TimeTally::add_copy(const LoadedKernel& kernel) {
   copies_.try_emplace(kernel.copy.cubin, Copy{{kernel.cubin, kernel.symbol}, kernel.copy.origins});
 }
 
-void TimeTally::add_samples(const SamplesByCubin& samples, Seconds period, int multiprocessors) {
-  period_ = period;
-  multiprocessors_ = multiprocessors;
+void TimeTally::add_samples(const SamplesByCubin& samples, const Sampling& sampling) {
+  sampling_ = sampling;
   for (const auto& [cubin, functions] : samples) {
     const auto copy = copies_.find(cubin);
     if (copy == copies_.end()) {
@@ -59,14 +58,11 @@ void TimeTally::add_samples(const SamplesByCubin& samples, Seconds period, int m
 void TimeTally::add_samples_of(const Copy& copy, const Columns& samples) {
   CopySamples& sum = samples_of_copies_[copy.original];
   for (const auto& [reason, column] : samples.stalls) {
-    for (const auto [count, origin] : std::views::zip(column, *copy.origins)) {
+    for (const auto& [place, count] : column) {
+      const Origin origin = place < copy.origins->size() ? (*copy.origins)[place] : Origin();
       const bool is_own = origin.role == Origin::Role::own ||
                           (origin.role == Origin::Role::waits_instead && reason.ends_with("scoreboard"));
-      sum.on_probes += is_own ? 0 : count;
-      if (!is_own || count == 0) continue;
-      Column& own = sum.own.stalls[reason];
-      own.resize(std::max<std::size_t>(own.size(), origin.instruction + 1));
-      own[origin.instruction] += count;
+      (is_own ? sum.own.stalls[reason][origin.instruction] : sum.on_probes) += count;
     }
   }
 }
@@ -83,6 +79,9 @@ void TimeTally::fill(KernelSums& kernel, const Durations::LaunchesBySize& launch
   kernel.samples = plain_samples_of(kernel, callers);
   const std::uint64_t plain = samples_in(kernel.samples);
   const auto timed = durations_.find({kernel.device, key});
+  // Warps linger in the probes, so where the kernel keeps the schedulers busy, the samples give it too small a share.
+  if (own_share && timed != durations_.end() && timed->second.of_copies() > Seconds())
+    own_share = std::clamp(time_to_issue(kernel) / timed->second.of_copies(), *own_share, 1.0);
   kernel.duration = timed != durations_.end() ? timed->second.estimate(launches, own_share)
                                               : duration_from_samples(kernel, plain + own, launches);
   // Probes change what a warp waits for. So the samples of copies are used only where the others do not tell it all.
@@ -101,11 +100,31 @@ CountsByFunction TimeTally::plain_samples_of(const KernelSums& kernel,
     const auto found = in_cubin->second.find(function);
     if (found == in_cubin->second.end() || executed == 0) continue;
     const double share = executed / callers.at(function);
-    for (Column& column : (samples[function] = found->second).stalls | std::views::values) {
-      for (std::uint64_t& count : column) count = std::llround(static_cast<double>(count) * share);
+    for (SparseColumn& column : (samples[function] = found->second).stalls | std::views::values) {
+      for (std::uint64_t& count : column | std::views::values) count = std::llround(static_cast<double>(count) * share);
     }
   }
   return samples;
+}
+
+// That of all launches that were counted, if the four schedulers of each multiprocessor are as busy as they can be.
+Seconds TimeTally::time_to_issue(const KernelSums& kernel) const {
+  constexpr double instructions_per_cycle = 4 * 0.85;
+  return sampling_.cycle * warp_instructions_of(kernel)[kernel.symbol] /
+         (instructions_per_cycle * busy_multiprocessors(kernel));
+}
+
+double TimeTally::busy_multiprocessors(const KernelSums& kernel) const {
+  double busy = 0;
+  double launches = 0;
+  for (const ShapeSums& sums : kernel.shapes) {
+    for (const Grid& grid : sums.shape.grids) {
+      busy +=
+          static_cast<double>(grid.launches * std::min<std::uint64_t>(volume(grid.size), sampling_.multiprocessors));
+      launches += static_cast<double>(grid.launches);
+    }
+  }
+  return busy > 0 ? busy / launches : sampling_.multiprocessors;
 }
 
 // For the kernels of a graph, between which no event can be put.
@@ -114,16 +133,9 @@ Duration TimeTally::duration_from_samples(const KernelSums& kernel, std::uint64_
   const std::uint64_t all = std::ranges::fold_left(launches | std::views::values, std::uint64_t{0}, std::plus());
   const auto unsampled = unsampled_launches_.find(kernel.symbol);
   const std::uint64_t sampled = all - (unsampled == unsampled_launches_.end() ? 0 : std::min(all, unsampled->second));
-  double busy = 0;
-  double listed = 0;
-  for (const ShapeSums& sums : kernel.shapes) {
-    for (const Grid& grid : sums.shape.grids) {
-      busy += static_cast<double>(grid.launches * std::min<std::uint64_t>(volume(grid.size), multiprocessors_));
-      listed += static_cast<double>(grid.launches);
-    }
-  }
-  if (samples == 0 || sampled == 0 || busy == 0) return {};
-  const double nanoseconds = static_cast<double>(samples) * period_.count() * 1e9 * listed / busy;
+  if (samples == 0 || sampled == 0) return {};
+  const double nanoseconds = static_cast<double>(samples * sampling_.cycles_per_period) * sampling_.cycle.count() *
+                             1e9 / busy_multiprocessors(kernel);
   return {.launches = sampled,
           .nanoseconds = static_cast<std::uint64_t>(nanoseconds),
           .noise = static_cast<std::uint64_t>(nanoseconds / std::sqrt(samples)),

@@ -13,11 +13,17 @@ using SamplesByCubin = std::map<CubinId, CountsByFunction>;
 // The durations and the samples of one process, until they are joined with the counts.
 class TimeTally {
  public:
+  // Each multiprocessor takes one sample in each period.
+  struct Sampling {
+    Seconds cycle{};
+    std::uint32_t cycles_per_period = 0;
+    int multiprocessors = 1;
+  };
+
   void add_duration(const Launch& launch, Seconds time, bool is_of_a_copy);
   // Before the copy's first samples come.
   void add_copy(const LoadedKernel& kernel);
-  // Each stands for `period` on one of so many multiprocessors.
-  void add_samples(const SamplesByCubin& samples, Seconds period, int multiprocessors);
+  void add_samples(const SamplesByCubin& samples, const Sampling& sampling);
   // It ran while nothing was being sampled.
   void note_unsampled(const Launch& launch) { ++unsampled_launches_[launch.kernel->symbol]; }
   // It ran patched by CUPTI, or was left out by the user, while its samples could not be kept from the others.
@@ -42,6 +48,8 @@ class TimeTally {
   void add_samples_of(const Copy& copy, const Columns& samples);
   [[nodiscard]] CountsByFunction plain_samples_of(const KernelSums& kernel,
                                                   const std::map<std::string, double>& callers) const;
+  [[nodiscard]] Seconds time_to_issue(const KernelSums& kernel) const;
+  [[nodiscard]] double busy_multiprocessors(const KernelSums& kernel) const;
   [[nodiscard]] Duration duration_from_samples(const KernelSums& kernel, std::uint64_t samples,
                                                const Durations::LaunchesBySize& launches) const;
 
@@ -51,8 +59,7 @@ class TimeTally {
   SamplesByCubin plain_samples_;
   std::map<std::string, std::uint64_t> unsampled_launches_;
   std::set<std::string> with_foreign_samples_;
-  Seconds period_{};
-  int multiprocessors_ = 1;
+  Sampling sampling_;
 };
 
 // By function, in its measured launches.

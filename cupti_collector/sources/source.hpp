@@ -12,17 +12,10 @@ class Source;
 
 // A function that is launched in a kernel's place. It takes the same arguments, and one more.
 struct Substitute {
-  struct Transfer {
-    std::uint64_t to = 0;
-    std::uint64_t from = 0;
-    std::size_t bytes = 0;
-  };
-
   void* function = nullptr;
   std::vector<std::uint32_t> parameter_offsets;
   std::uint32_t parameter_bytes = 0;
   std::vector<std::byte> extra_argument;
-  std::optional<Transfer> before;  // on the GPU, in the same stream
 };
 
 // What becomes of one launch.

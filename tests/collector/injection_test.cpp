@@ -51,6 +51,8 @@ TEST_F(Injection, ContextsAndModulesMayComeAndGoOnAnyThread) {
   const Profile profile = record("contexts", "--all-launches");
   EXPECT_THAT(threads_of(profile, "uniform"), ElementsAre(Pair(32, 40 * 64)));
   EXPECT_THAT(profile.run.problems, IsEmpty());
+  set_variable("STAND_IN_IS_HOPPER", "1");
+  EXPECT_THAT(record("two_contexts").run.problems, ElementsAre(HasSubstr("another process or context")));
 }
 
 TEST_F(Injection, AGraphCountsWhenItIsReplayedAndNotWhenItIsCaptured) {
@@ -65,7 +67,7 @@ TEST_F(Injection, AGraphsTwinCountsAndOneReplayRunsUnpatched) {
   const Kernel& kernel = kernel_named(profile, "if_else");
   EXPECT_EQ(kernel.engines, Engines{2});
   EXPECT_THAT(kernel.unmeasured, ElementsAre(Pair(reasons::for_time.words, 1)));
-  EXPECT_THAT(kernel.samples.stalls, ElementsAre(Pair("wait", Contains(1000))));
+  EXPECT_THAT(kernel.samples.stalls, ElementsAre(Pair("wait", ElementsAre(Pair(0, 1000)))));
 }
 
 TEST_F(Injection, ARepeatIsTimedAndSampledUnpatchedWithEitherEngine) {
@@ -75,7 +77,7 @@ TEST_F(Injection, ARepeatIsTimedAndSampledUnpatchedWithEitherEngine) {
     const Kernel& kernel = kernel_named(profile, "uniform");
     EXPECT_EQ(kernel.measured_launches(), 1U) << options;
     EXPECT_EQ(kernel.duration.timed_launches, 1U) << options;
-    EXPECT_THAT(kernel.samples.stalls, ElementsAre(Pair("wait", Contains(1000)))) << options;
+    EXPECT_THAT(kernel.samples.stalls, ElementsAre(Pair("wait", ElementsAre(Pair(0, 1000))))) << options;
   }
   EXPECT_EQ(kernel_named(record("forks", "--no-time"), "uniform").duration, Duration());
 }

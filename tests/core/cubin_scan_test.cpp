@@ -13,7 +13,7 @@ TEST_F(Scanning, FindsKernelsAndSourcesAndSurvivesDamage) {
   EXPECT_EQ(scan.kernels.size(), 14U);
   EXPECT_FALSE(scan.has_shared_functions);
   EXPECT_THAT(scan.sources, Contains("/tmp/zoo/zoo_util.cuh"));
-  for (const auto& [symbol, waiting, children, is_fragile] : scan.kernels)
+  for (const auto& [symbol, waiting, children, is_fragile, reads_constants] : scan.kernels)
     EXPECT_EQ(waiting.polls, symbol == "grid_sync") << symbol;
   EXPECT_THAT(scan_cubin(std::string_view(cubin).substr(0, 5000)).kernels, IsEmpty());
 }
@@ -45,7 +45,7 @@ TEST_F(Scanning, FindsPollingLoopsOnEveryArchitecture) {
     const std::string cubin = read_file("polling.cubin");
     const CubinScan scan = scan_cubin(cubin);
     EXPECT_EQ(scan.kernels.size(), 23U);
-    for (const auto& [symbol, waiting, children, is_fragile] : scan.kernels) {
+    for (const auto& [symbol, waiting, children, is_fragile, reads_constants] : scan.kernels) {
       SCOPED_TRACE(std::string(symbol) + ' ' + options);
       if (options.ends_with("-G") && symbol == "may_wait_through_l1") continue;  // it calls a function for the load
       // Debug code hides an atomic's operand, and -rdc keeps the kind that returns a value even if that is not used.
@@ -71,7 +71,8 @@ TEST_F(Scanning, FindsTheKernelsThatAKernelLaunches) {
     ASSERT_EQ(shell(nvcc() + " -rdc=true -dlink -cubin -o nested.cubin" + options + source).status, 0);
     const std::string cubin = read_file("nested.cubin");
     std::map<std::string_view, std::vector<std::string_view>> found;
-    for (const auto& [symbol, waiting, children, is_fragile] : scan_cubin(cubin).kernels) found[symbol] = children;
+    for (const auto& [symbol, waiting, children, is_fragile, reads_constants] : scan_cubin(cubin).kernels)
+      found[symbol] = children;
     EXPECT_THAT(found["_Z6parentPi"], ElementsAre("_Z5childPi"));
     EXPECT_THAT(found["_Z4nestPii"], ElementsAre("_Z4nestPii"));
     EXPECT_THAT(found["_Z5childPi"], IsEmpty());

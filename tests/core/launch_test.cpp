@@ -66,7 +66,7 @@ TEST(Launches, FindingsCanBeRankedByTime) {
   const std::vector<Finding> by_loss = Survey(profile).findings(threads::topic());
   ASSERT_NE(by_loss.front().kernel, by_loss.back().kernel);
   profile.kernels[by_loss.back().kernel].shapes[0].shape.counters[counter::nanoseconds] *= 1000;
-  EXPECT_EQ((ReportRequest{.survey = Survey(profile), .ranks_by_time = true}.ranked(threads::topic()).front().kernel),
+  EXPECT_EQ((ReportRequest{.survey = Survey(profile), .ranks_by_time = true}.ranked(&threads::topic()).front()->kernel),
             by_loss.back().kernel);
 }
 

@@ -61,9 +61,10 @@ TEST_F(GpuCases, GraphsGiveTheSameResultsAndAreCountedByCopies) {
   expect_all_measured(profile);
   for (const Kernel& kernel : profile.kernels)
     EXPECT_EQ(kernel.engines.by_blocks, kernel.measured_launches()) << kernel.symbol << outcome_.err;
-  EXPECT_THAT(kernel_named(record("all"), "add_scaled").engines.left_to_cupti,
-              ElementsAre(Key(HasSubstr("__constant__"))));
-  EXPECT_EQ(outcome_.out, shell("./program all").out);
+  with_each_engine([&] {
+    EXPECT_GT(kernel_named(record("all"), "add_from").measured_launches(), 8U);
+    EXPECT_EQ(outcome_.out, shell("./program all").out);
+  });
 }
 
 TEST_F(GpuCases, ChildKernelsAreListedAndThoseOfTheSameKernelAreCounted) {

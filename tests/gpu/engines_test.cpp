@@ -129,6 +129,14 @@ TEST_F(GpuEngines, AgreeOnRandomKernels) {
   EXPECT_LT(tally_.rewritten, tally_.kernels) << "none is at the register limit";
 }
 
+TEST_F(GpuEngines, CopiesAreCleanUnderComputeSanitizer) {
+  if (shell("command -v compute-sanitizer").status != 0) GTEST_SKIP() << "This test needs compute-sanitizer.";
+  replace_file("random.cu", random_program(0, 50));
+  ASSERT_EQ(shell(nvcc() + " -w -O3 -arch=native -cubin random.cu -o random.cubin").status, 0);
+  const Outcome outcome = shell("compute-sanitizer copy-runner random.cubin");
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("50 copies have counted"), HasSubstr("ERROR SUMMARY: 0 errors")));
+}
+
 TEST_F(GpuEngines, AgreeOnTheTestKernels) {
   for (const auto& [source, arguments] : {std::pair(zoo_source, " once | cut -d, -f1"),
                                           {"tests/data/flow.cu", ""},

@@ -1,7 +1,7 @@
 // Durations and samples against CUDA events and Nsight Compute. These tests need the GPU to themselves.
-#include <numeric>
 #include <ranges>
 
+#include "core/analysis/lines.hpp"
 #include "core/import/importer.hpp"
 #include "tests/gpu/gpu_test.hpp"
 
@@ -32,6 +32,44 @@ TEST_F(GpuTime, DurationsAreThoseOfCudaEvents) {
     }
   }
   EXPECT_GE(compared, 48);
+}
+
+TEST_F(GpuTime, TheSharesOfLinesAreThoseOfNsightCompute) {
+  if (shell("command -v ncu").status != 0) GTEST_SKIP() << "This test needs ncu.";
+  compile("tests/data/fixes/held_out.cu");
+  const Profile ours = record("");
+  ASSERT_EQ(
+      shell(
+          "ncu --clock-control none --cache-control none --metrics group:smsp__pcsamp_warp_stall_reasons,"
+          "inst_executed,thread_inst_executed,sm__throughput.avg.pct_of_peak_sustained_elapsed,gpu__time_duration.sum "
+          "--kernel-id '::regex:(neighbours|blend|conflict__product|chains)_before:3' -o peer ./program")
+          .status,
+      0);
+  const Profile peer = import_profile({"peer.ncu-rep"});
+  ASSERT_EQ(peer.kernels.size(), 4U);
+  for (const Kernel& kernel : peer.kernels) {
+    std::map<std::uint32_t, double> difference;
+    for (const auto& [profile, sign] : {std::pair(&ours, 1), {&peer, -1}}) {
+      const KernelCounts counts(kernel_named(*profile, kernel.symbol));
+      for (const Line& line : lines_of(counts, *profile, Inlining::written))
+        difference[line.place.value_or(Place()).line] +=
+            sign * Counts::ratio(line.counts.samples(), counts.total().samples());
+    }
+    const double worst = std::ranges::max(difference | std::views::values |
+                                          std::views::transform([](double each) { return std::abs(each); }));
+    std::printf("%s: %.1f points\n", kernel.symbol.c_str(), 100 * worst);
+    EXPECT_LE(worst, 0.03) << kernel.symbol;
+    EXPECT_THAT(kernel.duration.busy_nanoseconds, Contains(testing::Key(unit::multiprocessors)));
+    EXPECT_NEAR(microseconds_of(kernel_named(ours, kernel.symbol)), microseconds_of(kernel),
+                0.1 * microseconds_of(kernel));
+  }
+}
+
+TEST_F(GpuTime, SeveralRecordingsCanShareAGpu) {
+  compile(zoo_source);
+  const Outcome outcome = shell("seq 6 | xargs -P 6 -I N lanescope record -o N.lanescope -- ./program heavy 100");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("another process or context"), Not(HasSubstr("partial"))));
 }
 
 TEST_F(GpuTime, AKernelThatIsLaunchedOnceGetsAnEstimate) {

@@ -24,8 +24,12 @@ CUptiResult cuptiRegisterComputeCrcCallback(CUpti_ComputeCrcCallbackFunc name) {
   return name_cubin = name, CUPTI_SUCCESS;
 }
 
+CUptiResult cuptiProfilerGetCounterAvailability(CUpti_Profiler_GetCounterAvailability_Params* /*unused*/) {
+  return std::getenv("STAND_IN_REFUSES") != nullptr ? CUPTI_ERROR_INSUFFICIENT_PRIVILEGES : CUPTI_SUCCESS;
+}
+
 CUptiResult cuptiPCSamplingEnable(CUpti_PCSamplingEnableParams* request) {
-  if (std::getenv("STAND_IN_REFUSES") != nullptr) return CUPTI_ERROR_INSUFFICIENT_PRIVILEGES;
+  require(std::getenv("STAND_IN_REFUSES") == nullptr, "sampling was started without the counters");
   return set_sampling(request->ctx, false);
 }
 CUptiResult cuptiPCSamplingDisable(CUpti_PCSamplingDisableParams* request) { return set_sampling(request->ctx, false); }

@@ -28,15 +28,19 @@ CUresult cuGraphExecUpdate(CUgraphExec executable, CUgraph graph, CUgraphExecUpd
 
 #define REFUSED(call, ...) \
   CUresult call(__VA_ARGS__) { return CUDA_ERROR_INVALID_VALUE; }
-REFUSED(cuGraphChildGraphNodeGetGraph, CUgraphNode, CUgraph*)
-REFUSED(cuGraphEventRecordNodeSetEvent, CUgraphNode, CUevent)
-REFUSED(cuGraphEventWaitNodeSetEvent, CUgraphNode, CUevent)
-REFUSED(cuGraphHostNodeSetParams, CUgraphNode, const CUDA_HOST_NODE_PARAMS*)
-REFUSED(cuGraphKernelNodeGetAttribute, CUgraphNode, CUkernelNodeAttrID, CUkernelNodeAttrValue*)
-REFUSED(cuGraphMemcpyNodeSetParams, CUgraphNode, const CUDA_MEMCPY3D*)
-REFUSED(cuGraphMemsetNodeSetParams, CUgraphNode, const CUDA_MEMSET_NODE_PARAMS*)
-REFUSED(cuGraphNodeFindInClone, CUgraphNode*, CUgraphNode, CUgraph)
-REFUSED(cuGraphNodeSetEnabled, CUgraphExec, CUgraphNode, unsigned)
-REFUSED(cuGraphNodeSetParams, CUgraphNode, CUgraphNodeParams*)
+REFUSED(cuGraphAddMemcpyNode, CUgraphNode*, CUgraph, const CUgraphNode*, std::size_t, const CUDA_MEMCPY3D*, CUcontext)
+extern "C" REFUSED(cuGraphAddDependencies_v2, CUgraph, const CUgraphNode*, const CUgraphNode*, const CUgraphEdgeData*,
+                   std::size_t) extern "C" REFUSED(cuGraphNodeGetDependencies_v2, CUgraphNode, CUgraphNode*,
+                                                   CUgraphEdgeData*, std::size_t*)
+    REFUSED(cuGraphChildGraphNodeGetGraph, CUgraphNode, CUgraph*)
+        REFUSED(cuGraphEventRecordNodeSetEvent, CUgraphNode, CUevent)
+            REFUSED(cuGraphEventWaitNodeSetEvent, CUgraphNode, CUevent)
+                REFUSED(cuGraphHostNodeSetParams, CUgraphNode, const CUDA_HOST_NODE_PARAMS*)
+                    REFUSED(cuGraphKernelNodeGetAttribute, CUgraphNode, CUkernelNodeAttrID, CUkernelNodeAttrValue*)
+                        REFUSED(cuGraphMemcpyNodeSetParams, CUgraphNode, const CUDA_MEMCPY3D*)
+                            REFUSED(cuGraphMemsetNodeSetParams, CUgraphNode, const CUDA_MEMSET_NODE_PARAMS*)
+                                REFUSED(cuGraphNodeFindInClone, CUgraphNode*, CUgraphNode, CUgraph)
+                                    REFUSED(cuGraphNodeSetEnabled, CUgraphExec, CUgraphNode, unsigned)
+                                        REFUSED(cuGraphNodeSetParams, CUgraphNode, CUgraphNodeParams*)
 #undef REFUSED
-// NOLINTEND(readability-inconsistent-declaration-parameter-name,readability-identifier-naming)
+    // NOLINTEND(readability-inconsistent-declaration-parameter-name,readability-identifier-naming)

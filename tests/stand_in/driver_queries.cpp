@@ -1,4 +1,6 @@
 // The driver calls that only ask or mark. CUPTI's subscriber hears nothing of them.
+#include <unistd.h>
+
 #include <atomic>
 
 #include "tests/stand_in/machine.hpp"
@@ -25,7 +27,12 @@ CUresult cuDriverGetVersion(int* version) { return *version = 13000, CUDA_SUCCES
 CUresult cuMemGetInfo(std::size_t* /*free*/, std::size_t* /*total*/) { return CUDA_ERROR_NOT_SUPPORTED; }
 CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode* /*mode*/) { return CUDA_SUCCESS; }
 
-CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice /*device*/) { return *uuid = {{1}}, CUDA_SUCCESS; }
+CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice /*device*/) {
+  // Tests that run side by side must not keep each other from sampling.
+  *uuid = {};
+  std::snprintf(uuid->bytes, sizeof uuid->bytes, "%d", getppid());
+  return CUDA_SUCCESS;
+}
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice /*device*/) {
   const bool is_hopper =
       which == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR && std::getenv("STAND_IN_IS_HOPPER") != nullptr;
@@ -36,6 +43,7 @@ CUresult cuDeviceGetName(char* name, int size, CUdevice /*device*/) {
 }
 
 CUresult cuCtxGetDevice(CUdevice* device) { return *device = 0, CUDA_SUCCESS; }
+CUresult cuCtxGetCurrent(CUcontext* context) { return *context = current, CUDA_SUCCESS; }
 CUresult cuCtxSetCurrent(CUcontext context) { return current = context, CUDA_SUCCESS; }
 CUresult cuCtxPushCurrent(CUcontext context) {
   return pushed.at(depth++) = std::exchange(current, context), CUDA_SUCCESS;

@@ -72,6 +72,13 @@ void contexts() {
   });
 }
 
+void two_contexts() {
+  const Session first;
+  launch(first.uniform, 32);
+  const Session second;
+  launch(second.uniform, 32);
+}
+
 void graph() {
   const Session session;
   CUstream stream = nullptr;
@@ -186,16 +193,12 @@ void ranges() {
 int main(int /*argc*/, char** argv) {
   cubin = argv[1];
   if (argv[2] != std::string("killed")) cuInit(0);
-  const std::map<std::string, void (*)()> scenarios{{"threads", threads},
-                                                    {"large_blocks", large_blocks},
-                                                    {"contexts", contexts},
-                                                    {"graph", graph},
-                                                    {"refused", refused},
-                                                    {"ranges", ranges},
-                                                    {"forks", forks},
-                                                    {"late", late},
-                                                    {"killed", killed},
-                                                    {"stopped", stopped},
-                                                    {"stream_of_another_context", stream_of_another_context}};
+  const std::map<std::string, void (*)()> scenarios{
+      {"threads", threads},   {"large_blocks", large_blocks},
+      {"contexts", contexts}, {"two_contexts", two_contexts},
+      {"graph", graph},       {"refused", refused},
+      {"ranges", ranges},     {"forks", forks},
+      {"late", late},         {"killed", killed},
+      {"stopped", stopped},   {"stream_of_another_context", stream_of_another_context}};
   scenarios.at(argv[2])();
 }

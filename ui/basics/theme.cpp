@@ -37,6 +37,8 @@ Theme Theme::light() {
           .inactive = 0xe8504a,
           .excess = 0xe07b00,
           .local = 0x6f42c1,
+          .arithmetic = 0x0b6e6e,
+          .fetching = 0xa8a23c,
           .better = 0x1a7f37,
           .worse = 0xc62828,
           .warning = 0xfff3cd,
@@ -64,6 +66,8 @@ Theme Theme::night() {
           .inactive = 0xec554e,
           .excess = 0xffb454,
           .local = 0xa47be8,
+          .arithmetic = 0x249c92,
+          .fetching = 0xd8d2a0,
           .better = 0x6fdd8b,
           .worse = 0xff8f87,
           .warning = 0x4a3f1a,
@@ -82,6 +86,10 @@ const QColor& Theme::operator[](Tint tint) const {
       return excess;
     case Tint::local:
       return local;
+    case Tint::arithmetic:
+      return arithmetic;
+    case Tint::fetching:
+      return fetching;
     case Tint::neutral:
       break;
   }

@@ -30,6 +30,8 @@ struct Theme {
   QColor inactive;
   QColor excess;
   QColor local;
+  QColor arithmetic;
+  QColor fetching;
   QColor better;
   QColor worse;
   QColor warning;

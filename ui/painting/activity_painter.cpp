@@ -33,8 +33,8 @@ struct ActivityLayout {
                               qt(text));
       words_bottom = paragraphs.back().first.bottom() + 3;
     }
-    for (const auto& [label, all] :
-         {std::pair("Caused by", &activity.explanation.causes), {"Idles", &activity.explanation.affected}}) {
+    for (const auto& [label, all] : {std::pair("Caused by", &activity.explanation.causes),
+                                     {activity.explanation.affected_label, &activity.explanation.affected}}) {
       if (all->empty()) continue;
       place_links(label, *all, {headline.left(), words_bottom, headline.width(), line}, widest_label);
       words_bottom += line;
@@ -47,7 +47,9 @@ struct ActivityLayout {
          {std::pair("Written at", &activity.written_at), {"Inlined at", &activity.inlined_at}}) {
       if (!all->empty() && rest.width() > 6 * line) rest.setLeft(place_links(label, *all, rest, label));
     }
-    const int numbers_bottom = numbers.top() + static_cast<int>(main_topic().bar->parts.size()) * line;
+    const std::size_t parts =
+        std::max(main_topic().bar->parts.size(), has_bar(activity) ? activity.topic->bar->parts.size() : 0);
+    const int numbers_bottom = numbers.top() + static_cast<int>(parts) * line;
     charts = {warp.left(), numbers_bottom + 6, warp.width(), distribution_height()};
     bottom = std::max(activity.explanation.charts ? charts.bottom() : numbers_bottom, words_bottom) + panel_margin - 2;
   }

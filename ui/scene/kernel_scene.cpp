@@ -2,7 +2,6 @@
 
 #include <format>
 
-#include "core/analysis/hardware_counters.hpp"
 #include "core/analysis/kernel_filter.hpp"
 #include "core/analysis/notices.hpp"
 #include "core/model/symbol_names.hpp"
@@ -50,8 +49,8 @@ QString KernelScene::title() const { return qt(short_name(kernel().symbol)); }
 QString KernelScene::subtitle() const {
   QStringList parts{qt(describe_device(device())), qt(describe_launches(kernel())), qt(describe_blocks(kernel()))};
   if (counts_.total().ran() && topic().bar) parts += qt(topic().summary(counts_));
-  if (const std::optional<double> time = per_launch(kernel(), counter::nanoseconds))
-    parts.insert(3, qt(describe_time(*time * 1e-9)));
+  if (const std::optional<KernelTime> time = KernelTime::of(kernel()))
+    parts.insert(3, qt(time->describe(time->each)) + (kernel().launches() > 1 ? " each" : ""));
   QStringList lines{parts.join("  ·  "), qt(printable(describe_spread(counts_)))};
   // Only the exception is worth a line: it explains why the panel has no charts.
   if (!kernel().engines.left_to_cupti.empty()) lines += qt(printable(capitalised(describe_engines(kernel()))));

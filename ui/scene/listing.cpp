@@ -67,7 +67,7 @@ void Listing::add_callout(RowRange rows, int number) {
 
 void Listing::set_look(const Look& look) {
   columns.clear();
-  for (const NumberColumn* column : columns_for(topic, look.columns)) {
+  for (const NumberColumn* column : columns_for(topic, look.columns, total)) {
     // No row's count is longer than the kernel's.
     const std::size_t letters = std::max(column->least_letters, column->text(total).size());
     columns.push_back({qt(column->title), qt(column->meaning), static_cast<int>(letters),

@@ -1,8 +1,8 @@
 #include "ui/widgets/list_entries.hpp"
 
 #include "core/analysis/descriptions.hpp"
-#include "core/analysis/hardware_counters.hpp"
 #include "core/findings/finding_words.hpp"
+#include "core/findings/gain_words.hpp"
 #include "core/model/symbol_names.hpp"
 #include "core/support/text.hpp"
 #include "ui/basics/strings.hpp"
@@ -18,6 +18,20 @@ int order_of(const CauseKind* kind) {
   return static_cast<int>(std::ranges::find(kinds, kind) - kinds.begin());
 }
 
+// What it is ranked by: its figure, and the share that its bar shows.
+std::pair<QString, std::optional<double>> weight_of(const Finding& finding, const Survey& survey) {
+  const char* about = finding.is_estimate() ? "≈" : "";
+  if (finding.gain) {
+    const double saved = *finding.seconds_saved();
+    const QString gain = qt(describe_briefly(*finding.gain));
+    return {finding.gain->is_none() ? gain : qt(describe_time(saved)) + ", " + gain, saved / survey.seconds()};
+  }
+  if (finding.topic->names_hot_lines)
+    return {qt(qualified(about, finding.share_of_all)) + " of time", finding.share_of_all};
+  if (finding.is_rated_down) return {qt(describe(finding.importance)), std::nullopt};
+  return {qt(qualified(about, finding.share_of_all)) + ", " + qt(describe(finding.importance)), finding.share_of_all};
+}
+
 BarEntry entry_for(const Finding& finding, const Survey& survey, int rank) {
   const Profile& profile = survey.profile();
   const Kernel& kernel = profile.kernels[finding.kernel];
@@ -28,29 +42,25 @@ BarEntry entry_for(const Finding& finding, const Survey& survey, int rank) {
     const FindingWords words = words_for(finding, survey);
     return QStringList{qt(describe_chain(profile, kernel, finding.cause.instruction)) + " in " + name, qt(words.what),
                        qt(words.how_much), qt(words.remedy),
-                       "The bar shows this finding's loss as a share of the whole program."}
+                       finding.gain ? "The bar shows the share of the measured time that a fix would save."
+                                    : "The bar shows this finding's loss as a share of the whole program."}
         .join('\n');
   };
   const char* about = finding.is_estimate() ? "≈" : "";
-  const auto paint = [&](QPainter& painter, const QRect& area, const Theme& theme) {
-    if (!finding.is_rated_down)
-      paint_share(painter, area, finding.share_of_all, theme[finding.cause.kind->tint], theme);
+  const auto [figure, share] = weight_of(finding, survey);
+  const auto paint = [&finding, share](QPainter& painter, const QRect& area, const Theme& theme) {
+    if (share) paint_share(painter, area, *share, theme[finding.cause.kind->tint], theme);
   };
   return {title,
           is_on_a_line ? qt(describe_place(profile, kernel, finding.cause.instruction)) + " in " + name : name,
-          {(finding.is_rated_down ? QString() : qt(qualified(about, finding.share_of_all)) + ", ") +
-               qt(describe(finding.importance)),
+          {figure,
            qt(qualified(about, finding.share_of_kernel)) + " of kernel",
            {},
            {},
-           finding.kernel_seconds ? qt(describe_time(finding.weight_in_time())) : QString()},
+           finding.kernel_seconds ? qt(describe_time(finding.seconds_concerned())) : QString()},
           tooltip,
           paint,
-          {rank, -finding.share_of_kernel, order_of(finding.cause.kind), name, -finding.weight_in_time()}};
-}
-
-QStringList with_time(QStringList orders, const Survey& survey) {
-  return survey.seconds() > 0 ? orders << "by time" : orders;
+          {rank, -finding.share_of_kernel, order_of(finding.cause.kind), name, -finding.seconds_concerned()}};
 }
 
 }  // namespace
@@ -79,13 +89,15 @@ std::vector<ListedFinding> list_findings(const Survey& survey, BarList& list) {
       }
     }
   }
-  list.set_entries(std::move(entries),
-                   with_time({"by importance", "by share of kernel", "by kind", "by kernel"}, survey),
-                   survey.findings().empty() ? qt(describe_no_findings(survey)) : "");
+  QStringList orders{survey.has_forecasts() ? "by time saved" : "by importance", "by share of kernel", "by kind",
+                     "by kernel"};
+  if (survey.seconds() > 0 && !survey.has_forecasts()) orders += "by time";
+  list.set_entries(std::move(entries), orders, survey.findings().empty() ? qt(describe_no_findings(survey)) : "");
   return listed;
 }
 
 void list_kernels(const Survey& survey, BarList& list) {
+  const bool has_times = survey.seconds() > 0;
   std::uint64_t all_lost = 0;
   for (const std::size_t index : survey.kernels()) all_lost += survey.total_of(index).weighted_lost();
   std::vector<BarEntry> entries;
@@ -93,28 +105,32 @@ void list_kernels(const Survey& survey, BarList& list) {
     const Kernel& kernel = survey.profile().kernels[index];
     const Counts& total = survey.total_of(index);
     BarEntry& entry = entries.emplace_back(BarEntry{qt(short_name(kernel.symbol)), qt(describe_launches(kernel))});
-    const std::optional<double> seconds = seconds_in(kernel);
-    if (seconds) entry.detail += ", " + qt(describe_time(*seconds));
+    const std::optional<KernelTime> time = KernelTime::of(kernel);
     entry.tooltip = [&] { return qt(demangled(kernel.symbol)); };
-    entry.sort_keys = {static_cast<int>(entries.size()),
-                       total.ran() ? total.warp_execution_efficiency() : 2.0,
-                       -static_cast<double>(total.weighted_slots()),
-                       -static_cast<double>(kernel.launches()),
-                       entry.title,
-                       -seconds.value_or(0)};
+    entry.sort_keys = {
+        kernel.is_missing() ? -std::numeric_limits<double>::max() : -static_cast<double>(total.weighted_lost()),
+        total.ran() ? total.warp_execution_efficiency() : 2.0, -static_cast<double>(total.weighted_slots()),
+        -static_cast<double>(kernel.launches()), entry.title};
+    if (total.ran()) {
+      entry.figures = {qt(percent(Counts::ratio(total.weighted_lost(), all_lost))),
+                       qt(percent(total.warp_execution_efficiency())), qt(grouped(total.weighted_slots() / warp_size)),
+                       qt(grouped(kernel.launches()))};
+    }
+    if (has_times) {
+      entry.sort_keys.prepend(0);
+      const QString mark = time && time->is_upper_bound ? "≤" : time && time->is_estimate ? "≈" : "";
+      entry.figures.prepend(
+          time ? mark + qt(describe_time(time->total) + ", " + percent(time->total / survey.seconds())) : "no time");
+    }
+    entry.sort_keys.front() = static_cast<int>(entries.size());  // as the survey has them
     if (!total.ran()) continue;
-    entry.figures = {qt(percent(Counts::ratio(total.weighted_lost(), all_lost))),
-                     qt(percent(total.warp_execution_efficiency())),
-                     qt(grouped(total.weighted_slots() / warp_size)),
-                     qt(grouped(kernel.launches())),
-                     {},
-                     seconds ? qt(describe_time(*seconds)) : QString()};
     entry.paint_bar = [&](QPainter& painter, const QRect& area, const Theme& theme) {
       paint_bar(painter, area, total, main_topic(), theme);
     };
   }
-  list.set_entries(std::move(entries),
-                   with_time({"by lost slots", "by efficiency", "by instructions", "by launches", "by name"}, survey));
+  QStringList orders{"by lost slots", "by efficiency", "by instructions", "by launches", "by name"};
+  if (has_times) orders.prepend("by time");
+  list.set_entries(std::move(entries), orders);
 }
 
 }  // namespace lanescope::ui

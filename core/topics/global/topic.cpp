@@ -1,6 +1,7 @@
 #include "core/topics/global/topic.hpp"
 
 #include <format>
+#include <set>
 
 #include "core/diagnosis/memory_topic.hpp"
 #include "core/support/text.hpp"
@@ -69,6 +70,29 @@ class GlobalMemory final : public MemoryTopic {
   GlobalMemory()
       : MemoryTopic(description(), {"No access to global or local memory here", "Coalesced: no sector is wasted"}) {}
 
+  [[nodiscard]] std::optional<Fix> fix_for(std::span<const Cause* const> causes,
+                                           const DiagnosedKernel& subject) const override {
+    constexpr std::uint64_t sectors_per_tag = 4;
+    const Code& code = subject.kernel().code;
+    std::set<std::pair<std::int32_t, const CauseKind*>> mended;
+    for (const Cause* cause : causes) mended.emplace(code.location[cause->instruction], cause->kind);
+    Fix fix;
+    for (std::uint32_t i = 0; i < code.size(); ++i) {
+      const bool is_local = mended.contains({code.location[i], &kind::local_memory});
+      const bool is_scattered = mended.contains({code.location[i], &kind::scattered_access});
+      const Counts own = is_local || is_scattered ? subject.counts.of(i) : Counts();
+      if (is_local && local_sectors(own) > 0) {
+        fix.local_sectors_saved += static_cast<double>(local_sectors(own));
+        fix.warp_instructions_saved[i] = static_cast<double>(own.warp_instructions());
+      } else if (is_scattered && excess_sectors(own) > 0) {
+        const std::uint64_t tags = own.sum(Metric::global_tags);
+        const std::uint64_t least = std::max(own.warp_instructions(), needed_sectors(own) / sectors_per_tag);
+        fix.sectors_saved += static_cast<double>(excess_sectors(own));
+        fix.tags_saved += static_cast<double>(tags - std::min(tags, least));
+      }
+    }
+    return fix;
+  }
   [[nodiscard]] std::optional<std::string> hint(const Counts& own, const Counts& kernel) const override {
     if (!is_notable(excess_sectors(own), kernel)) return std::nullopt;
     return std::format("Scattered accesses here use {} of the bytes that they fetch: see Global.",

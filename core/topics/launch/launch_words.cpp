@@ -98,7 +98,7 @@ std::vector<BudgetRow> budget_rows(const KernelCounts& counts) {
 std::vector<std::string> budget_remarks(const KernelCounts& counts) {
   const std::optional<double> nanoseconds = per_launch(counts.kernel(), counter::nanoseconds);
   if (!nanoseconds)
-    return {memory_remark(counts), "Issued instructions and time were not measured: they need record --counters."};
+    return {memory_remark(counts), "Issued instructions were not measured: they need record --counters."};
   std::vector<std::string> remarks{
       std::format("A launch takes {} when it is not being measured.", describe_time(*nanoseconds * 1e-9)),
       memory_remark(counts), conflicts_remark(counts.kernel())};

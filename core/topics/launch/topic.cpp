@@ -9,6 +9,16 @@
 namespace lanescope::launch {
 namespace {
 
+// As a factor, if what limits them were cut until something else does. Registers can seldom be cut by more than half.
+double room_for_more_warps(const Residency& residency) {
+  double most = Counts::ratio(residency.max_warps, std::max(1, residency.warps()));
+  for (const auto& [resource, blocks] : residency.shape->occupancy->limits) {
+    if (blocks > residency.blocks) most = std::min(most, Counts::ratio(blocks, residency.blocks));
+    if (blocks == residency.blocks && resource.contains("registers")) most = std::min(most, 2.0);
+  }
+  return std::max(1.0, most);
+}
+
 class Launches final : public Topic {
  public:
   Launches()
@@ -21,11 +31,17 @@ class Launches final : public Topic {
                .findings_title = "Launches",
                .findings_whole = "all launch losses",
                .json_list = "launch_findings",
-               // Whether unused capacity costs time depends on what the kernel waits for, which is not measured.
+               // Whether unused capacity costs time depends on what the kernel waits for.
                .highest_importance = Importance::moderate}) {}
 
   [[nodiscard]] Diagnosis diagnose(const KernelCounts& counts, const Device& device) const override {
     return {launch_causes(counts, device)};
+  }
+  [[nodiscard]] std::optional<Fix> fix_for(std::span<const Cause* const> causes,
+                                           const DiagnosedKernel& subject) const override {
+    if (causes.front()->is(kind::replay)) return std::nullopt;
+    if (causes.front()->is(kind::small_grid)) return Fix{.uses_all_multiprocessors = true};
+    return Fix{.times_the_warps = room_for_more_warps(main_residency(subject.counts, subject.device()).value())};
   }
   [[nodiscard]] std::string what_happens(const Cause& cause, const DiagnosedKernel& subject) const override {
     if (!cause.is(kind::low_occupancy)) return std::string(cause.kind->happens);

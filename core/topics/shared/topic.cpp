@@ -62,6 +62,12 @@ class SharedMemory final : public MemoryTopic {
  public:
   SharedMemory() : MemoryTopic(description(), {"No access to shared memory here", "No bank conflict"}) {}
 
+  [[nodiscard]] std::optional<Fix> fix_for(std::span<const Cause* const> causes,
+                                           const DiagnosedKernel& /*subject*/) const override {
+    Fix fix;
+    for (const Cause* cause : causes) fix.wavefronts_saved += static_cast<double>(cause->lost);
+    return fix;
+  }
   [[nodiscard]] std::string title_of(const Cause& cause) const override { return verdict_on(cause); }
   [[nodiscard]] std::optional<std::string> hint(const Counts& own, const Counts& kernel) const override {
     if (!is_notable(excess_wavefronts(own), kernel)) return std::nullopt;

@@ -127,7 +127,7 @@ class Explainer {
     out_.cost = std::format("The {} here cost{} {}{} of the kernel's thread slots{}.", remedied_->title(),
                             remedied_->title().ends_with("warps") ? "" : "s", exact ? "" : "about ",
                             percent(counts_.total().share_of_slots(slots)),
-                            slots < warp_size || remedied_->is_by_design()
+                            slots < warp_size || remedied_->is_by_design() || counts_.kernel().duration.launches > 0
                                 ? ""
                                 : "; a fix saves at most " + counted(slots / warp_size, "warp instruction"));
     link_idled_lines();

@@ -1,6 +1,8 @@
 #include "core/topics/threads/topic.hpp"
 
 #include <format>
+#include <ranges>
+#include <set>
 
 #include "core/analysis/descriptions.hpp"
 #include "core/json/writer.hpp"
@@ -101,6 +103,30 @@ class IdleThreadsTopic final : public Topic {
     return trace_idle_threads(counts);
   }
 
+  // The threads that a cause idles are packed into full warps.
+  [[nodiscard]] std::optional<Fix> fix_for(std::span<const Cause* const> causes,
+                                           const DiagnosedKernel& subject) const override {
+    const Cause& main = *causes.front();
+    const bool shares_work_out = main.pattern == Pattern::long_tail;
+    Fix fix{.keeps_the_longest_warp = (main.is(kind::loop) && !shares_work_out) || main.is(kind::early_exit),
+            .reorders_work = main.kind->is_in_the_code && !shares_work_out && !main.is_never_true &&
+                             main.pattern != Pattern::fixed_lanes};
+    const std::set<const Cause*> mended(causes.begin(), causes.end());
+    for (std::uint32_t i = 0; i < subject.kernel().code.size(); ++i) {
+      for (const Charge& charge : subject.diagnosis.charges_on(i)) {
+        if (mended.contains(&subject.diagnosis.causes[charge.cause]))
+          fix.warp_instructions_saved[i] += Counts::ratio(charge.lost, warp_size);
+      }
+    }
+    // A warp that shares one item also reads it together, so each access that is saved takes its tags along.
+    if (!shares_work_out) return fix;
+    for (const auto& [i, saved] : fix.warp_instructions_saved) {
+      const Counts own = subject.counts.of(i);
+      fix.tags_saved += saved * Counts::ratio(own.sum(Metric::global_tags), own.warp_instructions());
+    }
+    return fix;
+  }
+
   [[nodiscard]] std::string what_happens(const Cause& cause, const DiagnosedKernel& subject) const override {
     if (cause.form != nullptr) return cause.happens();
     if (cause.is(kind::partial_warp) && !subject.kernel().shapes.front().shape.grids.empty())
@@ -112,7 +138,7 @@ class IdleThreadsTopic final : public Topic {
   }
   [[nodiscard]] std::string cost_of(const Finding& finding) const override {
     std::string cost = describe_loss("idles", finding);
-    if (most_warp_instructions_saved(finding) == 0) return cost;
+    if (most_warp_instructions_saved(finding) == 0 || finding.gain) return cost;
     return std::format("{}. A fix saves at most {}{}", cost,
                        counted(most_warp_instructions_saved(finding), "warp instruction"),
                        finding.is_sampled ? " in the measured launches" : "");

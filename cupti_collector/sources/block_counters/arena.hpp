@@ -20,7 +20,7 @@ class Arena {
     std::string log;
   };
 
-  explicit Arena(CopiesApi& driver) : api_(driver) {}
+  explicit Arena(ArenaMemory& driver) : api_(driver) {}
 
   // False if the GPU has no memory left.
   bool open();
@@ -38,7 +38,7 @@ class Arena {
  private:
   static constexpr std::uint64_t least_shares = 8;
 
-  CopiesApi& api_;
+  ArenaMemory& api_;
   // A piece gets a share of what is left. If the kernels of a program's loop did not all fit, the GPU would have to be
   // drained in every round.
   std::uint64_t shares_ = least_shares;

@@ -39,7 +39,7 @@ Plan BlockSource::before_launch(Batch& batch, Verdict verdict, StreamId stream) 
   if (verdict != nullptr) return {verdict};
   // Two streams could put their versions of the constants into the copy in the wrong order.
   Copy* single = batch.is_graph ? nullptr : &copies_.find(batch.launches.front().kernel)->second;
-  const bool is_in_use = single != nullptr && single->loaded->constants && single->last_stream &&
+  const bool is_in_use = single != nullptr && batch.launches.front().kernel->copy.constants && single->last_stream &&
                          single->last_stream != stream && !gpu_.wait_for_stream(*single->last_stream, Seconds::zero());
   Plan plan{.source = this, .substitutes = is_in_use ? Substitutes() : substitutes_for(batch)};
   // The arena shares itself out by what it was asked for before, so a large graph may fit only at the second try.
@@ -116,8 +116,8 @@ Verdict BlockSource::prepare_copies(const Batch& batch, std::optional<StreamId> 
     try {
       const Copy& copy = copies_.find(launch.kernel)->second;
       if (!copy.loaded) throw Refusal(copy.refusal);
-      if (batch.is_graph && copy.loaded->constants)
-        throw Refusal("it reads __constant__ variables, which another node of its graph could write");
+      if (batch.takes_built_in_copies && launch.kernel->copy.constants)
+        throw Refusal("it reads __constant__ variables in a graph with conditional nodes");
       api_.fit(*copy.loaded, launch);
     } catch (const Refusal& refusal) {
       refuse(batch, "another kernel of its graph could not be rewritten");
@@ -169,11 +169,11 @@ Substitutes BlockSource::substitutes_for(const Batch& batch) {
 
 std::optional<BlockSource::Slot> BlockSource::new_slot(const Launch& launch) {
   const Copy& copy = copies_.find(launch.kernel)->second;
-  const auto& [code, function, constants] = *copy.loaded;
+  const auto& [code, function] = *copy.loaded;
   const std::optional<ProbeArguments> piece =
       arena_.take(code.plan, launch, copy.readout.sampled_bytes() < bytes_of_a_good_sample);
   if (!piece) return std::nullopt;
-  Substitute substitute{function, code.parameter_offsets, code.parameter_bytes, {}, constants};
+  Substitute substitute{function, code.parameter_offsets, code.parameter_bytes};
   std::ranges::copy(std::as_bytes(std::span(&*piece, 1)), std::back_inserter(substitute.extra_argument));
   return Slot{*piece, std::make_shared<Substitute>(std::move(substitute)), {{.block = launch.block}}};
 }

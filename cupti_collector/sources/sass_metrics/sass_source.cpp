@@ -3,11 +3,17 @@
 namespace lanescope::collector {
 
 Verdict SassSource::obstacle_to(const Batch& batch, StreamId /*stream*/) {
-  if (batch.has_unknown_launches) return &reasons::conditional_graph;
+  if (const Verdict verdict = reason_never_to_patch(batch)) return verdict;
   if (patcher_.was_refused()) return &reasons::refused;
-  if (!takes_risks_ && batch.any([](const Launch& launch) { return launch.kernel->is_fragile; }))
-    return &reasons::fragile;
   return batch.countable ? nullptr : &reasons::lost_graph;
+}
+
+Verdict SassSource::reason_never_to_patch(const Batch& batch) const {
+  if (batch.has_unknown_launches) return &reasons::conditional_graph;
+  if (batch.is_graph && batch.any([](const Launch& launch) { return launch.kernel->reads_constants; }))
+    return &reasons::constants_in_graph;
+  const bool is_fragile = batch.any([](const Launch& launch) { return launch.kernel->is_fragile; });
+  return is_fragile && !takes_risks_ ? &reasons::fragile : nullptr;
 }
 
 Plan SassSource::before_launch(Batch& batch, Verdict verdict, StreamId stream) {
@@ -36,8 +42,7 @@ std::optional<Seconds> SassSource::after_launch(const Batch& batch) {
 }
 
 bool SassSource::before_instantiate(Batch& graph, Verdict verdict) {
-  prepare_for(graph, verdict != nullptr || !graph.has_unknown_launches ? verdict : &reasons::conditional_graph,
-              std::nullopt);
+  prepare_for(graph, verdict != nullptr ? verdict : reason_never_to_patch(graph), std::nullopt);
   patcher_.note_submitted(graph);
   return graph.countable = patcher_.state() != Patching::off;
 }

@@ -34,6 +34,7 @@ class SassSource final : public Source {
   void abandon_counts(const Reason& reason) override { unflushed_.abandon(reason, tally_); }
 
  private:
+  [[nodiscard]] Verdict reason_never_to_patch(const Batch& batch) const;
   Verdict prepare_for(const Batch& batch, Verdict verdict, std::optional<StreamId> stream);
   void stop_when_idle(std::optional<StreamId> stream);
 

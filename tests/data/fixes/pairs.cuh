@@ -24,6 +24,15 @@ INLINE float grind(float x, float factor = 0.999f) {
   return x;
 }
 
+// The same under a predicate, which the compiler might otherwise turn into a branch or a select.
+template <int Steps>
+INLINE float grind_if(bool is_on, float x) {
+#pragma unroll
+  for (int i = 0; i < Steps; ++i)
+    asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; @p fma.rn.f32 %0, %0, %0, 0f3e000000; }" : "+f"(x) : "r"(+is_on));
+  return x;
+}
+
 template <typename Item>
 Item* on_gpu(const std::vector<Item>& items) {
   Item* copy = nullptr;

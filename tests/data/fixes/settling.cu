@@ -88,27 +88,17 @@ KERNEL early_exit__streaming_after(float* out, const int* list, int count) {
 BOTH(partial_warp__arithmetic, (float* out), out[thread()] = grind<1000>(out[thread()]))
 BOTH(partial_warp__streaming, (float4* out, const float4* in), out[thread()] = in[thread()])
 
-KERNEL predication__update_before(float* out, const int* is_on) {
-  float x = out[thread()], y = x + 1, z = x + 2;
-  const bool on = is_on[thread()] != 0;
-#pragma unroll 16
-  for (int k = 0; k < 256; ++k) {
-    x = x * 0.999f + 0.5f;
-    if (on) y = y * x + z, z = z * x + y;
+INLINE void update(float* out, bool is_on, bool may_skip) {
+  float x = out[thread()], y = x + 1;
+#pragma unroll 1
+  for (int k = 0; k < 16; ++k) {
+    x = grind<16>(x);
+    if (!may_skip || is_on) y = grind_if<32>(is_on, y);
   }
-  out[thread()] = x + y + z;
+  out[thread()] = x + y;
 }
-KERNEL predication__update_after(float* out, const int* is_on) {
-  float x = out[thread()], y = x + 1, z = x + 2;
-  if (is_on[thread()] != 0) {
-#pragma unroll 16
-    for (int k = 0; k < 256; ++k) x = x * 0.999f + 0.5f, y = y * x + z, z = z * x + y;
-  } else {
-#pragma unroll 16
-    for (int k = 0; k < 256; ++k) x = x * 0.999f + 0.5f;
-  }
-  out[thread()] = x + y + z;
-}
+KERNEL predication__update_before(float* out, const int* is_on) { update(out, is_on[thread()] != 0, false); }
+KERNEL predication__update_after(float* out, const int* is_on) { update(out, is_on[thread()] != 0, true); }
 
 template <int Pitch, int Steps>
 INLINE void columns(float* out) {
@@ -189,15 +179,14 @@ KERNEL local_memory__window_after(float* out, int rounds) {
 }
 
 KERNEL local_memory__lookup_before(float* out, const int* which) {
-  float table[4];
-  for (int i = 0; i < 4; ++i) table[i] = grind<100>(out[thread()] + i);
-  out[thread()] = ((volatile float*)table)[which[thread()]];
+  float table[128];
+  for (int i = 0; i < 4; ++i) table[i] = 0;
+  table[which[thread()]] = 1;
+  table[which[thread() + 1]] += out[thread()];
+  out[thread()] = grind<1000>(table[0] + 2 * table[1] + 3 * table[2] + 4 * table[3]);
 }
 KERNEL local_memory__lookup_after(float* out, const int* which) {
-  float table[4];
-  for (int i = 0; i < 4; ++i) table[i] = grind<100>(out[thread()] + i);
-  const int i = which[thread()];
-  out[thread()] = i < 2 ? (i == 0 ? table[0] : table[1]) : (i == 2 ? table[2] : table[3]);
+  out[thread()] = grind<1000>(which[thread()] + 1 + (which[thread() + 1] + 1) * out[thread()]);
 }
 
 BOTH(low_occupancy__streaming, (float* out, const float* in), out[thread()] = in[thread()] + 1)

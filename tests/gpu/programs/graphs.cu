@@ -115,14 +115,24 @@ void two_streams() {
          [&](cudaGraphExec_t executable, int /*round*/) { require(cudaGraphLaunch(executable, other)); });
 }
 
-// These two are left to CUPTI.
-void constants_and_memory() {
+void constants() {
   replay("constants", captured([] {
            cudaMemcpyToSymbolAsync(scale, sum + 2, sizeof(int), 0, cudaMemcpyDeviceToDevice, stream);
            add_scaled<<<1, 32, 0, stream>>>(sum);
            add_scaled<<<1, 32, 0, stream>>>(sum + 3);
            cudaMemsetAsync(sum + 2, 1, 1, stream);
          }));
+  replay("constants from the host", captured([] { add_scaled<<<1, 32, 0, stream>>>(sum); }),
+         [](cudaGraphExec_t /*executable*/, int round) {
+           require(cudaStreamSynchronize(stream));
+           require(cudaMemcpyToSymbol(scale, &round, sizeof round));
+           require(cudaDeviceSynchronize());
+           add_scaled<<<1, 32, 0, stream>>>(sum);
+         });
+}
+
+// No such graph can be cloned, so it is left to CUPTI.
+void memory() {
   replay("memory", captured([] {
            int* amount = nullptr;
            cudaMallocAsync(&amount, sizeof(int), stream);
@@ -141,5 +151,6 @@ int main(int count, char** /*arguments*/) {
   changes();
   child();
   two_streams();
-  if (count > 1) constants_and_memory();
+  constants();
+  if (count > 1) memory();
 }

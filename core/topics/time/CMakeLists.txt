@@ -1,0 +1,1 @@
+add_folder(core/topics/time USES core/analysis core/diagnosis core/json core/support)

@@ -54,7 +54,7 @@ std::string_view stall_titled(std::string_view title) {
       {"math", "math_pipe_throttle"}, {"mio", "mio_throttle"},
       {"no_inst", "no_instructions"}, {"short_sb", "short_scoreboard"},
       {"sleep", "sleeping"},          {"tex", "tex_throttle"}};
-  constexpr std::string_view prefix = "stall_";
+  const std::string_view prefix = title.starts_with("smsp") ? "smsp__pcsamp_warps_issue_stalled_" : "stall_";
   if (!title.starts_with(prefix) || title.contains(' ') || title.ends_with("not_issued")) return {};
   title.remove_prefix(prefix.size());
   return short_names.contains(title) ? short_names.at(title) : title;

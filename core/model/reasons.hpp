@@ -43,8 +43,9 @@ inline constexpr Reason copy_not_run{"the driver did not run the copy that count
 inline constexpr Reason no_room{"its counters do not fit into the memory for them; --engine cupti counts it"};
 inline constexpr Reason refused{"CUPTI could not measure on this device"};
 inline constexpr Reason conditional_graph{"in a graph with conditional nodes"};
-inline constexpr Reason constants_in_graph{
-    "in a graph that reads __constant__ variables, whose new values a kernel with CUPTI's patch would miss"};
+inline constexpr Reason fragile_graph{
+    "only CUPTI could count it, and that would change the result of its graph, which has clusters or reads "
+    "__constant__ variables"};
 inline constexpr Reason multi_device{"launched on several devices in one call"};
 inline constexpr Reason sharing_graph{"in a graph whose kernels share device functions"};
 inline constexpr Reason lost_graph{

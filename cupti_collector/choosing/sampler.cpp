@@ -33,7 +33,8 @@ bool Sampler::wants(const Batch& batch, Seconds now) {
   for (const Launch& launch : batch.launches) {
     LoadedKernel::Stratum& stratum = launch.stratum();
     due = ++stratum.launches >= stratum.next || due;
-    lacks_sample = lacks_sample || (!stratum.has_sample && launch.kernel->was_measured);
+    const bool is_novel = !batch.is_graph && stratum.repeats.counted > 0 && stratum.repeats.is_novel(batch.fingerprint);
+    lacks_sample = lacks_sample || is_novel || (!stratum.has_sample && launch.kernel->was_measured);
     cost += expected_cost(launch);
   }
   if (takes_all_ || has_first_launch(batch)) return true;

@@ -10,11 +10,6 @@ constexpr Seconds jitter{20e-6};
 
 Repeats& repeats_of(Batch& batch) { return batch.is_graph ? batch.replays : batch.launches.front().stratum().repeats; }
 
-bool is_repeat(Batch& batch) {
-  const Repeats& repeats = repeats_of(batch);
-  return repeats.counted > 0 && std::ranges::contains(repeats.fingerprints, batch.fingerprint);
-}
-
 // It takes launches 2, 5, 17, 65 and so on.
 bool take_if_due(Repeats& repeats) {
   if (repeats.launches < repeats.next_timed) return false;
@@ -30,7 +25,7 @@ bool Timekeeper::takes_from_counting(Batch& batch) {
   const bool times_differ = repeats.longest > 2 * repeats.shortest.value_or(repeats.longest) + jitter;
   ++repeats.launches;
   const bool is_dispensable =
-      repeats.launches > many_launches ? repeats.counted > 0 : is_repeat(batch) && !times_differ;
+      repeats.launches > many_launches ? repeats.counted > 0 : repeats.has_counted(batch.fingerprint) && !times_differ;
   return is_dispensable && take_if_due(repeats);
 }
 
@@ -52,7 +47,7 @@ bool Timekeeper::needs_exact_time(const Batch& batch) {
   return batch.launches.front().stratum().launches <= launches_with_exact_time;
 }
 
-bool Timekeeper::is_novel(Batch& batch) { return repeats_of(batch).counted < 2 && !is_repeat(batch); }
+bool Timekeeper::is_novel(Batch& batch) { return repeats_of(batch).is_novel(batch.fingerprint); }
 
 void Timekeeper::note_counted(Batch& batch) {
   Repeats& repeats = repeats_of(batch);

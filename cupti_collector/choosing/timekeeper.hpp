@@ -19,7 +19,6 @@ class Timekeeper {
 
   // Whether the duration of a counted launch is worth the two more driver calls that make it exact.
   static bool needs_exact_time(const Batch& batch);
-  // Whether it is one of a kernel's first launches, and unlike those that were counted, as after a small warm-up.
   static bool is_novel(Batch& batch);
   static void note_counted(Batch& batch);
   static void learn(const Timing& counted);

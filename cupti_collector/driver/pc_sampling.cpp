@@ -1,5 +1,6 @@
 #include "cupti_collector/driver/pc_sampling.hpp"
 
+#include <cmath>
 #include <deque>
 #include <format>
 #include <ranges>
@@ -47,6 +48,12 @@ std::string why_refused(CUptiResult result) {
 }
 
 void require_success(CUptiResult result) {
+  if (std::getenv("X_DEBUG"))
+    std::fprintf(
+        stderr, "X step %d at %.1f\n", result,
+        std::fmod(
+            std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count(),
+            10000));
   if (result != CUPTI_SUCCESS) throw std::runtime_error(why_refused(result));
 }
 
@@ -59,9 +66,10 @@ CuptiPcSampling::Buffer::Buffer(std::size_t size, std::size_t reasons)
 }
 
 void CuptiPcSampling::name_cubins_by_their_id() {
-  api.cuptiRegisterComputeCrcCallback([](const void* cubin, std::size_t bytes, std::uint64_t* id) {
-    *id = cubin_id({static_cast<const char*>(cubin), bytes});
-  });
+  if (!std::getenv("X_NOCRC"))
+    api.cuptiRegisterComputeCrcCallback([](const void* cubin, std::size_t bytes, std::uint64_t* id) {
+      *id = cubin_id({static_cast<const char*>(cubin), bytes});
+    });
 }
 
 bool CuptiPcSampling::start(const Idle& /*idle*/) {
@@ -110,7 +118,9 @@ void CuptiPcSampling::release(const Idle& /*idle*/) {
   const MadeCurrent current(context_);
   const RelaxedCaptureMode relaxed;
   CUpti_PCSamplingDisableParams disable{.size = CUpti_PCSamplingDisableParamsSize, .ctx = context_};
-  api.cuptiPCSamplingDisable(&disable);
+  require_success(CUPTI_SUCCESS);
+  if (!std::getenv("X_NODIS")) api.cuptiPCSamplingDisable(&disable);
+  require_success(CUPTI_SUCCESS);
 }
 
 // CUPTI does not survive a start that fails. So all that could make it fail is asked first, in ways that do no harm.
@@ -125,6 +135,7 @@ void CuptiPcSampling::reserve_the_counters() {
 
 void CuptiPcSampling::enable() {
   before_setting_up_();
+  require_success(std::getenv("X_NOPC") ? CUPTI_ERROR_HARDWARE_BUSY : CUPTI_SUCCESS);
   reserve_the_counters();
   const BlockedSignals blocked;
   CUpti_PCSamplingEnableParams enable{.size = CUpti_PCSamplingEnableParamsSize, .ctx = context_};

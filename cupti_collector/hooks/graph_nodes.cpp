@@ -64,6 +64,14 @@ Launch launch_of(CUgraphNode kernel_node, LoadedKernels& kernels) {
   CUkernelNodeAttrValue value{};
   api.cuGraphKernelNodeGetAttribute(kernel_node, CU_LAUNCH_ATTRIBUTE_COOPERATIVE, &value);
   launch.is_cooperative = value.cooperative != 0;
+  value = {};
+  api.cuGraphKernelNodeGetAttribute(kernel_node, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, &value);
+  int required = 0;  // by __cluster_dims__
+  if (launch.kernel != nullptr) {
+    api.cuFuncGetAttribute(&required, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH,
+                           static_cast<CUfunction>(launch.kernel->function));
+  }
+  launch.has_clusters = required > 0 || value.clusterDim.x * value.clusterDim.y * value.clusterDim.z > 1;
   return launch;
 }
 

@@ -93,7 +93,8 @@ void Graph::set_kernel(CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS& call) {
     Launch& launch = launches_[position->second];
     const Launch before = std::exchange(launch, launch_of(call, kernels_));
     if (launch.kernel != before.kernel) with_transfers_.erase(launch.kernel);
-    std::tie(launch.is_conditional, launch.is_cooperative) = std::tie(before.is_conditional, before.is_cooperative);
+    std::tie(launch.is_conditional, launch.is_cooperative, launch.has_clusters) =
+        std::tie(before.is_conditional, before.is_cooperative, before.has_clusters);
   }
   set_other_node(node, [&](CUgraphNode in_graph) { return api.cuGraphKernelNodeSetParams(in_graph, &call); });
   note_change([](GraphTwin& /*twin*/) { return true; });

@@ -21,6 +21,12 @@ struct Repeats {
   std::array<std::size_t, 4> fingerprints{};  // of the last that were counted
   std::optional<Seconds> shortest;            // of those
   Seconds longest{};
+
+  [[nodiscard]] bool has_counted(std::size_t fingerprint) const {
+    return counted > 0 && std::ranges::contains(fingerprints, fingerprint);
+  }
+  // Whether it is one of the first launches, and unlike those that were counted, as after a small warm-up.
+  [[nodiscard]] bool is_novel(std::size_t fingerprint) const { return counted < 2 && !has_counted(fingerprint); }
 };
 
 // A copy from one place on the GPU to another.
@@ -109,6 +115,7 @@ struct Launch {
   std::uint32_t dynamic_shared_bytes = 0;
   bool is_conditional = false;  // in such a node of a graph
   bool is_cooperative = false;
+  bool has_clusters = false;  // this is known only in a graph
 
   [[nodiscard]] std::uint64_t threads() const { return volume(grid) * volume(block); }
   [[nodiscard]] int size_class() const { return size_class_of(threads()); }
@@ -145,6 +152,10 @@ struct Batch {
   template <typename Test>
   [[nodiscard]] bool any(Test test) const {
     return std::ranges::any_of(launches, test);
+  }
+  // With CUPTI's patch, the kernels of a graph miss new values of __constant__ variables, and lose their clusters.
+  [[nodiscard]] bool would_be_changed_by_cupti() const {
+    return is_graph && any([](const Launch& launch) { return launch.kernel->reads_constants || launch.has_clusters; });
   }
 };
 using BatchPointer = std::shared_ptr<Batch>;

@@ -1,5 +1,7 @@
 #include "cupti_collector/measuring/measurer.hpp"
 
+#include <ranges>
+
 namespace lanescope::collector {
 
 Plan Measurer::before_launch(Batch& batch, StreamId stream) {
@@ -31,12 +33,16 @@ Plan Measurer::assign(Batch& batch, StreamId stream) {
 }
 
 void Measurer::after_launch(const BatchPointer& batch, const Plan& plan) {
-  for (const Launch& launch : batch->launches) {
+  for (const auto [i, launch] : std::views::enumerate(batch->launches)) {
     schedule_.note_launch(plan.is_timed() || plan.source != nullptr || !launch.kernel->launched);
     launch.kernel->launched = true;
     if (plan.verdict != nullptr && !plan.verdict->by_choice) launch.kernel->was_passed_over = true;
-    if (plan.source == nullptr || (!plan.substitutes.empty() && !launch.kernel->chosen))
+    if (plan.source == nullptr) {
       tally_.add_unmeasured(*launch.kernel, launch.alone(), *verdict_on(launch, plan.verdict));
+    } else if (!plan.substitutes.empty() && plan.substitutes[i] == nullptr) {  // in a graph whose others have copies
+      const Verdict verdict = batch->has_unknown_launches ? &reasons::conditional_graph : &reasons::fragile_graph;
+      tally_.add_unmeasured(*launch.kernel, launch.alone(), *verdict_on(launch, verdict));
+    }
     for (const LoadedKernel& child : launch.kernel->children)
       tally_.add_unmeasured(child, {{.launches = 1}}, child.chosen ? reasons::from_device : reasons::other_name);
   }

@@ -51,7 +51,7 @@ TEST_F(Record, WithoutPermissionForCountersAllElseIsKeptAndTheReasonGiven) {
   EXPECT_THAT(outcome.err, AllOf(testing::StartsWith("lanescope: the program will run twice"),
                                  HasSubstr("for hardware counters: The driver lets only"), Not(HasSubstr("differed"))));
   EXPECT_EQ(load_profile("program.lanescope").kernels, zoo().kernels);
-  EXPECT_THAT(shell("lanescope report program.lanescope --rank time").err, HasSubstr("Record with --counters"));
+  EXPECT_THAT(shell("lanescope report program.lanescope --rank time").err, HasSubstr("no times to rank by"));
 }
 
 TEST_F(Record, AProgramThatFailsIsNotRunAgainForCounters) {

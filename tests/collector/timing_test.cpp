@@ -33,7 +33,7 @@ std::vector<int> timed_among(int launches, const std::function<std::pair<std::si
 
 TEST(Timekeeping, OnlyRepeatsAreTimedUntilThereAreManyLaunches) {
   EXPECT_THAT(timed_among(100, [](int) { return std::pair(7, 1.0); }), testing::ElementsAre(2, 5, 17, 65));
-  EXPECT_THAT(timed_among(10, [](int number) { return std::pair(number % 2, 1.0); }), testing::ElementsAre(3, 9));
+  EXPECT_THAT(timed_among(10, [](int number) { return std::pair(1 + number % 2, 1.0); }), testing::ElementsAre(3, 9));
   EXPECT_THAT(timed_among(20, [](int number) { return std::pair(number, 1.0); }), testing::ElementsAre(17));
   EXPECT_THAT(timed_among(10, [](int number) { return std::pair(7, number * number); }), testing::ElementsAre(2));
 }

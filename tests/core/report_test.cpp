@@ -89,7 +89,7 @@ TEST(Report, WhatWasNotMeasuredIsNeverZero) {
 
   const Survey survey(profile, "fault");
   const ReportRequest request{survey};
-  EXPECT_THAT(csv_report(request), testing::EndsWith("\"fault\",\"fault\",1,0,,,,,,,,,,,,,,\n"));
+  EXPECT_THAT(csv_report(request), testing::EndsWith("\"fault\",\"fault\",1,0,,,,,,,,,,,,,,,,,,,,,\n"));
   EXPECT_THAT(text_report(request), AllOf(HasSubstr("measured 0 of 1 launch"), Not(HasSubstr("Nothing worth fixing"))));
 }
 

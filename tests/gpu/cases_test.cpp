@@ -62,7 +62,10 @@ TEST_F(GpuCases, GraphsGiveTheSameResultsAndAreCountedByCopies) {
   for (const Kernel& kernel : profile.kernels)
     EXPECT_EQ(kernel.engines.by_blocks, kernel.measured_launches()) << kernel.symbol << outcome_.err;
   with_each_engine([&] {
-    EXPECT_GT(kernel_named(record("all"), "add_from").measured_launches(), 8U);
+    const Profile all = record("all");
+    EXPECT_GT(kernel_named(all, "add_from").measured_launches(), 8U);
+    EXPECT_THAT(kernel_named(all, "add_with_all_registers").unmeasured,
+                Contains(Key(HasSubstr("would change the result"))));
     EXPECT_EQ(outcome_.out, shell("./program all").out);
   });
 }

@@ -46,9 +46,9 @@ class Gpu : public Workspace {
   }
 
   // Runs `test` with counting by basic block, and again with CUPTI alone.
-  void with_each_engine(const std::function<void()>& test, const std::string& more_options = "") {
-    for (const char* options : {"--engine auto ", "--engine cupti "}) {
-      SCOPED_TRACE(options_ = options + more_options);
+  void with_each_engine(const std::function<void()>& test) {
+    for (const char* options : {"--engine auto", "--engine cupti"}) {
+      SCOPED_TRACE(options_ = options);
       test();
     }
     options_.clear();

@@ -38,13 +38,10 @@ TEST_F(GpuTime, TheSharesOfLinesAreThoseOfNsightCompute) {
   if (shell("command -v ncu").status != 0) GTEST_SKIP() << "This test needs ncu.";
   compile("tests/data/fixes/held_out.cu");
   const Profile ours = record("");
-  ASSERT_EQ(
-      shell(
-          "ncu --clock-control none --cache-control none --metrics group:smsp__pcsamp_warp_stall_reasons,"
-          "inst_executed,thread_inst_executed,sm__throughput.avg.pct_of_peak_sustained_elapsed,gpu__time_duration.sum "
-          "--kernel-id '::regex:(neighbours|blend|conflict__product|chains)_before:3' -o peer ./program")
-          .status,
-      0);
+  ASSERT_EQ(shell("ncu --clock-control none --cache-control none --section SourceCounters --section SpeedOfLight "
+                  "--kernel-id '::regex:(neighbours|blend|conflict__product|chains)_before:3' -o peer ./program")
+                .status,
+            0);
   const Profile peer = import_profile({"peer.ncu-rep"});
   ASSERT_EQ(peer.kernels.size(), 4U);
   for (const Kernel& kernel : peer.kernels) {

@@ -149,7 +149,7 @@ TEST_F(RecordingInWindow, TheChoiceOfLaunchesReachesTheCollector) {
   wait_for_profile();
   EXPECT_EQ(output(),
             "all_launches=1\ncounters=0\nengine=auto\nfrom_start=0\nkernel=gemm|-x\nlaunch_count=2\nlaunch_skip=10\n"
-            "nvtx_range=a step\nskip_kernel=--half\ntried_gpus=\n");
+            "nvtx_range=a step\nskip_kernel=--half\ntried_gpus=\nwithout_time=0\n");
 }
 
 TEST_F(RecordingInWindow, RunAgainRepeatsTheRunWithItsEnvironmentAndKeepsThePlace) {

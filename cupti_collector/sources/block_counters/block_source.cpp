@@ -16,6 +16,7 @@ Verdict refuse(const Batch& batch, const std::string& why) {
 }
 
 bool is_chosen(const Launch& launch) { return launch.kernel->chosen; }
+bool has_copy(const Launch& launch) { return launch.kernel->copy.origins != nullptr; }
 
 // Every thread runs the first instruction, and more than once only if it is part of a loop.
 std::uint64_t first_threads(const Columns& columns) {
@@ -112,7 +113,9 @@ void BlockSource::abandon_counts(const Reason& reason) {
 
 Verdict BlockSource::prepare_copies(const Batch& batch, std::optional<StreamId> stream) {
   if (!load_missing(batch, stream)) return refuse(batch, "other work kept the GPU busy, so no copy could be loaded");
-  for (const Launch& launch : batch.launches | std::views::filter(is_chosen)) {
+  // A graph is counted by CUPTI whole or not at all. Where that is not possible, some counts are better than none.
+  const bool takes_some = (batch.has_unknown_launches || batch.would_be_changed_by_cupti()) && batch.any(has_copy);
+  for (const Launch& launch : batch.launches | std::views::filter(takes_some ? has_copy : is_chosen)) {
     try {
       const Copy& copy = copies_.find(launch.kernel)->second;
       if (!copy.loaded) throw Refusal(copy.refusal);
@@ -155,7 +158,7 @@ void BlockSource::load(const KernelPointer& kernel, const Idle& idle) {
 Substitutes BlockSource::substitutes_for(const Batch& batch) {
   Substitutes substitutes(batch.launches.size());
   for (const auto [launch, substitute] : std::views::zip(batch.launches, substitutes)) {
-    if (!is_chosen(launch)) continue;
+    if (!has_copy(launch)) continue;
     auto known = slots_.find(key_of(launch));
     if (known == slots_.end()) {
       std::optional<Slot> slot = new_slot(launch);
@@ -188,12 +191,12 @@ bool BlockSource::build_in(Batch& graph) {
   Substitutes substitutes;
   for (const Launch& launch : graph.launches) {
     const std::tuple key(launch.kernel, launch.grid, launch.block);
-    if (is_chosen(launch) && !by_launch.contains(key)) {
+    if (has_copy(launch) && !by_launch.contains(key)) {
       std::optional<Slot> slot = new_slot(launch);
       if (!slot) break;
       by_launch[key] = {launch, std::move(*slot)};
     }
-    substitutes.push_back(is_chosen(launch) ? by_launch[key].slot.substitute : nullptr);
+    substitutes.push_back(has_copy(launch) ? by_launch[key].slot.substitute : nullptr);
   }
   if (substitutes.size() < graph.launches.size() || !arena_.keep_pieces()) return false;
   for (BuiltIn& each : by_launch | std::views::values) built_in_[each.slot.substitute.get()] = each;

@@ -10,8 +10,7 @@ Verdict SassSource::obstacle_to(const Batch& batch, StreamId /*stream*/) {
 
 Verdict SassSource::reason_never_to_patch(const Batch& batch) const {
   if (batch.has_unknown_launches) return &reasons::conditional_graph;
-  if (batch.is_graph && batch.any([](const Launch& launch) { return launch.kernel->reads_constants; }))
-    return &reasons::constants_in_graph;
+  if (batch.would_be_changed_by_cupti()) return &reasons::fragile_graph;
   const bool is_fragile = batch.any([](const Launch& launch) { return launch.kernel->is_fragile; });
   return is_fragile && !takes_risks_ ? &reasons::fragile : nullptr;
 }

@@ -18,6 +18,14 @@ extern "C" __global__ void add_together(int* sum) {
   cooperative_groups::this_grid().sync();
   if (threadIdx.x == 0) atomicAdd(sum, before % 7 + 1);
 }
+extern "C" __global__ void add_with_all_registers(volatile int* sum) {
+  int values[300];
+#pragma unroll
+  for (int& value : values) value = sum[1];
+#pragma unroll
+  for (const int value : values) sum[2] = value;
+  atomicAdd(const_cast<int*>(sum), 1);
+}
 // It loses an update if two launches overlap.
 extern "C" __global__ void add_slowly(volatile int* sum) {
   const int before = *sum;
@@ -76,6 +84,10 @@ void launch_attributes() {
            cudaLaunchKernelEx(&config, add_cluster_size, sum);
            cudaLaunchCooperativeKernel(reinterpret_cast<void*>(add_together), 8, 64, arguments, 0, stream);
          }));
+  replay("cooperative", captured([&] {
+           cudaLaunchCooperativeKernel(reinterpret_cast<void*>(add_together), 8, 64, arguments, 0, stream);
+         }),
+         [&](cudaGraphExec_t /*executable*/, int /*round*/) { cudaLaunchKernelEx(&config, add_cluster_size, sum); });
 }
 
 void changes() {
@@ -131,8 +143,12 @@ void constants() {
          });
 }
 
-// No such graph can be cloned, so it is left to CUPTI.
-void memory() {
+// No graph that allocates can be cloned, so it is left to CUPTI. One kernel of the other has no room for counters.
+void not_all_by_copies() {
+  replay("partly", captured([] {
+           add_with_all_registers<<<1, 32, 0, stream>>>(sum);
+           add_scaled<<<1, 32, 0, stream>>>(sum);
+         }));
   replay("memory", captured([] {
            int* amount = nullptr;
            cudaMallocAsync(&amount, sizeof(int), stream);
@@ -152,5 +168,5 @@ int main(int count, char** /*arguments*/) {
   child();
   two_streams();
   constants();
-  if (count > 1) memory();
+  if (count > 1) not_all_by_copies();
 }

@@ -28,6 +28,11 @@ double amount(std::uint64_t count) { return static_cast<double>(count); }
 
 double& at(std::array<double, 5>& demands, Bound bound) { return demands.at(std::to_underlying(bound)); }
 
+double cycles_without_queues(Delay delay) {
+  if (delay == Delay::near_result) return cycles_of_a_near_result;
+  return delay == Delay::far_result ? cycles_of_a_far_result : 0;
+}
+
 }  // namespace
 
 std::optional<Forecast> Forecast::of(const KernelCounts& counts, const Device& device) {
@@ -117,9 +122,7 @@ void Forecast::weigh_the_samples() {
     double alike = 0;  // on the same instruction
     for (const Stall& other : stalls.on(stall.waiter)) alike += other.delay == stall.delay ? amount(other.samples) : 0;
     const double executions = executions_of(stall.waiter) * amount(stall.samples) / std::max(alike, 1.0);
-    const double most_cycles = stall.delay == Delay::near_result  ? cycles_of_a_near_result
-                               : stall.delay == Delay::far_result ? cycles_of_a_far_result
-                                                                  : 0;
+    const double most_cycles = cycles_without_queues(stall.delay);
     const double unloaded = stall.delay == Delay::own
                                 ? amount(stall.samples)
                                 : std::min(amount(stall.samples), most_cycles * executions / cycles_per_sample);

@@ -36,6 +36,21 @@ std::vector<std::string> notices_about_run(const Run& run) {
   return notices;
 }
 
+std::optional<std::string> describe_untimed(const Profile& profile, std::span<const std::size_t> kernels) {
+  std::vector<const Kernel*> untimed;
+  bool has_times = false;
+  for (const std::size_t index : kernels) {
+    const Kernel& kernel = profile.kernels[index];
+    has_times = has_times || kernel.duration.launches > 0;
+    if (kernel.measured_launches() > 0 && !seconds_in(kernel)) untimed.push_back(&kernel);
+  }
+  if (!has_times || untimed.empty()) return std::nullopt;
+  return std::format(
+      "The time of {} is not known, so shares of time leave it out. A kernel that CUPTI counts is timed only when a "
+      "launch is repeated outside a graph, or with --counters.",
+      name_some(untimed));
+}
+
 // In the kernel whose estimate can move the ranking most.
 std::optional<std::string> describe_uncertainty(const Profile& profile, std::span<const std::size_t> kernels) {
   if (kernels.empty()) return std::nullopt;
@@ -56,8 +71,6 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
   std::vector<const Kernel*> debug_builds;
   std::vector<const Kernel*> parents;
   std::vector<const Kernel*> missing;
-  std::vector<const Kernel*> without_time;
-  bool has_times = false;
   std::map<std::string, std::pair<std::uint64_t, std::vector<const Kernel*>>> unmeasured;
   for (const std::size_t index : kernels) {
     const Kernel& kernel = profile.kernels[index];
@@ -65,8 +78,6 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
     if (kernel.code.size() > 0 && kernel.code.locations.empty() && !kernel.code.sass.front().empty())
       without_lines.push_back(&kernel);
     if (kernel.is_missing()) missing.push_back(&kernel);
-    has_times = has_times || kernel.duration.launches > 0;
-    if (kernel.measured_launches() > 0 && !seconds_in(kernel)) without_time.push_back(&kernel);
     if (kernel.debug_build) debug_builds.push_back(&kernel);
     if (launches_from_device(kernel)) parents.push_back(&kernel);
     for (const auto& [reason, launches] : kernel.unmeasured) {
@@ -84,12 +95,7 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
                     "the whole program.",
                     name_some(missing)));
   }
-  if (has_times && !without_time.empty()) {
-    notices.push_back(std::format(
-        "The time of {} is not known, so shares of time leave it out. A kernel that CUPTI counts is timed only when "
-        "a launch is repeated outside a graph, or with --counters.",
-        name_some(without_time)));
-  }
+  if (std::optional<std::string> notice = describe_untimed(profile, kernels)) notices.push_back(std::move(*notice));
   if (is_estimate(profile, kernels)) {
     notices.emplace_back(
         "Counts are exact for the measured launches. The ranking is an estimate: each sample is weighted by the "

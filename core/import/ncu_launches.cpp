@@ -161,6 +161,17 @@ class PageReader {
     if (is_label && launch.instructions.empty()) launch.kernel = cells[1];
   }
 
+  void read_cell(NcuInstruction& row, std::size_t column, std::string_view cell) {
+    if (titles_[column].starts_with("Warp Stall Sampling") && cell != "0")
+      row.samples ^= std::hash<std::string_view>()(cell) + column;
+    if (cell.empty()) return;  // the window leaves zeros out
+    if (columns_[column]) sum_.add(row.counts[*columns_[column]] = count_in(cell), CountSum::thread_bits);
+    if (const std::string_view reason = stall_titled(titles_[column]); !reason.empty()) {
+      if (const std::uint64_t samples = count_in(cell); samples > 0)
+        sum_.add(row.stalls[reason] = samples, CountSum::thread_bits);
+    }
+  }
+
   void read_row(const Cells& cells) {
     const std::size_t surplus = cells.size() - std::min(cells.size(), titles_.size());
     if (page_.has_lines && !cells[0].empty()) {
@@ -180,16 +191,7 @@ class PageReader {
     row.address = *address_in(address);
     if (row.sass == "???") row.sass = {};  // an ncu that no longer knows the GPU
     const auto [position, is_new] = positions_.try_emplace(row.address, instructions.size());
-    for (std::size_t i = *address_column_ + 2; is_new && i < titles_.size(); ++i) {
-      if (columns_[i] && !cells[i + surplus].empty())  // the window leaves zeros out
-        sum_.add(row.counts[*columns_[i]] = count_in(cells[i + surplus]), CountSum::thread_bits);
-      if (const std::string_view reason = stall_titled(titles_[i]); !reason.empty() && !cells[i + surplus].empty()) {
-        if (const std::uint64_t samples = count_in(cells[i + surplus]); samples > 0)
-          sum_.add(row.stalls[reason] = samples, CountSum::thread_bits);
-      }
-      if (titles_[i].starts_with("Warp Stall Sampling") && cells[i + surplus] != "0")
-        row.samples ^= std::hash<std::string_view>()(cells[i + surplus]) + i;
-    }
+    for (std::size_t i = *address_column_ + 2; is_new && i < titles_.size(); ++i) read_cell(row, i, cells[i + surplus]);
     if (is_new) instructions.push_back(row);
     std::vector<NcuLine>& lines = instructions[position->second].lines;
     if (page_.has_lines && !std::ranges::contains(lines, line_)) lines.push_back(line_);

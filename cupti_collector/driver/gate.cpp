@@ -12,7 +12,6 @@ namespace lanescope::collector {
 void Gate::prepare() {
   constexpr std::size_t page_bytes = 4096;
   if (const char* blocks = std::getenv("CUDA_LAUNCH_BLOCKING"); blocks != nullptr && *blocks == '1') return;
-  if (std::getenv("X_NOGATE")) return;
   // It is never unmapped: a context may share its memory with another that lives longer.
   void* page = mmap(nullptr, page_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (page == MAP_FAILED) return;

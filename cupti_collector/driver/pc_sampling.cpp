@@ -1,6 +1,5 @@
 #include "cupti_collector/driver/pc_sampling.hpp"
 
-#include <cmath>
 #include <deque>
 #include <format>
 #include <ranges>
@@ -16,8 +15,8 @@ namespace {
 
 // Each multiprocessor takes a sample every 2^this cycles. CUPTI decodes them on one core, and gives up for good if it
 // falls behind by a whole buffer. A larger buffer takes longer to set up.
-const std::uint32_t period_exponent = std::getenv("X_PERIOD") ? std::atoi(std::getenv("X_PERIOD")) : 15;
-const std::size_t hardware_buffer_bytes = std::size_t(std::getenv("X_HW") ? std::atoi(std::getenv("X_HW")) : 64) << 20;
+constexpr std::uint32_t period_exponent = 15;
+constexpr std::size_t hardware_buffer_bytes = 64 << 20;
 constexpr std::uint32_t decoding_interval_ms = 5;
 constexpr std::size_t places_per_fetch = 2048;
 constexpr std::size_t places_left_over = 128;
@@ -48,12 +47,6 @@ std::string why_refused(CUptiResult result) {
 }
 
 void require_success(CUptiResult result) {
-  if (std::getenv("X_DEBUG"))
-    std::fprintf(
-        stderr, "X step %d at %.1f\n", result,
-        std::fmod(
-            std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count(),
-            10000));
   if (result != CUPTI_SUCCESS) throw std::runtime_error(why_refused(result));
 }
 
@@ -66,10 +59,9 @@ CuptiPcSampling::Buffer::Buffer(std::size_t size, std::size_t reasons)
 }
 
 void CuptiPcSampling::name_cubins_by_their_id() {
-  if (!std::getenv("X_NOCRC"))
-    api.cuptiRegisterComputeCrcCallback([](const void* cubin, std::size_t bytes, std::uint64_t* id) {
-      *id = cubin_id({static_cast<const char*>(cubin), bytes});
-    });
+  api.cuptiRegisterComputeCrcCallback([](const void* cubin, std::size_t bytes, std::uint64_t* id) {
+    *id = cubin_id({static_cast<const char*>(cubin), bytes});
+  });
 }
 
 bool CuptiPcSampling::start(const Idle& /*idle*/) {
@@ -118,15 +110,12 @@ void CuptiPcSampling::release(const Idle& /*idle*/) {
   const MadeCurrent current(context_);
   const RelaxedCaptureMode relaxed;
   CUpti_PCSamplingDisableParams disable{.size = CUpti_PCSamplingDisableParamsSize, .ctx = context_};
-  require_success(CUPTI_SUCCESS);
-  if (!std::getenv("X_NODIS")) api.cuptiPCSamplingDisable(&disable);
-  require_success(CUPTI_SUCCESS);
+  api.cuptiPCSamplingDisable(&disable);
 }
 
 // CUPTI does not survive a start that fails. So all that could make it fail is asked first, in ways that do no harm.
 void CuptiPcSampling::reserve_the_counters() {
-  if (!lock_.emplace(uuid_of(handle_)).is_held() && !std::getenv("X_NOLOCK"))
-    require_success(CUPTI_ERROR_HARDWARE_BUSY);
+  if (!lock_.emplace(uuid_of(handle_)).is_held()) require_success(CUPTI_ERROR_HARDWARE_BUSY);
   CUpti_Profiler_Initialize_Params initialize{CUpti_Profiler_Initialize_Params_STRUCT_SIZE};
   require_success(api.cuptiProfilerInitialize(&initialize));
   if (why_unsupported(support_of(handle_))) require_success(CUPTI_ERROR_NOT_SUPPORTED);
@@ -135,7 +124,6 @@ void CuptiPcSampling::reserve_the_counters() {
 
 void CuptiPcSampling::enable() {
   before_setting_up_();
-  require_success(std::getenv("X_NOPC") ? CUPTI_ERROR_HARDWARE_BUSY : CUPTI_SUCCESS);
   reserve_the_counters();
   const BlockedSignals blocked;
   CUpti_PCSamplingEnableParams enable{.size = CUpti_PCSamplingEnableParamsSize, .ctx = context_};
@@ -198,12 +186,6 @@ void CuptiPcSampling::add_to(SamplesByCubin& samples, const CUpti_PCSamplingData
   for (const CUpti_PCSamplingPCData& place : std::span(data.pPcData, data.totalNumPcs)) {
     const std::size_t instruction = place.pcOffset / instruction_bytes;
     if (place.functionName == nullptr) continue;
-    if (std::getenv("X_DEBUG")) {
-      static std::set<std::pair<std::string, void*>> seen;
-      if (seen.insert({place.functionName, place.functionName}).second)
-        std::fprintf(stderr, "X %p %s %lu %lx\n", place.functionName, place.functionName, place.cubinCrc,
-                     place.pcOffset);
-    }
     Columns& columns = samples[place.cubinCrc][place.functionName];
     for (const CUpti_PCSamplingStallReason& stall : std::span(place.stallReason, place.stallReasonCount)) {
       const auto reason = reasons_.find(stall.pcSamplingStallReasonIndex);

@@ -23,7 +23,10 @@ void StallSampler::before_launch(const Batch& batch, const Plan& plan, StreamId 
       resume(waiter_.idle_now());
     }
   }
+  note_launch(batch, plan, is_foreign);
+}
 
+void StallSampler::note_launch(const Batch& batch, const Plan& plan, bool is_foreign) {
   const bool is_sampled = state_ == State::sampling;
   has_launched_ = is_sampled;
   const bool is_wanted = plan.verdict == nullptr || !plan.verdict->by_choice;

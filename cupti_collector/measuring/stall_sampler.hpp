@@ -34,6 +34,7 @@ class StallSampler {
  private:
   enum class State : std::uint8_t { paused, sampling, failed };
 
+  void note_launch(const Batch& batch, const Plan& plan, bool is_foreign);
   void pause(const Idle& idle);
   void resume(const Idle& idle);
 

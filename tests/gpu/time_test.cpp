@@ -54,8 +54,10 @@ TEST_F(GpuTime, TheSharesOfLinesAreThoseOfNsightCompute) {
     }
     const double worst = std::ranges::max(difference | std::views::values |
                                           std::views::transform([](double each) { return std::abs(each); }));
-    std::printf("%s: %.1f points\n", kernel.symbol.c_str(), 100 * worst);
-    EXPECT_LE(worst, 0.03) << kernel.symbol;
+    // A grid that leaves most of the GPU idle gets so few samples that three standard errors are more than 3 points.
+    const auto samples = static_cast<double>(KernelCounts(kernel_named(ours, kernel.symbol)).total().samples());
+    std::printf("%s: %.1f points, from %.0f samples\n", kernel.symbol.c_str(), 100 * worst, samples);
+    EXPECT_LE(worst, std::max(0.03, 1.5 / std::sqrt(samples))) << kernel.symbol;
     EXPECT_THAT(kernel.duration.busy_nanoseconds, Contains(testing::Key(unit::multiprocessors)));
     EXPECT_NEAR(microseconds_of(kernel_named(ours, kernel.symbol)), microseconds_of(kernel),
                 0.1 * microseconds_of(kernel));

@@ -20,10 +20,10 @@ extern "C" __global__ void add_together(int* sum) {
 }
 extern "C" __global__ void add_with_all_registers(volatile int* sum) {
   int values[300];
-#pragma unroll
-  for (int& value : values) value = sum[1];
-#pragma unroll
-  for (const int value : values) sum[2] = value;
+#pragma unroll 300
+  for (int i = 0; i < 300; ++i) values[i] = sum[1];
+#pragma unroll 300
+  for (int i = 0; i < 300; ++i) sum[2] = values[i];
   atomicAdd(const_cast<int*>(sum), 1);
 }
 // It loses an update if two launches overlap.

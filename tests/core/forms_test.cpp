@@ -54,7 +54,7 @@ TEST(Forms, ACallThroughAPointerIsNamedAsOne) {
 TEST(Forms, WhatIsByDesignIsNamedAndIsNoFinding) {
   const Profile reduction = example("reduction");
   EXPECT_THAT(forms_in(reduction, "before", main_topic()), ElementsAre("none 14"));
-  EXPECT_THAT(text_report({Survey(reduction, "after")}),
+  EXPECT_THAT(text_report({.survey = Survey(reduction, "after"), .ranks_by_time = false}),
               AllOf(HasSubstr("of the thread slots are lost, mostly by design"),
                     HasSubstr("job for one thread: reduction.cu:30 (by design)")));
   EXPECT_THAT(forms_in(load_profile(recorded("memory.lanescope")), "one_counter", main_topic()), IsEmpty());

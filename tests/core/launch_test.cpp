@@ -47,7 +47,7 @@ TEST(Launches, ConstantMissesAreReplayedButBankConflictsAreNot) {
 TEST(Launches, OccupancyNamesItsLimitItsWavesAndWhatWouldHelp) {
   const Profile blur = example("blur");
   const Survey survey(blur);
-  ASSERT_EQ(survey.findings().size(), 1U);
+  ASSERT_EQ(survey.findings().at(0).cause.kind, &launch::kind::low_occupancy);
   const Kernel& kernel = blur.kernels[survey.findings()[0].kernel];
   const Residency residency = residency_of(kernel.shapes[0].shape, blur.devices[0]).value();
   EXPECT_EQ(describe_occupancy(residency), "25% occupancy, limited by shared memory");

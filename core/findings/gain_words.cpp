@@ -19,10 +19,6 @@ std::string describe_speed_up(double factor) {
   return std::format("{:.{}f}", factor, factor >= 9.95 ? 0 : factor > 0.8 && factor < 1.2 ? 2 : 1);
 }
 
-std::string describe_briefly(const Gain& gain) {
-  return gain.is_none() ? "no gain" : describe_speed_up(gain.expected) + "× faster";
-}
-
 std::string describe(const Gain& gain, const KernelTime& time) {
   if (gain.is_none()) return std::format("A fix would gain nothing, as the kernel {}.", describe(gain.bound));
   const std::string speed_up = std::format("{} times as fast ({} to {})", describe_speed_up(gain.expected),

@@ -7,8 +7,6 @@ namespace lanescope {
 
 // "1.04", "2.0" or "12"
 std::string describe_speed_up(double factor);
-// "2.0× faster", or "no gain"
-std::string describe_briefly(const Gain& gain);
 // "A fix should make the kernel 2.0 times as fast (1.5 to 2.6), which saves 1.2 ms." `time` is the kernel's.
 std::string describe(const Gain& gain, const KernelTime& time);
 // A sentence to follow the remedy; empty if it is safe.

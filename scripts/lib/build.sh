@@ -35,6 +35,8 @@ install_dependencies() {
 }
 
 test_packages=(libgtest-dev libgmock-dev libbenchmark-dev openssh-client openssh-server openmpi-bin)
+# shellcheck disable=SC2034 # for the scripts that source this
+lint_packages=(git clang-format-22 clang-tidy-22 shellcheck)
 
 # Some tests need nvdisasm and cuobjdump, which a small toolkit lacks.
 install_test_dependencies() {

@@ -1,5 +1,7 @@
 #include "ui/widgets/list_entries.hpp"
 
+#include <format>
+
 #include "core/analysis/descriptions.hpp"
 #include "core/findings/finding_words.hpp"
 #include "core/findings/gain_words.hpp"
@@ -23,8 +25,8 @@ std::pair<QString, std::optional<double>> weight_of(const Finding& finding, cons
   const char* about = finding.is_estimate() ? "≈" : "";
   if (finding.gain) {
     const double saved = *finding.seconds_saved();
-    const QString gain = qt(describe_briefly(*finding.gain));
-    return {finding.gain->is_none() ? gain : qt(describe_time(saved)) + ", " + gain, saved / survey.seconds()};
+    const std::string gain = std::format("{}, {}×", describe_time(saved), describe_speed_up(finding.gain->expected));
+    return {qt(finding.gain->is_none() ? "no gain" : gain), saved / survey.seconds()};
   }
   if (finding.topic->names_hot_lines)
     return {qt(qualified(about, finding.share_of_all)) + " of time", finding.share_of_all};

@@ -36,6 +36,11 @@ std::vector<std::string> notices_about_run(const Run& run) {
   return notices;
 }
 
+std::string_view remedy_for_lines(const Run& run) {
+  if (run.date.empty()) return "Build it with -lineinfo, and import the .ncu-rep, or the CSV with --cubin.";
+  return line_info_remedy;
+}
+
 std::optional<std::string> describe_untimed(const Profile& profile, std::span<const std::size_t> kernels) {
   std::vector<const Kernel*> untimed;
   bool has_times = false;
@@ -111,13 +116,9 @@ std::vector<std::string> notices_about(const Profile& profile, std::span<const s
         std::format("{} launches kernels from the device. CUPTI counts those only where a kernel launches itself.",
                     name_some(parents)));
   }
-  if (!without_lines.empty() && profile.run.date.empty()) {
-    notices.push_back(std::format(
-        "No line information for {}. Build it with -lineinfo, and import the .ncu-rep, or the CSV with --cubin.",
-        name_some(without_lines)));
-  } else if (!without_lines.empty()) {
-    notices.push_back(std::format("No line information for {}. {}", name_some(without_lines), line_info_remedy));
-  }
+  if (!without_lines.empty())
+    notices.push_back(
+        std::format("No line information for {}. {}", name_some(without_lines), remedy_for_lines(profile.run)));
   if (!debug_builds.empty()) {
     notices.push_back(std::format("Built with -G: {}. Debug code differs from release code; use -lineinfo instead.",
                                   name_some(debug_builds)));

@@ -11,7 +11,7 @@ namespace lanescope {
 
 std::string headline_of(const ComparedKernel& kernel) {
   const std::optional<double> speed_up = kernel.speed_up();
-  const std::string verdict = std::format("{}: {}", printable(kernel.name), kernel.verdict());
+  std::string verdict = std::format("{}: {}", printable(kernel.name), kernel.verdict());
   if (!speed_up || kernel.is_unchanged()) return verdict;
   if (kernel.change(measures::time).verdict() == Change::Verdict::same)
     return std::format("{}, its time within the noise of {}", verdict, percent(*kernel.noise()));

@@ -69,7 +69,7 @@ TEST_F(Check, MarkdownKeepsNamesAsTextAndLeadsWithTheSpeedUp) {
   const std::string diff = shell_words({"lanescope", "diff", in_project("resources/examples/spmv.lanescope"),
                                         in_project("resources/examples/fixed/spmv.lanescope"), "--format"});
   EXPECT_THAT(shell(diff + " markdown").out, HasSubstr("### multiply: better, 8.5 times as fast (noise 3%)"));
-  EXPECT_NEAR(nlohmann::json::parse(shell(diff + " json").out)["kernels"][0]["speed_up"].get<double>(), 8.8, 0.05);
+  EXPECT_NEAR(nlohmann::json::parse(shell(diff + " json").out)["kernels"][0]["speed_up"].get<double>(), 8.53, 0.01);
 }
 
 }  // namespace
